@@ -1,0 +1,1 @@
+"""Claims, the rules that check them, the gate, and references."""

@@ -1,0 +1,33 @@
+"""Errors, sorted by who has to act."""
+
+
+class FsrError(Exception):
+    """The user has to act. The message is one line that names the cause and, where there is one, the fix."""
+
+
+class UnreadableError(FsrError):
+    """One file or page could not be read. A run lists it among the gaps and goes on."""
+
+
+class SearchError(FsrError):
+    """A search failed, which is not the same as finding nothing."""
+
+
+class ConflictError(FsrError):
+    """A file changed after the version that a save meant to replace."""
+
+
+class ToolError(Exception):
+    """The model has to act. The message goes back to it as the tool's result."""
+
+
+class InterruptedRunError(Exception):
+    """Nobody has to act: the run ends early and can be resumed."""
+
+
+class StoppedError(InterruptedRunError):
+    """The user asked the run to stop."""
+
+
+class CapReachedError(InterruptedRunError):
+    """The next model call would pass the cost cap or the token cap."""

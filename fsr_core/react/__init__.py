@@ -1,0 +1,1 @@
+"""The ReAct loop. It knows nothing of research."""

@@ -1,0 +1,1 @@
+"""Search, fetching, readers and ranking."""

@@ -1,0 +1,134 @@
+"""What a research is asked to do (shared with its workspace), and the credentials it runs with (never shared)."""
+
+import os
+from datetime import date
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
+
+from fsr_core.errors import FsrError
+
+EXTRACTIVE = "extractive"
+PROVIDERS = ("anthropic", "openai", "compatible")
+DEFAULT_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-6.2-sol"}
+
+
+def home() -> Path:
+    """The data folder: researches, keys and the job queue. A team shares it between machines."""
+    return Path(os.environ.get("FSR_HOME") or platformdirs.user_data_path("fs-researcher")).expanduser().absolute()
+
+
+def cache_folder() -> Path:
+    """A folder on the local disk for what can be rebuilt."""
+    return Path(os.environ.get("FSR_CACHE") or platformdirs.user_cache_path("fs-researcher")).expanduser().absolute()
+
+
+def describe_invalid(error: ValidationError) -> str:
+    """Pydantic's first complaint as one line."""
+    first = error.errors()[0]
+    field = ".".join(str(part) for part in first["loc"])
+    return f"{field + ': ' if field else ''}{first['msg'].removeprefix('Value error, ')}"
+
+
+class Settings(BaseModel):
+    """Stored in `research.json`, so it holds no key, endpoint or local path."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+
+    builder: str = EXTRACTIVE
+    writer: str = EXTRACTIVE
+    helper: str | None = None
+    rounds: int = Field(3, ge=1, le=100)
+    words: int = Field(2500, ge=100, le=50_000)
+    workers: int = Field(6, ge=1, le=32)
+    max_cost: float = Field(10.0, gt=0, description="US dollars")
+    max_tokens: int = Field(3_000_000, gt=0, description="The cap for models with no known price")
+    window: int | None = Field(None, ge=4000, description="The context window, where the provider does not say")
+    stop_after: Literal["plan", "outline"] | None = None
+
+    web: bool = True
+    search: Literal["tavily", "searxng"] = "tavily"
+    allow_domains: tuple[str, ...] = ()
+    deny_domains: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+    seed_urls: tuple[str, ...] = ()
+
+    language: str = Field("", description="Empty means the topic's language")
+    audience: str = ""
+    instructions: str = ""
+    headings: tuple[str, ...] = Field((), description="The analyst's own outline, or a template's")
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """Settings from a user's input, with one clear line for what is wrong."""
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            raise FsrError(describe_invalid(error)) from None
+
+    def changed(self, **values: Any) -> Self:
+        return self.of(**{**self.model_dump(), **values})
+
+    @field_validator("builder", "writer", "helper")
+    @classmethod
+    def _known_backbone(cls, spec: str | None) -> str | None:
+        provider, _, model = (spec or "").partition(":")
+        if spec in (None, EXTRACTIVE) or (provider in PROVIDERS and model.strip()):
+            return spec
+        raise ValueError(
+            f"unknown backbone {spec!r}; use extractive, anthropic:MODEL, openai:MODEL or compatible:MODEL"
+        )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.helper == EXTRACTIVE:
+            raise ValueError("the helper must be a language model")
+        if self.since and self.until and self.since > self.until:
+            raise ValueError("the date range ends before it starts")
+        return self
+
+
+class Endpoint(BaseModel):
+    """A key and the one address that it may be sent to. No address means the provider's own."""
+
+    model_config = ConfigDict(frozen=True)
+
+    key: SecretStr | None = None
+    base_url: str | None = None
+
+
+class Credentials(BaseModel):
+    """Handed to each run. Nothing below this module reads a key from the environment."""
+
+    model_config = ConfigDict(frozen=True)
+
+    anthropic: Endpoint = Endpoint()
+    openai: Endpoint = Endpoint()
+    compatible: Endpoint = Endpoint()
+    tavily: Endpoint = Endpoint()
+    searxng: Endpoint = Endpoint()
+    allow_hosts: frozenset[str] = frozenset()
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        def endpoint(prefix: str) -> Endpoint:
+            key = os.environ.get(f"{prefix}_API_KEY", "").strip()
+            return Endpoint(key=SecretStr(key) if key else None, base_url=os.environ.get(f"{prefix}_BASE_URL") or None)
+
+        hosts = os.environ.get("FSR_ALLOW_HOSTS", "").lower().split(",")
+        return cls(
+            anthropic=endpoint("ANTHROPIC"),
+            openai=endpoint("OPENAI"),
+            compatible=endpoint("FSR_COMPATIBLE"),
+            tavily=endpoint("TAVILY"),
+            searxng=endpoint("SEARXNG"),
+            allow_hosts=frozenset(host.strip() for host in hosts if host.strip()),
+        )
+
+    def default_backbone(self) -> str:
+        """A provider whose key is set, else the extractive engine."""
+        keyed = (f"{name}:{model}" for name, model in DEFAULT_MODELS.items() if getattr(self, name).key)
+        return next(keyed, EXTRACTIVE)

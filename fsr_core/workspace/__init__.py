@@ -1,0 +1,1 @@
+"""The files of a research, and the index over them."""
