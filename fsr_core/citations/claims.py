@@ -1,0 +1,236 @@
+"""A Markdown text as the claims that it makes: every sentence and every table row."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Literal
+
+import sentencex
+from markdown_it import MarkdownIt
+
+from fsr_core.citations.markers import Citation, blank_citations, find_citations, strip_citations
+
+Kind = Literal["sentence", "heading", "caption", "header", "row", "code"]
+
+# Link definitions and HTML are read as paragraphs, so that nothing can hide in them.
+_BLOCKS = MarkdownIt("js-default").disable(["reference", "inline"])
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_PREFIX = re.compile(r"(?:[\s>]|[-+*]\s|\d{1,9}[.)]\s)*")
+_LABEL = re.compile(r"[*_]{0,3}(?:(?:Table|Figure|Exhibit) |[表图] ?)\d[\d.-]*", re.IGNORECASE)
+_SOURCE_LINE = re.compile(
+    r"[*_(（]{0,3}(?:(?:Sources?|Notes?|(?:数据|资料)?来源|注)[*_]{0,3}[:：]|[\W_]*$)", re.IGNORECASE
+)
+_EMPHASIS = re.compile(r"(?<![\\*])(?:(?<=\S)\*+|\*+(?=[^\s*]))|(?<![\w\\])_+(?=[^\s_])|(?<=[^\s\\_])_++(?!\w)")
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    """`markdown[start:end]`, with its markers."""
+    start: int = 0
+    end: int = 0
+    ids: tuple[str, ...] = ()
+    """Its own, then those inherited from a caption, a header, or the end of its quotation or list item."""
+    arithmetic: tuple[str, ...] = ()
+    kind: Kind = "sentence"
+    context: str = ""
+    """For a row: the table's caption, if any, and then the header row as the last line."""
+
+
+@dataclass
+class _Block:
+    kind: Kind
+    lines: range
+    claims: list[Claim]
+    item: range = range(0)
+    """The lines of the list item that this block opens."""
+    shares_citation: bool = False
+    table: list["_Block"] = field(default_factory=list)
+    """For a header: its rows and captions."""
+
+
+def split_claims(markdown: str) -> list[Claim]:
+    return [claim for block in _blocks(markdown) for claim in block.claims]
+
+
+def remove_claims(markdown: str, claims: Iterable[Claim]) -> str:
+    """Delete claims that `split_claims` found in this text. Claims that stay keep the citations they inherited."""
+    gone = {claim.start for claim in claims}
+    blocks, lines = _blocks(markdown), _LINE.findall(markdown)
+    starts = [0, *accumulate(map(len, lines))]
+    for header in (block for block in blocks if block.kind == "header"):
+        captions = [claim for block in header.table if block.kind == "caption" for claim in block.claims]
+        rows = {claim.start for block in header.table if block.kind == "row" for claim in block.claims}
+        if header.claims[0].start in gone or (rows and rows <= gone):
+            gone |= {header.claims[0].start, *rows, *(claim.start for claim in captions)}
+        elif markers := _markers(claim for claim in captions if claim.start in gone):
+            first = header.lines.start
+            cut = re.compile(r"(?<!\\)\||$").search(lines[first], header.claims[0].start - starts[first] + 1)
+            at = cut.start() if cut else 0
+            lines[first] = f"{lines[first][:at].rstrip()} {markers} {lines[first][at:]}"
+    for block in reversed(blocks):
+        if any(claim.start in gone for claim in block.claims):
+            first, stop = block.lines.start, block.lines.stop
+            before, after = (
+                markdown[starts[first] : block.claims[0].start],
+                markdown[block.claims[-1].end : starts[stop]],
+            )
+            rest = _without(markdown, block, gone)
+            lines[first:stop] = [before + rest + after if rest else "", *[""] * (stop - first - 1)]
+            if not rest:
+                _close_gap(lines, block, before[: len(before) - len(before.lstrip(" "))])
+    return "".join(lines)
+
+
+def _without(markdown: str, block: _Block, gone: set[int]) -> str:
+    """What is left of a block, with emphasis that spanned several sentences still paired."""
+    text, opening, previous = "", "", block.claims[0]
+    for claim in block.claims:
+        if claim.start not in gone:
+            text += (markdown[previous.end : claim.start] if text else "") + opening + claim.text
+            opening = ""
+        elif len(marks := _EMPHASIS.findall(claim.text)) % 2:
+            if opening:
+                opening = ""
+            elif len(_EMPHASIS.findall(text)) % 2:
+                text += marks[0]
+            else:
+                opening = marks[-1]
+        previous = claim
+    return f"{text} {_markers([previous])}" if text and block.shares_citation and previous.start in gone else text
+
+
+def _markers(claims: Iterable[Claim]) -> str:
+    return "".join(claim.text[found.start : found.end] for claim in claims for found in find_citations(claim.text))
+
+
+def _close_gap(lines: list[str], block: _Block, margin: str) -> None:
+    """Move up what was nested under a deleted list item, and leave one blank line where there were two."""
+    if nested := [n for n in block.item if lines[n].strip()]:
+        indent = min(len(lines[n]) - len(lines[n].lstrip(" ")) for n in nested)
+        for n in nested:
+            lines[n] = margin + lines[n][indent:]
+    above = next((lines[n] for n in range(block.lines.start - 1, -1, -1) if lines[n]), "")
+    below = next((n for n in range(block.lines.stop, len(lines)) if lines[n]), None)
+    if below is not None and not above.strip("> \t\r\n") and not lines[below].strip("> \t\r\n"):
+        lines[below] = ""
+
+
+def _blocks(markdown: str) -> list[_Block]:
+    lines = _LINE.findall(markdown.replace("\0", "\ufffd"))
+    starts = [0, *accumulate(map(len, lines))]
+
+    def whole_line(n: int, kind: Kind) -> list[Claim]:
+        indent = _PREFIX.match(lines[n]) if kind == "header" else re.match(r"[\s>]*", lines[n])
+        start, end = starts[n] + (indent.end() if indent else 0), starts[n] + len(lines[n].rstrip())
+        return [_claim(markdown, min(start, end), end, kind)] if start < end or kind == "header" else []
+
+    blocks: list[_Block] = []
+    tokens = _BLOCKS.parse(markdown)
+    for n, token in enumerate(tokens):
+        span = range(*token.map or (0, 0))
+        if token.type == "tr_open" and tokens[n - 1].type == "thead_open":
+            blocks.append(_Block("header", range(span.start, span.stop + 1), whole_line(span.start, "header")))
+        elif token.type == "tr_open":
+            # A line of text right under a table is a row to Markdown, and a note to its writer.
+            kind: Kind = "row" if "|" in lines[span.start] else "caption"
+            blocks.append(_Block(kind, span, whole_line(span.start, kind)))
+        elif token.type in ("fence", "code_block"):
+            first = span.start + (token.type == "fence")
+            code = range(first, first + len(_LINE.findall(token.content)))
+            blocks += (_Block("code", range(line, line + 1), whole_line(line, "code")) for line in code)
+        elif token.type in ("paragraph_open", "heading_open") and (content := tokens[n + 1].content):
+            parts = [part.strip() for part in content.split("\n")]
+            filled = [line for line in range(*tokens[n + 1].map or (0, 0)) if lines[line].strip()]
+            start = starts[filled[0]] + max(lines[filled[0]].rfind(parts[0]), 0)
+            end = starts[filled[-1]] + max(lines[filled[-1]].rfind(parts[-1]), 0) + len(parts[-1])
+            if token.type == "heading_open":
+                blocks.append(_Block("heading", span, [_claim(markdown, start, end, "heading")]))
+                continue
+            block = _Block(
+                "sentence", span, [_claim(markdown, *at, "sentence") for at in _sentences(markdown, start, end)]
+            )
+            if n and tokens[n - 1].type == "list_item_open":
+                block.item = range(*tokens[n - 1].map or (0, 0))
+            if token.level:
+                _share_last_citation(block)
+            blocks.append(block)
+    blocks = [block for block in blocks if block.claims]
+    for n, block in enumerate(blocks):
+        if block.kind == "header":
+            _bind_table(blocks, n)
+    return blocks
+
+
+def _claim(markdown: str, start: int, end: int, kind: Kind) -> Claim:
+    return _inherit(Claim(markdown[start:end], start, end, kind=kind), find_citations(markdown[start:end]))
+
+
+def _inherit(claim: Claim, givers: Sequence[Claim | Citation]) -> Claim:
+    ids = dict.fromkeys(id_ for giver in (claim, *givers) for id_ in giver.ids)
+    arithmetic = dict.fromkeys(expression for giver in (claim, *givers) for expression in giver.arithmetic)
+    return replace(claim, ids=tuple(ids), arithmetic=tuple(arithmetic))
+
+
+def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A sentence takes with it the markers and the closing emphasis that follow its full stop."""
+    text = markdown[start:end]
+    marks = list(_EMPHASIS.finditer(text))
+    tails = {found.start: found.end for found in find_citations(text)} | dict(mark.span() for mark in marks[1::2])
+    words = re.sub(r"[*_>\r\n]", " ", blank_citations(text))
+    if label := _LABEL.match(text):
+        words = "X" * label.end() + words[label.end() :]
+    position = 0
+    for sentence in sentencex.get_sentence_boundaries("en", words)[:-1]:
+        stop = sentence["start_index"] + len(sentence["text"].rstrip())
+        while (following := stop + (text[stop : stop + 1] in (" ", "\n"))) in tails:
+            stop = tails[following]
+        if words[position:stop].strip() and words[stop:].strip():
+            yield start + position, start + stop
+            position = len(text) - len(text[stop:].lstrip("> \t\r\n"))
+    yield start + position, end
+
+
+def _share_last_citation(block: _Block) -> None:
+    """In a quotation or a list item, a lone citation at the very end covers all the sentences."""
+    *earlier, last = block.claims
+    citations = find_citations(last.text)
+    if citations and not any(claim.ids for claim in earlier):
+        block.shares_citation = not re.search(r"[^\W_]", blank_citations(last.text)[citations[0].start :])
+        if block.shares_citation:
+            block.claims = [_inherit(claim, [last]) for claim in block.claims]
+
+
+def _bind_table(blocks: list[_Block], at: int) -> None:
+    header, stop = blocks[at], at + 1
+    while stop < len(blocks) and blocks[stop].kind in ("row", "caption"):
+        stop += 1
+    header.table = blocks[at + 1 : stop]
+    cited = any(claim.ids for block in blocks[at:stop] for claim in block.claims)
+    if at and blocks[at - 1].kind == "sentence" and _is_caption(blocks[at - 1], cited):
+        header.table.insert(0, blocks[at - 1])
+    if stop < len(blocks) and blocks[stop].kind == "sentence":
+        text = strip_citations(blocks[stop].claims[0].text)
+        heads_next_table = stop + 1 < len(blocks) and blocks[stop + 1].kind == "header"
+        if _SOURCE_LINE.match(text) or (_LABEL.match(text) and text[0] in "*_" and not heads_next_table):
+            header.table.append(blocks[stop])
+    captions = [claim for block in header.table if block.kind != "row" for claim in block.claims]
+    givers = [*captions, *header.claims]
+    context = f"{' '.join(claim.text for claim in captions)}\n{header.claims[0].text}".lstrip()
+    header.claims = [_inherit(header.claims[0], captions)]
+    for block in header.table:
+        if block.kind == "row":
+            block.claims = [replace(_inherit(block.claims[0], givers), context=context)]
+        else:
+            block.kind, block.shares_citation = "caption", False
+            block.claims = [replace(_inherit(claim, givers), kind="caption") for claim in block.claims]
+
+
+def _is_caption(block: _Block, table_is_cited: bool) -> bool:
+    first, last = block.claims[0].text, strip_citations(block.claims[-1].text).rstrip()
+    if block.item:
+        return False
+    if _LABEL.match(first) or (first[0] in "*_" and last.endswith(("*", "_"))):
+        return True
+    return not last.endswith(tuple('.!?。！？"”')) or (bool(block.claims[-1].ids) and not table_is_cited)

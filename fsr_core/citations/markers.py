@@ -1,0 +1,65 @@
+"""Citations as a model writes them: `[S12.4]`, `[S12.4, S13.2]`, `[S12.4, S13.2 = 117154 / 82959 - 1]`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_BRACKETS = re.compile(r"(?<!\\)[\[【［]\s{0,3}([SsＳ]\d[^\[\]【】［］\n]{0,1000})[\]】］]")
+_ID = r"[Ss]?([0-9]{1,9})\.([0-9]{1,9})(?: ?[-–—~] ?(?:[Ss]?([0-9]{1,9})\.)?([0-9]{1,9}))?"
+_ID_LIST = re.compile(rf"(?=[Ss]){_ID}(?:(?:[,、 ]|and|&)+{_ID})*+[, ]*")
+_LONGEST_RANGE = 50
+
+
+@dataclass(frozen=True)
+class Citation:
+    start: int
+    end: int
+    ids: tuple[str, ...]
+    arithmetic: tuple[str, ...] = ()
+
+
+def find_citations(text: str) -> list[Citation]:
+    """Every citation, in order. `[S1.2][S3.4]` is two; an escaped bracket opens none."""
+    return [citation for found in _BRACKETS.finditer(text) if (citation := _parse(found))]
+
+
+def cited_ids(text: str) -> list[str]:
+    """Each id once, in the order of its first citation."""
+    return list(dict.fromkeys(id_ for citation in find_citations(text) for id_ in citation.ids))
+
+
+def strip_citations(text: str) -> str:
+    """The text without its citations and the space before each."""
+    kept, position = [], 0
+    for citation in find_citations(text):
+        kept.append(text[position : citation.start].rstrip(" \t"))
+        position = citation.end
+    return "".join(kept) + text[position:]
+
+
+def blank_citations(text: str) -> str:
+    """The text with spaces in place of its citations, so that offsets hold."""
+    return _BRACKETS.sub(lambda found: " " * len(found[0]) if _parse(found) else found[0], text)
+
+
+def _parse(found: re.Match[str]) -> Citation | None:
+    ids: list[str] = []
+    arithmetic: list[str] = []
+    for part in filter(None, map(str.strip, unicodedata.normalize("NFKC", found[1]).split(";"))):
+        listed, _, expression = part.partition("=")
+        if _ID_LIST.fullmatch(listed):
+            ids += (id_ for span in re.findall(_ID, listed) for id_ in _expand(*span))
+        elif arithmetic:
+            expression = part.removeprefix("=")
+        else:
+            return None
+        if expression.strip():
+            arithmetic.append(expression.strip())
+    return Citation(found.start(), found.end(), tuple(dict.fromkeys(ids)), tuple(arithmetic))
+
+
+def _expand(source: str, first: str, last_source: str, last: str) -> list[str]:
+    last_source, last = last_source or source, last or first
+    if last_source == source and 0 <= int(last) - int(first) <= _LONGEST_RANGE:
+        return [f"S{int(source)}.{number}" for number in range(int(first), int(last) + 1)]
+    return [f"S{int(source)}.{int(first)}", f"S{int(last_source)}.{int(last)}"]
