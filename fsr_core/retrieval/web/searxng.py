@@ -1,0 +1,45 @@
+"""A team's own SearXNG server, through its JSON API."""
+
+import re
+from datetime import date
+
+from pydantic import BaseModel
+
+from fsr_core.errors import FsrError, SearchError
+from fsr_core.retrieval.web.connections import Reply
+from fsr_core.retrieval.web.provider import Hit, Provider, Result
+from fsr_core.retrieval.web.scope import Scope
+
+# At the start of a word these pick an engine, a language or a timeout; `!!` sends the query to another site.
+COMMANDS = re.compile(r"(?<!\S)[!:<]+")
+TIME_RANGES = {"day": 1, "month": 28, "year": 365}
+
+
+class Results(BaseModel):
+    results: list[Result]
+    unresponsive_engines: list[tuple[str, str]] = []
+
+
+class SearXNG(Provider):
+    name = "SearXNG"
+
+    def search(self, query: str, limit: int, scope: Scope) -> list[Hit]:
+        allowed = " OR ".join(f"site:{domain}" for domain in scope.allow)
+        words = [COMMANDS.sub("", query), allowed, *(f"-site:{domain}" for domain in scope.deny)]
+        params = {"q": " ".join(filter(None, words)), "format": "json"}
+        # SearXNG knows only ranges that end today: take the shortest one that holds ours.
+        age = (date.today() - (scope.since or date.min)).days
+        if time_range := next((name for name, days in TIME_RANGES.items() if age < days), None):
+            params["time_range"] = time_range
+        answer = self._ask(self._request("GET", "/search", params=params), Results)
+        if not answer.results and answer.unresponsive_engines:
+            causes = ", ".join(f"{engine}: {cause}" for engine, cause in answer.unresponsive_engines[:5])
+            raise SearchError(f"SearXNG found nothing while engines were failing ({causes})")
+        return [result.hit() for result in answer.results]
+
+    def _refusal(self, reply: Reply) -> FsrError | None:
+        if reply.status == 401:
+            return FsrError("SearXNG rejected the login; check SEARXNG_BASE_URL and SEARXNG_API_KEY")
+        if reply.status == 403:
+            return SearchError("SearXNG refused (HTTP 403); add json to search.formats in its settings.yml")
+        return None
