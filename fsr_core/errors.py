@@ -17,6 +17,10 @@ class ConflictError(FsrError):
     """A file changed after the version that a save meant to replace."""
 
 
+class BusyError(FsrError):
+    """Another process is running this workspace."""
+
+
 class ToolError(Exception):
     """The model has to act. The message goes back to it as the tool's result."""
 

@@ -1,0 +1,80 @@
+"""What this installation knows about each research and keeps out of its workspace, which gets shared."""
+
+import uuid
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from fsr_core.errors import FsrError
+from fsr_core.settings import home
+from fsr_core.workspace.files import fingerprint, read_text, slug, write_atomically
+from fsr_core.workspace.workspace import Workspace
+
+LOCAL_USER = "local"
+"""The owner of everything when there is no login."""
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    """Names the research in URLs and job records."""
+    path: Path
+    """Relative to the data folder when it is inside it, so that each machine may mount that folder anywhere."""
+    owner: str = LOCAL_USER
+    readers: tuple[str, ...] = ()
+    documents: tuple[Path, ...] = ()
+    """Attached files and folders, stored like `path`."""
+    base_url: str | None = None
+    """The `--base-url` that it was started with."""
+    trashed: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return home() / self.path
+
+    @property
+    def document_paths(self) -> list[Path]:
+        return [home() / path for path in self.documents]
+
+
+def new_folder(topic: str) -> Path:
+    """Where a research goes when the user names no folder."""
+    return home() / "researches" / f"{slug(topic, 40)}-{uuid.uuid4().hex[:6]}"
+
+
+def entry_of(workspace: Workspace) -> Entry:
+    """Its entry, or a blank one when this installation has not run it."""
+    path = _portable(workspace.root)
+    # The manifest's id alone would let a copied or imported workspace pass for its original.
+    id = fingerprint(workspace.manifest.id, path.as_posix())[:12]
+    return find(id) or Entry(id=id, path=path)
+
+
+def register(workspace: Workspace, **changes: Any) -> Entry:
+    """List a research, and change the given fields of its entry."""
+    if "documents" in changes:
+        changes["documents"] = tuple(dict.fromkeys(_portable(Path(path)) for path in changes["documents"]))
+    with FileLock(home() / "catalog" / ".lock"):
+        entry = Entry(**{**entry_of(workspace).model_dump(), **changes})
+        write_atomically(entry_file(entry.id), entry.model_dump_json(indent=2), mode=0o600)
+    return entry
+
+
+def find(id: str) -> Entry | None:
+    path = entry_file(id)
+    try:
+        return Entry.model_validate_json(read_text(path)) if path.is_file() else None
+    except ValidationError:
+        raise FsrError(f"{path} is damaged. Mend or delete it.") from None
+
+
+def entry_file(id: str) -> Path:
+    return home() / "catalog" / f"{slug(id)}.json"
+
+
+def _portable(path: Path) -> Path:
+    path, base = path.expanduser().resolve(), home().resolve()
+    return path.relative_to(base) if path.is_relative_to(base) else path

@@ -1,0 +1,97 @@
+"""What a workspace remembers under `.fsr/`."""
+
+from typing import Literal
+
+from fsr_core.workspace.journal import Record
+
+Outcome = Literal["done", "paused", "stopped", "cut_short", "failed"]
+Stage = Literal["read", "plan", "gather", "review", "outline", "write", "check", "refresh"]
+Role = Literal["builder", "writer", "helper"]
+
+
+class RunMark(Record):
+    """A run was queued, started or ended."""
+
+    state: Literal["queued", "started"] | Outcome
+    message: str = ""
+
+
+class Event(Record):
+    """Progress, in words for the analyst. A session's `doing` events end with one `ended`."""
+
+    kind: Literal["stage", "doing", "ended", "notice"]
+    text: str
+    stage: Stage | None = None
+    session: str = ""
+    round: int = 0
+
+
+class Spend(Record):
+    """One model call, by the provider's own counts. `input` includes `cached`."""
+
+    role: Role
+    model: str
+    round: int
+    """0 outside the builder's rounds."""
+    input: int
+    cached: int
+    output: int
+    cost: float | None
+
+
+class Round(Record):
+    """The knowledge base at the end of a builder round."""
+
+    number: int
+    sources: int
+    notes: int
+    cited_sources: int
+    cited_passages: int
+    verdict: Literal["continue", "passed", "no_yield"]
+
+
+class Query(Record):
+    text: str
+    results: int
+    scope: Literal["web", "archive"] = "web"
+    error: str = ""
+
+
+class Gap(Record):
+    """Something that the research looked for and does not have."""
+
+    kind: Literal["not_found", "unread"]
+    subject: str
+    """The question, or the URL or file name."""
+    reason: str = ""
+    closed: bool = False
+
+
+class Conflict(Record):
+    """Passages that disagree on the same thing. A later record about the same passages replaces an earlier one."""
+
+    subject: str
+    passages: tuple[str, ...]
+    resolution: str = ""
+
+
+class TranscriptStep(Record):
+    kind: str
+    text: str
+    name: str = ""
+
+
+class EngineWrite(Record):
+    """A version of a file that an engine wrote. Any other version is the analyst's."""
+
+    path: str
+    version: str
+
+
+class SectionMark(Record):
+    """A section was written to a brief, or was reopened with an instruction."""
+
+    path: str
+    brief: str = ""
+    reopened: str = ""
+    withdrawn: bool = False

@@ -1,0 +1,198 @@
+"""The archive: every source that a research has read, and what has been learnt about each since."""
+
+import hashlib
+import os
+import re
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, Literal
+
+from fsr_core.errors import FsrError
+from fsr_core.workspace import source_file
+from fsr_core.workspace.files import Folder, now, read_text, write_atomically
+from fsr_core.workspace.journal import Journal, Record
+from fsr_core.workspace.passages import Document, Passage
+from fsr_core.workspace.source_file import Source
+
+Reliability = Literal["high", "medium", "low"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An archived passage under its id, such as `S12.4`."""
+
+    source: Source
+    number: int
+    passage: Passage
+
+    @property
+    def id(self) -> str:
+        return f"{self.source.id}.{self.number}"
+
+    @property
+    def text(self) -> str:
+        return self.passage.text
+
+
+class SourceState(Record):
+    """What changes about a source, kept outside its write-once file."""
+
+    id: str
+    struck: bool = False
+    purged: bool = False
+    superseded_by: str = ""
+    copy_of: str = ""
+    """An earlier source with the same text, which makes this one no independent support."""
+    type: str = ""
+    reliability: Reliability | None = None
+    other_origins: tuple[str, ...] = ()
+
+    @property
+    def live(self) -> bool:
+        return not (self.struck or self.purged or self.superseded_by)
+
+
+class Archive:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._directory = folder.path("sources")
+        self._journal = Journal(folder.path(".fsr/source_states.jsonl"), SourceState)
+        self._states: tuple[int, dict[str, SourceState]] = (0, {})
+        self._by_file: dict[str, Source | None] = {}
+        self._by_id: dict[str, Source] = {}
+        self._lock = threading.RLock()
+
+    def add(
+        self, document: Document, *, origin: str, url: str = "", filename: str = "", original: bytes = b""
+    ) -> Source:
+        """Archive a document. One whose title and text are already here is that source, under one more origin."""
+        passages = [source_file.tidy(passage) for passage in document.passages if passage.text.strip()]
+        title = " ".join(document.title.encode(errors="replace").decode().split())
+        sha256 = source_file.text_hash(title, passages)
+        with self._lock, self._folder.locked():
+            same = next((s for s in self.all() if s.sha256 == sha256 and not self.state(s.id).superseded_by), None)
+            if same:
+                self.add_origin(same, origin)
+                return same
+            last = max((int(name[1 : name.index("-")]) for name in self._by_file), default=0)
+            source = Source(
+                id=f"S{last + 1}",
+                title=title,
+                url=url,
+                filename=filename,
+                origin=origin,
+                format=document.format,
+                publisher=document.publisher,
+                published=document.published,
+                archived=now().replace(microsecond=0),
+                passages=len(passages),
+                unread=document.unread,
+                sha256=sha256,
+                original_sha256=hashlib.sha256(original).hexdigest() if original else "",
+            )
+            if original:
+                write_atomically(self._folder.path(source.original_path), original)
+            write_atomically(self._folder.path(source.path), source_file.render(source, passages))
+        return source
+
+    def add_origin(self, source: Source, origin: str) -> None:
+        known = self.state(source.id).other_origins
+        if origin not in (source.origin, *known):
+            self.set_state(source.id, other_origins=(*known, origin))
+
+    def all(self) -> list[Source]:
+        with self._lock:
+            self._scan()
+            return sorted(self._by_id.values(), key=lambda source: source.number)
+
+    def live(self) -> list[Source]:
+        """Those that may be retrieved: not struck, purged or superseded."""
+        gone = self.not_live()
+        return [source for source in self.all() if source.id not in gone]
+
+    def not_live(self) -> set[str]:
+        return {id for id, state in self.states().items() if not state.live}
+
+    def get(self, id: str) -> Source | None:
+        with self._lock:
+            if id not in self._by_id:
+                self._scan()
+            return self._by_id.get(id)
+
+    def by_origin(self, origin: str) -> Source | None:
+        """The newest version of what was read from there."""
+        known_as = {id for id, state in self.states().items() if origin in state.other_origins}
+        return next((s for s in reversed(self.all()) if s.origin == origin or s.id in known_as), None)
+
+    def passages(self, id: str) -> list[Evidence]:
+        source = self.get(id)
+        if source is None:
+            return []
+        return [Evidence(source, number, passage) for number, passage in enumerate(self._body(source)[0], 1)]
+
+    def evidence(self, passage_id: str) -> Evidence | None:
+        found = re.fullmatch(r"(S\d+)\.([1-9]\d{0,8})", passage_id)
+        source = self.get(found[1]) if found else None
+        if not found or source is None:
+            return None
+        passages, number = self._body(source)[0], int(found[2])
+        return Evidence(source, number, passages[number - 1]) if number <= len(passages) else None
+
+    def intact(self, source: Source) -> bool:
+        """Whether the archived text still has the hash that it was archived with."""
+        return self._body(source)[1] == source.sha256
+
+    def damaged(self) -> list[str]:
+        """Files whose front matter or text is no longer what was archived."""
+        changed = [s.path for s in self.all() if not self.state(s.id).purged and not self.intact(s)]
+        return changed + [f"sources/{name}" for name, source in self._by_file.items() if source is None]
+
+    def states(self) -> dict[str, SourceState]:
+        size = self._journal.size()
+        if size != self._states[0]:
+            self._states = (size, {state.id: state for state in self._journal.read()})
+        return self._states[1]
+
+    def state(self, id: str) -> SourceState:
+        return self.states().get(id) or SourceState(id=id)
+
+    def set_state(self, id: str, **changes: Any) -> None:
+        with self._lock:
+            self._journal.add(SourceState(**{**self.state(id).model_dump(exclude={"at"}), **changes}))
+
+    def _scan(self) -> None:
+        with suppress(FileNotFoundError), os.scandir(self._directory) as entries:
+            for entry in entries:
+                if entry.name not in self._by_file and re.fullmatch(r"S\d+-.*\.md", entry.name):
+                    source = None if entry.is_symlink() else _read_front(entry.path, entry.stat().st_mtime_ns)
+                    self._by_file[entry.name] = source
+                    if source:
+                        self._by_id[source.id] = source
+
+    def _body(self, source: Source) -> tuple[tuple[Passage, ...], str]:
+        path = self._folder.root / source.path
+        try:
+            stat = path.stat()
+            return _read_body(path, source.title, stat.st_mtime_ns, stat.st_size)
+        except (OSError, FsrError, ValueError, TypeError):
+            return (), ""
+
+
+@lru_cache(maxsize=20_000)
+def _read_front(path: str, _modified: int) -> Source | None:
+    try:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            file.readline()
+            return source_file.parse_front(list(takewhile(lambda line: line.strip() != "---", file)))
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _read_body(path: Path, title: str, _modified: int, _size: int) -> tuple[tuple[Passage, ...], str]:
+    passages = source_file.parse_passages(read_text(path))
+    return passages, source_file.text_hash(title, passages)

@@ -1,0 +1,80 @@
+"""`todos.md`: the questions that the builder works through. People edit it too, so lines are changed in place."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+from fsr_core.workspace.files import Folder, slug
+
+Status = Literal["PENDING", "IN-PROGRESS", "COMPLETE"]
+FILE = "todos.md"
+
+_TODO = re.compile(
+    r"\s*(?:[-*+]|\d+[.)])?\s*\[\s*(pending|in[-_ ]progress|complete[d]?|done|x|)\s*\](?!\()\s*(\S.*)", re.I
+)
+_DETAIL = re.compile(r"\s+[-*+]\s*(folder|search)\s*:\s*(\S.*)", re.I)
+
+
+@dataclass(frozen=True)
+class Todo:
+    question: str
+    folder: str = ""
+    """Its folder under `knowledge_base/`."""
+    searches: tuple[str, ...] = ()
+    """Queries to start from."""
+    status: Status = "PENDING"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "question", " ".join(self.question.split()))
+        object.__setattr__(self, "folder", slug(self.folder or self.question))
+        object.__setattr__(self, "searches", tuple(" ".join(q.split()) for q in self.searches if q.strip()))
+
+    def __str__(self) -> str:
+        details = [f"folder: {self.folder}", *(f"search: {query}" for query in self.searches)]
+        return f"- [{self.status}] {self.question}\n" + "".join(f"  - {detail}\n" for detail in details)
+
+
+def parse_todos(text: str) -> list[Todo]:
+    todos: list[Todo] = []
+    for line in text.split("\n"):
+        if found := _TODO.fullmatch(line):
+            status = {"p": "PENDING", "": "PENDING", "i": "IN-PROGRESS"}.get(found[1][:1].lower(), "COMPLETE")
+            todos.append(Todo(found[2], status=cast(Status, status)))
+        elif todos and (found := _DETAIL.fullmatch(line)):
+            last = todos.pop()
+            is_folder = found[1].lower() == "folder"
+            todos.append(
+                replace(last, folder=found[2]) if is_folder else replace(last, searches=(*last.searches, found[2]))
+            )
+    return todos
+
+
+class Todos:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def all(self) -> list[Todo]:
+        return parse_todos(self._folder.read(FILE).text)
+
+    def open(self) -> list[Todo]:
+        return [todo for todo in self.all() if todo.status != "COMPLETE"]
+
+    def add(self, todos: Iterable[Todo]) -> None:
+        """Append those that are not on the list yet."""
+
+        def append(text: str) -> str:
+            known = {todo.question.casefold() for todo in parse_todos(text)}
+            new = {todo.question.casefold(): todo for todo in todos if todo.question.casefold() not in known}
+            return (text.rstrip() + "\n" if text.strip() else "# Todos\n\n") + "".join(map(str, new.values()))
+
+        self._folder.update(FILE, append)
+
+    def mark(self, todo: Todo, status: Status) -> None:
+        def mark_line(line: str) -> str:
+            found = _TODO.fullmatch(line)
+            if not found or " ".join(found[2].split()) != todo.question:
+                return line
+            return line[: found.start(1)] + status + line[found.end(1) :]
+
+        self._folder.update(FILE, lambda text: "\n".join(map(mark_line, text.split("\n"))))

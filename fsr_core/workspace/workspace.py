@@ -1,0 +1,173 @@
+"""One research: a folder of files that are the whole truth about it."""
+
+import json
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from fsr_core.errors import BusyError, FsrError
+from fsr_core.settings import Settings, describe_invalid
+from fsr_core.workspace import records
+from fsr_core.workspace.files import ABSENT, Folder, naming, now, read_text, slug, version_of
+from fsr_core.workspace.index import Index
+from fsr_core.workspace.journal import Journal, R
+from fsr_core.workspace.reports import ReportFolder
+from fsr_core.workspace.sources import Archive
+from fsr_core.workspace.todos import Todos
+
+FORMAT = 1
+MANIFEST = "research.json"
+NOTES = "knowledge_base"
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: int = FORMAT
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
+    topic: str
+    name: str = ""
+    created: datetime = Field(default_factory=now)
+    settings: Settings
+
+    @property
+    def title(self) -> str:
+        return self.name or " ".join(self.topic.split())
+
+
+class Workspace:
+    def __init__(self, root: Path | str) -> None:
+        """Open an existing workspace. Opening changes nothing in it."""
+        self.files = Folder(Path(root).expanduser())
+        self.root = self.files.root
+        self.manifest = _read_manifest(self.root / MANIFEST)
+        self.sources = Archive(self.files)
+        self.todos = Todos(self.files)
+        self.index = Index(self.files, self.sources)
+        self.runs = self.journal("runs", records.RunMark)
+        self.events = self.journal("events", records.Event)
+        self.spending = self.journal("usage", records.Spend)
+        self.rounds = self.journal("rounds", records.Round)
+        self.queries = self.journal("queries", records.Query)
+        self.gaps = self.journal("gaps", records.Gap)
+        self.conflicts = self.journal("conflicts", records.Conflict)
+        self._engine_writes = self.journal("writes", records.EngineWrite)
+
+    @classmethod
+    def create(cls, root: Path | str, topic: str, settings: Settings | None = None) -> Self:
+        root = Path(root).expanduser()
+        manifest = Manifest(topic=topic.strip(), settings=settings or Settings())
+        if not any(character.isalnum() for character in manifest.topic):
+            raise FsrError("The topic is empty. Say what to research.")
+        if (root / MANIFEST).exists():
+            raise FsrError(f"{root} already holds a research. Carry on with `fsr resume`, or name a new folder.")
+        with naming(root, "use"):
+            if root.exists() and any(not path.name.startswith(".") for path in root.iterdir()):
+                raise FsrError(f"{root} holds something else. Name an empty or new folder.")
+        Folder(root).save(MANIFEST, manifest.model_dump_json(indent=2) + "\n", replaces=ABSENT)
+        return cls(root)
+
+    @property
+    def topic(self) -> str:
+        return self.manifest.topic
+
+    @property
+    def settings(self) -> Settings:
+        return self.manifest.settings
+
+    def change(self, *, name: str | None = None, **settings: Any) -> None:
+        """Rename the research or change its settings."""
+
+        def changed(_: str) -> str:
+            current = _read_manifest(self.root / MANIFEST)
+            update = {"name": current.name if name is None else name.strip()}
+            self.manifest = current.model_copy(update={**update, "settings": current.settings.changed(**settings)})
+            return self.manifest.model_dump_json(indent=2) + "\n"
+
+        self.files.update(MANIFEST, changed)
+
+    def journal(self, name: str, kind: type[R]) -> Journal[R]:
+        return Journal(self.files.path(f".fsr/{name}.jsonl"), kind)
+
+    def transcript(self, session: str) -> Journal[records.TranscriptStep]:
+        return self.journal(f"transcripts/{slug(session, 64)}", records.TranscriptStep)
+
+    def notes(self, folder: str = "") -> list[str]:
+        """Paths, relative to the workspace, of the notes in one folder of the knowledge base, or of all."""
+        return self.files.markdown_files(f"{NOTES}/{folder}")
+
+    def report(self, name: str = "") -> ReportFolder:
+        return ReportFolder(self.files, slug(name) if name else "")
+
+    def reports(self) -> list[ReportFolder]:
+        """The main report, then any further ones."""
+        further = sorted(path.parent.name for path in self.root.glob("reports/*/request.json"))
+        return [self.report(name) for name in ["", *further]]
+
+    def log(self, line: str) -> None:
+        entry = f"- {now():%Y-%m-%d %H:%M} {' '.join(line.split())}\n"
+        self.files.update("log.md", lambda text: (text.rstrip() + "\n" if text.strip() else "# Log\n\n") + entry)
+
+    def save_as_engine(self, name: str, text: str, *, replaces: str | None) -> None:
+        """Save what code or a model wrote. A plain `files.save` counts as the analyst's edit."""
+        self._engine_writes.add(records.EngineWrite(path=name, version=version_of(text)))
+        self.files.save(name, text, replaces=replaces)
+
+    def edited_by_hand(self, name: str) -> bool:
+        version = self.files.read(name).version
+        return version != ABSENT and not any(
+            w.path == name and w.version == version for w in self._engine_writes.read()
+        )
+
+    def open_gaps(self) -> list[records.Gap]:
+        latest = {(gap.kind, gap.subject): gap for gap in self.gaps.read()}
+        return [gap for gap in latest.values() if not gap.closed]
+
+    def known_conflicts(self) -> list[records.Conflict]:
+        return list({frozenset(conflict.passages): conflict for conflict in self.conflicts.read()}.values())
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Hold the run lock, which the system releases if the process dies."""
+        try:
+            # `is_running` holds the lock for an instant, so wait a little before giving up.
+            held = self._run_lock().acquire(timeout=1)
+        except Timeout:
+            raise BusyError(f"{self.root} is being run by another process. Stop that one first.") from None
+        with held:
+            yield
+
+    def is_running(self) -> bool:
+        try:
+            with self._run_lock().acquire(timeout=0.03, poll_interval=0.01):
+                return False
+        except Timeout:
+            return True
+
+    @property
+    def stop_flag(self) -> Path:
+        """A run on any machine ends soon after this file appears."""
+        return self.root / ".fsr/stop"
+
+    def _run_lock(self) -> FileLock:
+        return FileLock(self.files.path(".fsr/run.lock"))
+
+
+def _read_manifest(path: Path) -> Manifest:
+    if not path.is_file():
+        raise FsrError(f"{path.parent} is not a research workspace: it has no {MANIFEST}.")
+    try:
+        values = json.loads(read_text(path))
+        if isinstance(values, dict) and isinstance(values.get("format"), int) and values["format"] > FORMAT:
+            raise FsrError(f"{path} has format {values['format']}, from a newer FS-Researcher. Upgrade to open it.")
+        return Manifest.model_validate(values)
+    except ValidationError as error:
+        raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
+    except json.JSONDecodeError as error:
+        raise FsrError(f"{path} is damaged: {error}.") from None
