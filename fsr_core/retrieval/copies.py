@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections import defaultdict
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -16,7 +17,8 @@ KEYS = 12
 # A key that many unlike sources share is boilerplate, and comparing with them all would be quadratic.
 SOURCES_A_KEY = 8
 
-CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+CJK = re.compile("([\u3040-\u30ff\u3400-\u9fff])")
+SENTENCE_END = re.compile(r"[.!?][\"”']?\s|[。\n]")
 COPYRIGHT = re.compile(r"(?:©|copyright|\(c\))[\s©]*\d{4}(?:\s?[-–]\s?\d{4})?")
 PUNCTUATION = "\"'“”‘’«».,;:!?[]|*_—。、"
 HAS_DIGIT = re.compile(r"\d").search
@@ -46,10 +48,11 @@ class Copies:
 
     def add(self, source_id: str, text: str) -> str | None:
         """The id of the earlier source that this one copies, if there is one."""
-        words = _words(text)
+        sentences = _sentences(text)
+        words = list(chain.from_iterable(sentences))
         if len(words) < SHINGLE_WORDS:
             return None
-        shingles, figures = _shingles(words), hash(_figures(words))
+        shingles, figures = _shingles(words), hash(_figures(sentences))
         keys = [(figures, lowest) for lowest in shingles[:KEYS].tolist()]
         with self._lock:
             if source_id in self._shingles:
@@ -64,18 +67,26 @@ class Copies:
         return None
 
 
-def _words(text: str) -> list[str]:
+def _sentences(text: str) -> list[list[str]]:
     text = COPYRIGHT.sub(" ", unicodedata.normalize("NFKC", text).lower()).replace("’", "'")
     if not text.isascii():
-        text = " ".join(re.split(f"({CJK.pattern})", text))
-    return [word for token in text.split() if (word := token.strip(PUNCTUATION))]
+        text = " ".join(CJK.split(text))
+    return [
+        [word for token in sentence.split() if (word := token.strip(PUNCTUATION))]
+        for sentence in SENTENCE_END.split(text)
+    ]
 
 
-def _figures(words: list[str]) -> tuple[str, ...]:
+def _figures(sentences: list[list[str]]) -> tuple[str, ...]:
     """Every figure and period in order, with the words around it, which hold its direction and unit."""
-    marked = {word for word in set(words) if word in FIGURE_WORDS or word in PERIOD_WORDS or HAS_DIGIT(word)}
-    places = [place for place, word in enumerate(words) if word in marked]
-    return tuple(" ".join(words[max(place - WORDS_BEFORE, 0) : place + WORDS_AFTER + 1]) for place in places)
+    vocabulary = set(chain.from_iterable(sentences))
+    marked = vocabulary & (FIGURE_WORDS | PERIOD_WORDS) | set(filter(HAS_DIGIT, vocabulary))
+    return tuple(
+        " ".join(words[max(place - WORDS_BEFORE, 0) : place + WORDS_AFTER + 1])
+        for words in sentences
+        for place, word in enumerate(words)
+        if word in marked
+    )
 
 
 def _shingles(words: list[str]) -> NDArray[np.uint32]:
@@ -86,7 +97,7 @@ def _shingles(words: list[str]) -> NDArray[np.uint32]:
     for offset in range(SHINGLE_WORDS):
         mixed = (mixed + codes[offset : offset + count]) * np.uint32(0x9E3779B1)
     mixed.sort()
-    return mixed[np.append(True, mixed[1:] != mixed[:-1])]
+    return np.compress(np.append(True, mixed[1:] != mixed[:-1]), mixed)
 
 
 def _overlap(one: NDArray[np.uint32], other: NDArray[np.uint32]) -> float:

@@ -50,8 +50,17 @@ def redirect(location, status=302):
     return Response(status=status, headers={"Location": location})
 
 
+def in_turn(*pages):
+    """A page that answers with each of `pages` once, and then stays with the last."""
+    left = list(pages)
+    return lambda _: left.pop(0) if len(left) > 1 else left[0]
+
+
 def as_json(value, status=200, headers=None):
     return Response(json.dumps(value).encode(), status, headers or {}, "application/json")
+
+
+TEA = article("Tea exports", "Kenya sold 522 million kilograms of tea abroad in 2023, most of it through Mombasa.")
 
 
 class Site:

@@ -119,6 +119,8 @@ def _failure(reply: Reply) -> FsrError:
         return GoneError(f"it is gone {status}")
     if reply.status in (401, 402):
         return UnreadableError(f"it is paywalled or needs a login {status}")
+    if 300 <= reply.status < 400:
+        return UnreadableError(f"its redirects lead to no page {status}")
     if reply.status in (*REFUSALS, 451):
         return UnreadableError(f"the site blocked the request {status}")
     return UnreadableError(f"the site sent no page {status}")

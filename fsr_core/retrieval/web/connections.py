@@ -49,6 +49,7 @@ class Connections:
         request.headers.update(HEADERS)
         request.extensions["timeout"] = httpx2.Timeout(CONNECT_SECONDS).as_dict()
         if cookies:
+            request.headers.encoding = "utf-8"
             cookies.set_cookie_header(request)
         proxy = self._proxy_for(url)
         if proxy and self._guard:

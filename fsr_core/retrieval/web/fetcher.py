@@ -30,7 +30,7 @@ class Fetcher:
         self._robots = Robots(self._follow, clock)
 
     def get(self, url: URL) -> Reply:
-        """The last reply, whatever its status."""
+        """The last reply, whatever its status: a redirect means that they did not end."""
         return self._follow(url, self._take_turn)
 
     def close(self) -> None:
@@ -54,9 +54,9 @@ class Fetcher:
             before(url)
             reply = retried(partial(send, url), self._clock.sleep, TRIES, LONGEST_WAIT_SECONDS)
             if reply.status not in REDIRECTS or "location" not in reply.headers:
-                return reply
+                break
             try:
                 url = web_address(str(url.join(reply.headers["location"])))
             except (httpx2.InvalidURL, ValueError):
                 raise UnreadableError("it redirects to an address that is not valid") from None
-        raise UnreadableError("it redirects too many times")
+        return reply
