@@ -80,5 +80,7 @@ def _blocks(message: Message) -> tuple[Json, ...]:
     if isinstance(message, str):
         return ({"type": "text", "text": message},)
     if isinstance(message, Reply):
-        return message.vendor or _blocks(message.text)
+        # A thinking block is signed for the messages before it, and the API refuses it once they have changed.
+        kept = (block for block in message.vendor if not (message.past_changed and "thinking" in block["type"]))
+        return tuple(kept) or _blocks(message.text)
     return ({"type": "tool_result", "tool_use_id": message.call_id, "content": message.text},)

@@ -11,7 +11,14 @@ from fsr_core.backbones.adapter import Adapter
 from fsr_core.backbones.messages import Json, Message, Reply, Request, Stop, ToolCall, Usage
 from fsr_core.backbones.server import Server
 
-STOPS: dict[str, Stop] = {"length": "cut_off", "model_length": "cut_off", "content_filter": "refused"}
+STOPS: dict[str, Stop] = {
+    "length": "cut_off",
+    "model_length": "cut_off",
+    "abort": "cut_off",
+    "error": "cut_off",
+    "insufficient_system_resource": "cut_off",
+    "content_filter": "refused",
+}
 REASONING_FIELDS = ("reasoning_content", "reasoning_details")
 # The cap needs an output limit and the server's counts, but servers disagree on how to ask. Most know the first way.
 OTHER_WAYS = ("max_completion_tokens", "stream_options")

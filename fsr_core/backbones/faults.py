@@ -14,10 +14,11 @@ from fsr_core.errors import FsrError
 
 
 class BusyError(FsrError):
-    """Waiting may help."""
+    """Waiting may help, unless the request alone is more than the stated `tokens_a_minute`."""
 
-    def __init__(self, message: str, retry_after: float = 0) -> None:
+    def __init__(self, message: str, retry_after: float = 0, tokens_a_minute: int | None = None) -> None:
         super().__init__(message)
+        self.tokens_a_minute = tokens_a_minute
         self.retry_after = retry_after
 
 
@@ -51,6 +52,7 @@ _STATED_WINDOW = (
     r"(?:context (?:length|window|size|limit)(?: is| of)?(?: only)?|(?:model|prompt) length (?:of|is)"
     r"|>|\blimit(?: of)?|tokens allowed)[ :(]*(\d[\d,]{3,})"
 )
+_STATED_RATE = r"(\d[\d,]{3,}) input tokens per minute"
 _OUTPUT_LIMIT = r"max_?(output_?|completion_)?tokens.*(>|too large|at most|less than|range|exceed)"
 _NO_TOOLS = (
     r"(not support|n't support|that support)\w* (tool|function)|enable-auto-tool-choice|requires --jinja"
@@ -67,21 +69,25 @@ def diagnose(server: Server, status: int | None, body: object, headers: Mapping[
     def says(pattern: str) -> bool:
         return re.search(pattern, text) is not None
 
+    def figure(pattern: str) -> int | None:
+        found = re.search(pattern, text)
+        return int(found[1].replace(",", "")) if found else None
+
     if status == 402 or says(_NO_CREDIT):
         return FsrError(f"The account behind {server.key_setting} has no credit left. {said}")
     if status in (401, 403) or says(_BAD_KEY):
         return FsrError(f"The key was refused: check {server.key_setting}. {said}")
     if status == 413 or says(_TOO_LONG):
-        stated = re.search(_STATED_WINDOW, text)
-        window = int(stated[1].replace(",", "")) if stated else None
-        return TooLongError(f"The request is too long for the model. {said}", window)
+        return TooLongError(f"The request is too long for the model. {said}", figure(_STATED_WINDOW))
     if status in (400, 422) and says(_OUTPUT_LIMIT):
         return OutputLimitError(f"The model refuses the output limit. {said}")
     if says(_NO_TOOLS):
         return NoToolsError(f"This model cannot call tools: use it as the writer, with --builder extractive. {said}")
     if status in (408, 409, 429) or (status or 0) >= 500 or (status is None and not says("invalid_")):
         return BusyError(
-            f"The model server is busy or failing{f' ({status})' if status else ''}. {said}", _wait(headers)
+            f"The model server is busy or failing{f' ({status})' if status else ''}. {said}",
+            _wait(headers),
+            figure(_STATED_RATE),
         )
     if status == 404 or says(_NO_MODEL):
         return FsrError(f"No such model or address: check the backbone's name and {server.url_setting}. {said}")

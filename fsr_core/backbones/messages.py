@@ -63,6 +63,7 @@ class Reply:
     usage: Usage = Usage()
     vendor: tuple[Json, ...] = ()
     cache_writes: int = 0  # input tokens that were put in the provider's cache, at a higher price
+    past_changed: bool = False  # a message before this one has been rewritten since
 
 
 Message = str | Reply | ToolResult  # a plain string is the user's

@@ -22,8 +22,8 @@ FIRST_CONTACT_SECONDS = 2.0
 FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 15.0
 LEAST_WINDOW = 2000
 INPUT_MARGIN = 1.25  # what a reservation adds to the estimate, for a tokenizer that splits more finely
-# Some chat templates open the tag themselves, so that a reply holds only its end.
-THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL)
+# Some chat templates open the tag themselves, so that a reply holds only its end. Inside a sentence a tag is just text.
+THINKING = re.compile(r"^ *<think(ing)?>.*?(</think(ing)?>|\Z)|\A((?!<think).)*?</think>", re.DOTALL | re.MULTILINE)
 
 
 class Model:
@@ -52,7 +52,7 @@ class Model:
         backbone, size = self._backbone, request_tokens(request)
         failures, failing_since = 0, 0.0
         while True:
-            window = self.window
+            window = self.window  # read once: another session may narrow it
             if size > self.room:
                 raise TooLongError(f"The request does not fit the window of {backbone.spec} ({window:,} tokens).")
             wanted = min(request.max_output, backbone.max_output, window - size)
@@ -63,11 +63,13 @@ class Model:
                 try:
                     return self._call(replace(request, max_output=limit), size)
                 except BusyError as error:
+                    if error.tokens_a_minute and size > error.tokens_a_minute:
+                        self._narrow_window(error, error.tokens_a_minute, size, limit)
                     failing_since = failing_since or time.monotonic()
                     self._back_off(error, failures, time.monotonic() - failing_since)
                     failures += 1
                 except TooLongError as error:
-                    self._narrow_window(error, size, size + limit)
+                    self._narrow_window(error, error.window, size, limit)
                 except OutputLimitError:
                     if limit // 2 < LEAST_OUTPUT:
                         raise
@@ -117,9 +119,9 @@ class Model:
         wait = min(FIRST_WAIT_SECONDS * 2**failures, LONGEST_WAIT_SECONDS) * random.uniform(0.75, 1)
         self._backbone.limiter.back_off(max(wait, error.retry_after))
 
-    def _narrow_window(self, error: TooLongError, size: int, asked: int) -> None:
+    def _narrow_window(self, error: FsrError, stated: int | None, size: int, output: int) -> None:
         """Trust the server's own figure if it explains the refusal. Either way the next request is smaller."""
-        window = error.window if error.window and error.window < asked else size * 4 // 5
+        window = stated if stated and stated < size + output else size * 4 // 5
         if window < LEAST_WINDOW:
             raise FsrError(f"The window of {self._backbone.spec} is too small for research. {error}") from None
         self._backbone.window = min(self.window, window)

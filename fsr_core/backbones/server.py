@@ -76,7 +76,11 @@ class Server:
         import httpx2
 
         timeout = httpx2.Timeout(SILENCE_SECONDS, connect=10)
-        client = httpx2.Client(follow_redirects=False, event_hooks={"request": [self._sign]})
+        try:
+            client = httpx2.Client(follow_redirects=False, event_hooks={"request": [self._sign]})
+        except (OSError, ValueError, ImportError, httpx2.InvalidURL) as error:  # its text may hold a proxy's password
+            kind = type(error).__name__
+            raise FsrError(f"SSL_CERT_FILE or a proxy variable such as HTTPS_PROXY cannot be used ({kind}).") from None
         return {"api_key": "unused", "base_url": self.url, "max_retries": 0, "timeout": timeout, "http_client": client}
 
     def _sign(self, request: "httpx2.Request") -> None:

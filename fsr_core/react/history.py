@@ -75,7 +75,8 @@ class History:
                 return
             pointer = replace(result, text=self._pointers.pop(at))
             if (saved := message_tokens(result) - message_tokens(pointer)) > 0:
-                self._messages[at] = pointer
+                later = (replace(m, past_changed=True) if isinstance(m, Reply) else m for m in self._messages[at + 1 :])
+                self._messages[at:] = [pointer, *later]
                 excess -= saved
 
     def _cut_new_results(self, room: int) -> None:

@@ -79,7 +79,7 @@ def tool(function: Callable[..., Output], *, ordered: bool = False, seconds: flo
 
 
 def _lean(schema: Json, definitions: Json) -> Json:
-    """Without titles, references, nulls and empty defaults: they cost tokens on each call, and some servers refuse them."""
+    """Titles, references, nulls and empty defaults cost tokens on each call, and some servers refuse them."""
     lean: Json = {}
     for key, value in schema.items():
         match key:

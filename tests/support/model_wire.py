@@ -11,6 +11,11 @@ def _halves(text):
     return text[: len(text) // 2], text[len(text) // 2 :]
 
 
+def sign(messages):
+    """Like Anthropic's, a thinking block's signature covers the messages before it."""
+    return str(hash(json.dumps(messages)))
+
+
 class Messages:
     provider, path = "anthropic", "/messages"
 
@@ -32,7 +37,8 @@ class Messages:
         yield {"type": "message_start", "message": {"role": "assistant", "content": [], "usage": usage}}
         blocks = []
         if answer.reasoning:
-            deltas = [("thinking", "thinking", answer.reasoning), ("signature", "signature", "signed")]
+            signature = sign(seen.body["messages"])
+            deltas = [("thinking", "thinking", answer.reasoning), ("signature", "signature", signature)]
             blocks.append(({"type": "thinking", "thinking": "", "signature": ""}, deltas))
         if answer.text:
             blocks.append(({"type": "text", "text": ""}, [("text", "text", half) for half in _halves(answer.text)]))

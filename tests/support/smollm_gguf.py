@@ -1,0 +1,61 @@
+"""Converts SmolLM2's safetensors to GGUF without torch: `python -m tests.support.smollm_gguf FOLDER OUT.gguf`."""
+
+import json
+import sys
+from pathlib import Path
+
+import gguf
+import numpy as np
+
+
+def tensors(path):
+    data = np.memmap(path, mode="r")
+    start = 8 + int.from_bytes(data[:8], "little")
+    for name, entry in json.loads(bytes(data[8:start])).items():
+        if name != "__metadata__":
+            first, last = entry["data_offsets"]
+            bfloat16 = data[start + first : start + last].view(np.uint16)
+            yield name, (bfloat16.astype(np.uint32) << 16).view(np.float32).reshape(entry["shape"])
+
+
+def convert(folder, target):
+    config, tokenizer, chat = (
+        json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "tokenizer", "tokenizer_config")
+    )
+    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    out = gguf.GGUFWriter(target, "llama")
+    out.add_block_count(config["num_hidden_layers"])
+    out.add_context_length(config["max_position_embeddings"])
+    out.add_embedding_length(config["hidden_size"])
+    out.add_feed_forward_length(config["intermediate_size"])
+    out.add_head_count(heads["q_proj"])
+    out.add_head_count_kv(heads["k_proj"])
+    out.add_rope_freq_base(config["rope_theta"])
+    out.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+    vocabulary = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    out.add_tokenizer_model("gpt2")
+    out.add_tokenizer_pre("smollm")
+    out.add_token_list(vocabulary)
+    out.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in vocabulary])
+    out.add_token_merges(tokenizer["model"]["merges"])
+    out.add_bos_token_id(config["bos_token_id"])
+    out.add_eos_token_id(config["eos_token_id"])
+    out.add_add_bos_token(False)
+    out.add_chat_template(chat["chat_template"])
+
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    for name, weights in tensors(folder / "model.safetensors"):
+        if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates adjacent pairs, and transformers two halves
+            weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
+        kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+        out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), gguf.quantize(weights, kind), raw_dtype=kind)
+    out.write_header_to_file()
+    out.write_kv_data_to_file()
+    out.write_tensors_to_file()
+    out.close()
+
+
+if __name__ == "__main__":
+    convert(Path(sys.argv[1]), sys.argv[2])
