@@ -1,0 +1,157 @@
+"""A figure in its place: the sentence, or the row and column, that says what it measures."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import sentencex
+
+from fsr_core.citations.rules.figures import PERCENT, POINTS, Figure, currencies, find_figures
+from fsr_core.citations.rules.numerals import SCALES
+from fsr_core.citations.rules.words import plain
+from fsr_core.workspace.tables import Table
+
+_UNIT_LINE = re.compile(
+    r"(?<![\d.] )(?<!of )\b(thousand|million|billion|trillion)s\b(?! of (?!dollars|U\.?S|euros|shares|units))"
+    r"|(?:[$€£¥(]|USD|EUR|RMB|, ) ?(thousand|million|billion|bn|mn|mm|(?<!\()[mbk]|'?000s?)\b(?![.-]\w)"
+    r"|(?:单位:|\()[^\d()]{0,4}?([十百千万]?亿|[十百千]?万|千)",
+    re.IGNORECASE,
+)
+_UNSCALED = re.compile(r"\b(?:per|price|eps|ratio|rate|number|employees|headcount|days)\b|每股|价|人数", re.IGNORECASE)
+_IN_PERCENT = re.compile(r"%|percent|margin|\brate|growth|share of|率|占比|比例|同比|增速", re.IGNORECASE)
+_NUMERIC_CELL = re.compile(r"[-—\d\s.,%()$€£¥]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    figure: Figure
+    text: str
+    """The sentence or the cell that holds it."""
+    source: str
+    readings: tuple[tuple[str, float], ...]
+    """The units and scales that it may have, the likeliest first: a cell takes them from its table."""
+    line: list["Fact"] = field(repr=False)
+    """The facts of its sentence or row, itself among them."""
+    position: int = 0
+    """Its column, or 0 in a sentence."""
+    row: str = ""
+    column: str = ""
+    section: str = ""
+    """The row without figures, such as `Europe:`, that it stands under."""
+
+    @property
+    def unit(self) -> str:
+        return self.readings[0][0]
+
+    @property
+    def value(self) -> float:
+        return self.figure.number * self.readings[0][1] * (self.figure.sign or 1)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One passage, as the rules see it."""
+
+    text: str
+    sentences: tuple[str, ...]
+    facts: tuple[Fact, ...]
+
+
+@lru_cache(maxsize=2048)
+def read_passage(source: str, text: str) -> Reading:
+    table = Table.parse(text) or _spaced_table(text)
+    lead = plain(" ".join(table.lead))
+    sentences = tuple(sentence.strip() for sentence in sentencex.segment("en", lead))
+    facts = [fact for sentence in sentences for fact in sentence_facts(sentence, source, lead)]
+    money = currencies(text) if table.rows else set()
+    units = f"{lead} {plain(table.header[0]) if table.header else ''} {money.pop() if len(money) == 1 else ''}"
+    header, section = tuple(map(plain, table.header)), ""
+    facts += (fact for cell in header for fact in sentence_facts(cell, source))
+    for row in table.rows:
+        cells = tuple(map(plain, row))
+        if any(cells[1:]):
+            facts += row_facts(
+                cells, header if any(header) else _loose_header(table.lead, cells), units, source, section
+            )
+        else:
+            section = cells[0]
+            facts += sentence_facts(section, source)
+    return Reading(plain(text), sentences, tuple(facts))
+
+
+def sentence_facts(text: str, source: str = "", unit_line: str = "") -> list[Fact]:
+    line: list[Fact] = []
+    for figure in find_figures(text):
+        scales = unit_scales(unit_line) if figure.scale == 1 else ()
+        line.append(Fact(figure, text, source, tuple((figure.unit, scale) for scale in (figure.scale, *scales)), line))
+    return line
+
+
+def row_facts(
+    cells: Sequence[str], header: Sequence[str], caption: str, source: str = "", section: str = ""
+) -> list[Fact]:
+    line: list[Fact] = []
+    for position, cell in enumerate(cells):
+        column = header[position] if position < len(header) else ""
+        for figure in find_figures(cell):
+            if re.fullmatch(r"[$€£¥ ]*\([$€£¥ ]*[\d.,]+ ?%?\)[ %]*", cell):
+                figure = replace(figure, sign=-1)
+            readings = _readings(figure, (f"{cells[0]} {column}", section, caption) if position else ())
+            line.append(Fact(figure, cell, source, readings, line, position, cells[0], column, section))
+    return line
+
+
+def _readings(figure: Figure, labels: Sequence[str]) -> tuple[tuple[str, float], ...]:
+    """`labels` are the texts that may give a cell its unit, the nearest first."""
+    if figure.scale != 1 or not labels:
+        return ((figure.unit, figure.scale),)
+    unit = figure.unit or next((found for label in labels if (found := _currency(label))), "")
+    scales = next((found for label in labels if (found := unit_scales(label))), (1.0,))
+    readings = [(unit, scale) for scale in scales]
+    if _UNSCALED.search(f"{labels[0]} {labels[1]}") or (figure.decimals == 2 and "except" in labels[-1].lower()):
+        readings.insert(0 if figure.decimals else len(readings), (unit, 1.0))
+    if not figure.unit and figure.number < 1000 and any(map(_IN_PERCENT.search, labels)):
+        first = "%" in labels[0] and not unit_scales(labels[0])
+        readings.insert(0 if first else len(readings), (PERCENT, 0.01))
+    if not figure.unit and re.search(r"\b(?:points|pp|pts|bps)\b|百分点", labels[0]):
+        readings.insert(0, (POINTS, 0.0001 if re.search("bps|basis", labels[0]) else 0.01))
+    return tuple(readings)
+
+
+@lru_cache(maxsize=4096)
+def unit_scales(label: str) -> tuple[float, ...]:
+    return tuple(dict.fromkeys(SCALES.get("".join(words).lower(), 1e3) for words in _UNIT_LINE.findall(label)))
+
+
+@lru_cache(maxsize=4096)
+def _currency(label: str) -> str:
+    return found.pop() if len(found := currencies(label)) == 1 else ""
+
+
+def _spaced_table(text: str) -> Table:
+    """Text cut from a PDF sets its columns apart by spaces. Prose is a table without rows."""
+    lead: list[str] = []
+    rows: list[tuple[str, ...]] = []
+    for line in text.split("\n"):
+        label, *cells = re.split(r"\s{2,}|\t|(?<=%) (?=\$)", re.sub(r"([$€£¥])\s+", r"\1", line.strip()))
+        if cells and all(map(_NUMERIC_CELL.fullmatch, cells)) and any(find_figures(plain(cell)) for cell in cells):
+            rows.append((label, *cells))
+        elif label.endswith(":") and len(label) < 50 and not cells:
+            rows.append((label,))
+        else:
+            lead.append(line)
+    return Table(tuple(lead), (), tuple(rows)) if any(row[1:] for row in rows) else Table((text,), (), ())
+
+
+def _loose_header(lead: Sequence[str], cells: Sequence[str]) -> list[str]:
+    """Column names from header lines that are not bound to columns, where their parts divide evenly over them."""
+    width = len(cells) - 1
+    header = [""] * (width + 1)
+    for line in lead[-6:]:
+        parts = re.split(r"\s{2,}|(?<=\d{4}) (?=\d{4}\b)|(?<=Ended) (?=\w+ Months)", line.strip())
+        parts = parts[1:] if width % len(parts) else parts
+        if len(parts) > 1 and not width % len(parts):
+            for n in range(width):
+                header[n + 1] = plain(f"{header[n + 1]} {parts[n * len(parts) // width]}")
+    return header

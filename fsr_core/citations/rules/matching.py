@@ -1,0 +1,92 @@
+"""Whether a figure is another one, rounded or rescaled."""
+
+from collections.abc import Iterable
+
+from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.figures import PERCENT, POINTS, TIMES, Figure, is_currency
+
+# A bare sign may stand for any of several currencies.
+_SAME_SIGN = ({"¥", "yuan"}, {"¥", "yen"}, {"$", "HK$"}, {"$", "A$"}, {"$", "C$"})
+
+
+def same_unit(one: str, other: str) -> bool:
+    """An amount may leave its currency unsaid."""
+    if one and other:
+        return one == other or {one, other} in _SAME_SIGN
+    return (one or other) not in (PERCENT, POINTS)
+
+
+def rounds_to(exact: float, figure: Figure) -> bool:
+    """Whether a writer who knew `exact`, in the figure's own scale, could fairly have written the figure."""
+    number, gap = figure.number, abs(exact) - figure.number
+    if figure.role == "fraction":
+        return abs(gap) <= number * (0.25 if figure.bound == ("over" if gap > 0 else "under") else 0.1)
+    step = 10.0**-figure.decimals
+    if abs(gap) <= step * 0.500001:
+        return True
+    if abs(gap) > number * 0.25:
+        return False
+    digits = f"{number:.0f}"
+    round_step = step if figure.decimals else 10.0 ** (len(digits) - len(digits.rstrip("0")))
+    if figure.bound == ("over" if gap > 0 else "under"):
+        return abs(gap) < round_step
+    if figure.bound:
+        return abs(gap) <= min(round_step / 2, number * 0.1)
+    return number >= 100 and abs(gap) <= min(round_step / 2, number * 0.02)
+
+
+def states(claimed: Fact, value: float, unit: str) -> bool:
+    return any(same_unit(own, unit) and rounds_to(value / scale, claimed.figure) for own, scale in claimed.readings)
+
+
+def matches(claimed: Fact, facts: Iterable[Fact]) -> list[Fact]:
+    """The facts that the claimed figure repeats. Where some give it exactly, those that only round to it are left out."""
+    found = [
+        fact
+        for fact in facts
+        for unit, scale in fact.readings
+        if states(claimed, fact.figure.number * scale, unit)
+        and (fact.figure.role != "name" or (not claimed.unit and fact.figure.number == claimed.figure.number))
+    ]
+    if claimed.figure.unit == TIMES:
+        found += (fact for fact in facts if fact.unit == PERCENT and states(claimed, 1 + _growth(claimed, fact), TIMES))
+    elif claimed.unit == PERCENT:
+        found += (
+            fact
+            for fact in facts
+            if fact.figure.role == "fraction"
+            and fact.unit == PERCENT
+            and rounds_to(claimed.value, fact.figure)
+            and claimed.figure.bound
+        )
+    return list(dict.fromkeys(found))
+
+
+def _growth(claimed: Fact, fact: Fact) -> float:
+    return -abs(fact.value) if claimed.figure.number < 1 else abs(fact.value)
+
+
+def match_unscaled(claimed: Fact, facts: Iterable[Fact]) -> tuple[list[Fact], str]:
+    """Facts that agree but for a scale that one side leaves unsaid, and the doubt that this leaves, if any."""
+    figure = claimed.figure
+    bare = [
+        fact
+        for fact in facts
+        if fact.figure.scale == 1 and fact.figure.role != "name" and same_unit(fact.unit, claimed.unit)
+    ]
+    unscaled = [fact for fact in bare if fact.readings[0][1] == 1]
+    if figure.scale == 1 and claimed.readings[0][1] != 1:
+        return [fact for fact in unscaled if rounds_to(fact.figure.number, figure)], ""
+    if figure.scale == 1:
+        found = [fact for fact in bare if fact.figure.number == figure.number]
+        needs_scale = found and (claimed.position or is_currency(figure.unit))
+        return found, f"{figure.text} lacks the scale that {found[0].source} gives it: add it" if needs_scale else ""
+    found = [
+        fact
+        for fact in unscaled
+        if fact.position and any(states(claimed, fact.figure.number * scale, fact.unit) for scale in (1e3, 1e6, 1e9))
+    ]
+    return (
+        found,
+        f"{found[0].source} does not give the scale of {figure.text}: also cite its unit line" if found else "",
+    )

@@ -1,0 +1,114 @@
+"""Words that are copied: whole claims, and quotations inside them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from fsr_core.citations.claims import Claim
+from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.rules.facts import unit_scales
+from fsr_core.citations.rules.words import CJK, NEGATION, plain
+from fsr_core.workspace.tables import Table, split_row
+
+_QUOTATION = re.compile(
+    r'“([^“”]{1,2000})”|「([^「」]{1,2000})」|(?<![\dA-Za-z])"([^"]{1,2000})"|(?<![\w.])\'([^\']{12,400})\'(?!\w)'
+)
+_CUT_BEFORE = re.compile(r"(?:\d[.,]?|(?<!\S)[-(]|[$€£¥]|\b(?:than|to|least|most|under|over)|超过|低于)$")
+_CUT_AFTER = re.compile(r"[.,-]?\d| ?(?:%|(?:thousand|[mb]illion|trillion|bn|per ?cent|basis)|[十百千万亿])")
+
+
+def is_verbatim(claim: Claim, passages: Iterable[str]) -> bool:
+    text = strip_citations(claim.text)
+    if claim.kind in ("row", "header"):
+        return any(_is_copied_row(claim, passage) for passage in passages)
+    text = plain(text)
+    # A writer may put quotation marks around a copy, and a full stop after it.
+    forms = dict.fromkeys((text, text.rstrip(".。"), text.strip('"“”「」.。 ')))
+    return any(_stands_whole(form, part) for passage in passages for part in _parts(passage) for form in forms if form)
+
+
+def quotations(text: str) -> Iterator[str]:
+    return ("".join(groups).strip() for groups in _QUOTATION.findall(text))
+
+
+def is_term(quotation: str) -> bool:
+    """A word or two in quotation marks is as often a label as something that someone said."""
+    return len(re.findall(f"[{CJK}]{{1,3}}|[^\\s{CJK}]+", quotation)) <= 2
+
+
+def is_quoted_from(quotation: str, texts: Iterable[str]) -> bool:
+    """Case and punctuation may differ, and `...` or `[words]` may stand for what is left out."""
+    pieces = [_letters(piece) for piece in re.split(r"\.\.\.|\[[^\[\]]*\]", quotation)]
+    for letters in map(_letters, texts):
+        position = 0
+        if all((position := letters.find(piece, position)) >= 0 for piece in pieces):
+            return True
+    return False
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"(?!(?<=\d)\.\d)[\W_]", "", text.casefold())
+
+
+@lru_cache(maxsize=2048)
+def _parts(passage: str) -> tuple[str, ...]:
+    """The passage, and each of its lines where these are a table's caption."""
+    table = Table.parse(passage)
+    return (plain(passage), *map(plain, table.lead if table else ()))
+
+
+def _squeeze(text: str) -> str:
+    return re.sub(r"(?<!\d) | (?!\d)", "", text)
+
+
+@lru_cache(maxsize=2048)
+def _squeezed(text: str) -> str:
+    return _squeeze(text)
+
+
+def _stands_whole(text: str, passage: str) -> bool:
+    """Whether the text is in the passage, and is not cut out of a word, a number or a negation."""
+    needle, haystack = _squeeze(text), _squeezed(passage)
+    if (at := haystack.find(needle)) < 0:
+        return False
+    places = [found.start() for found in re.finditer(r"[^ ]|(?<=\d) (?=\d)", passage)]
+    for _ in range(20):
+        start, end = places[at], places[at + len(needle) - 1] + 1
+        before, after = passage[max(start - 300, 0) : start], passage[end : end + 300]
+        dropped = re.split(r"""[.!?]["”')\]]* |[。!?•]""", before)[-1]
+        if not re.search(r"""[.!?。]["”')\]]*$""", text):
+            dropped += " " + re.split(r"[.!?;](?: |$)|[。!?]", after)[0]
+        cut_word = any(re.fullmatch("[A-Za-z]{2}", pair) for pair in (before[-1:] + text[0], text[-1] + after[:1]))
+        cut_number = (
+            re.match(r"[$€£¥.,]?\d", text)
+            and _CUT_BEFORE.search(
+                before[-12:] if before[-2:-1].isdigit() or before[-2:-1] == "." else before[-12:].rstrip()
+            )
+        ) or (text[-1].isdigit() and _CUT_AFTER.match(after))
+        if not (cut_word or cut_number or NEGATION.search(dropped)):
+            return True
+        if (at := haystack.find(needle, at + 1)) < 0:
+            break
+    return False
+
+
+def _cells(row: Iterable[str]) -> str:
+    return "\n".join(_squeeze(plain(cell)) for cell in row).rstrip()
+
+
+@lru_cache(maxsize=2048)
+def _table(passage: str) -> tuple[str, frozenset[str]] | None:
+    table = Table.parse(passage)
+    return (_cells(table.header), frozenset(map(_cells, table.rows))) if table else None
+
+
+def _is_copied_row(claim: Claim, passage: str) -> bool:
+    if not (table := _table(passage)):
+        return False
+    header, rows = table
+    own = _cells(split_row(strip_citations(claim.text)))
+    if claim.kind == "header":
+        return own == header
+    caption, _, own_header = strip_citations(claim.context).rpartition("\n")
+    same_scale = set(unit_scales(plain(caption))) <= set(unit_scales(_parts(passage)[0]))
+    return own in rows and _cells(split_row(own_header)) == header and same_scale
