@@ -102,6 +102,8 @@ class Model:
         usage = self._record(reply.usage if reply.usage.input else Usage(size, 0, message_tokens(reply)), reply)
         backbone.has_answered = True
         backbone.limiter.succeeded()
+        if reply.usage.output >= request.max_output:  # llama.cpp's Responses API calls such a reply complete
+            reply = replace(reply, stop="cut_off")
         return replace(reply, text=THINKING.sub("", reply.text).strip(), usage=usage)
 
     def _record(self, usage: Usage, reply: Reply | None = None) -> Usage:

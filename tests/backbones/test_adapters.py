@@ -109,6 +109,12 @@ def test_a_rejected_parameter_is_not_sent_again(rejected, complaint):
     assert all(reply.text == "Hi" and reply.usage.input and reply.usage.output for reply in replies)
 
 
+def test_a_reply_that_used_all_its_tokens_is_cut_off_whatever_the_server_calls_it(monkeypatch):
+    chat_stream(monkeypatch, {"content": "Sales ro"}, usage={"prompt_tokens": 9, "completion_tokens": 600})
+    with ModelServer(in_order(Answer())) as server:
+        assert open_model(server.credentials()).complete(replace(HELLO, max_output=600)).stop == "cut_off"
+
+
 def test_calls_with_no_index_or_id_stay_apart_and_keep_their_signature(monkeypatch):
     signature = {"google": {"thought_signature": "abc"}}
     chat_stream(

@@ -6,11 +6,13 @@ import pytest
 
 from fsr_core.backbones.connect import list_models
 from fsr_core.backbones.faults import TooLongError
-from fsr_core.backbones.messages import Request
+from fsr_core.backbones.messages import Request, ToolResult
+from fsr_core.backbones.model import INPUT_MARGIN
 from fsr_core.backbones.tokens import request_tokens
 from fsr_core.react.loop import run_session
 from fsr_core.react.tools import Finished, tool
 from fsr_core.settings import PROVIDERS, Credentials, Endpoint
+from tests.support.model_server import Answer, ModelServer
 from tests.support.models import open_model
 
 URL = os.environ.get("FSR_TEST_LLAMA_URL", "").rstrip("/").removesuffix("/v1")
@@ -61,9 +63,26 @@ def test_the_servers_real_window_is_learnt(model):
         "2024年第三季度，公司营业收入同比增长12.5%，达到人民币450亿元。",
     ],
 )
-def test_the_estimate_is_not_below_the_real_count(text):
+def test_what_the_budget_reserves_covers_the_real_count(text):
     request = Request("Read.", (text * 5,), max_output=1)
-    assert open_model(CREDENTIALS, "compatible:smollm2").complete(request).usage.input <= request_tokens(request)
+    counted = open_model(CREDENTIALS, "compatible:smollm2").complete(request).usage.input
+    assert counted <= request_tokens(request) * INPUT_MARGIN
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+def test_a_history_of_calls_and_results_reaches_the_model(provider):
+    """SmolLM2 makes no calls of its own, so a scripted model makes the first reply."""
+    spec, question = f"{provider}:smollm2", "What colour is the door?"
+    with ModelServer(lambda _: Answer("Looking.", [("look", {"at": "door"})])) as server:
+        reply = open_model(server.credentials(), spec).complete(Request("", (question,)))
+    model = open_model(CREDENTIALS, spec)
+    short, long = (
+        model.complete(
+            Request("", (question, reply, ToolResult(reply.calls[0].id, "It is" + " red" * n)), max_output=1)
+        )
+        for n in (1, 21)
+    )
+    assert long.usage.input - short.usage.input == 20
 
 
 def test_a_model_that_ignores_its_tools_still_answers_in_text(model):
