@@ -33,5 +33,9 @@ class StoppedError(InterruptedRunError):
     """The user asked the run to stop."""
 
 
+class PausedError(InterruptedRunError):
+    """The run reached a point at which the analyst wants to look first."""
+
+
 class CapReachedError(InterruptedRunError):
     """The next model call would pass the cost cap or the token cap."""

@@ -40,13 +40,13 @@ class Settings(BaseModel):
     builder: str = EXTRACTIVE
     writer: str = EXTRACTIVE
     helper: str | None = None
-    rounds: int = Field(3, ge=1, le=100)
-    words: int = Field(2500, ge=100, le=50_000)
-    workers: int = Field(6, ge=1, le=32)
-    max_cost: float = Field(10.0, gt=0, description="US dollars")
-    max_tokens: int = Field(3_000_000, gt=0, description="The cap for models with no known price")
-    window: int | None = Field(None, ge=4000, description="The context window, where the provider does not say")
-    stop_after: Literal["plan", "outline"] | None = None
+    rounds: int = Field(default=3, ge=1, le=100)
+    words: int = Field(default=3000, ge=100, le=50_000)
+    workers: int = Field(default=6, ge=1, le=32)
+    max_cost: float = Field(default=10.0, gt=0, description="US dollars")
+    max_tokens: int = Field(default=3_000_000, gt=0, description="The cap for models with no known price")
+    window: int | None = Field(default=None, ge=4000, description="The context window, where the provider does not say")
+    pauses: tuple[Literal["plan", "outline"], ...] = ()
 
     web: bool = True
     search: Literal["tavily", "searxng"] = "tavily"
@@ -56,10 +56,10 @@ class Settings(BaseModel):
     until: date | None = None
     seed_urls: tuple[str, ...] = ()
 
-    language: str = Field("", description="Empty means the topic's language")
+    language: str = Field(default="", description="Empty means the topic's language")
     audience: str = ""
     instructions: str = ""
-    headings: tuple[str, ...] = Field((), description="The analyst's own outline, or a template's")
+    headings: tuple[str, ...] = Field(default=(), description="The analyst's own outline, or a template's")
 
     @classmethod
     def of(cls, **values: Any) -> Self:

@@ -30,7 +30,7 @@ STOPWORDS = frozenset(
 )
 _SCHEMA = """
 create table if not exists files (key text primary key, stamp text, first integer, last integer);
-create table if not exists entries (id integer primary key, key text, number integer, text text, place text, heading text);
+create table if not exists entries (id integer primary key, key, number, text, place, heading);
 create virtual table if not exists terms using fts5(context, body, tokenize='porter unicode61');
 """
 

@@ -47,13 +47,17 @@ class Round(Record):
     notes: int
     cited_sources: int
     cited_passages: int
+    budget: int
+    """The round budget at the time. A higher one asks the builder to go on, whatever the verdict."""
+    left_open: tuple[str, ...]
     verdict: Literal["continue", "passed", "no_yield"]
 
 
 class Query(Record):
     text: str
-    results: int
     scope: Literal["web", "archive"] = "web"
+    results: tuple[tuple[str, str, str], ...] = ()
+    """URL, title and snippet of each hit on the web, so that no query is sent twice."""
     error: str = ""
 
 
@@ -95,3 +99,15 @@ class SectionMark(Record):
     brief: str = ""
     reopened: str = ""
     withdrawn: bool = False
+    digest: bool = False
+    """Written by the extractive engine."""
+
+
+class ReportMark(Record):
+    """What a report has taken in so far."""
+
+    path: str
+    known_passages: tuple[str, ...] = ()
+    """Those that the notes cited when it was outlined or last brought up to date."""
+    reviewed: bool = False
+    cut_short: bool = False

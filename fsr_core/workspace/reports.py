@@ -1,6 +1,7 @@
 """One report's files: its outline, its sections and the assembled `report.md`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -8,7 +9,7 @@ from fsr_core.errors import FsrError
 from fsr_core.workspace.files import ABSENT, Folder, Text
 from fsr_core.workspace.journal import Journal
 from fsr_core.workspace.outline import Outline, Section, parse_outline
-from fsr_core.workspace.records import SectionMark
+from fsr_core.workspace.records import ReportMark, SectionMark
 
 
 class ReportRequest(BaseModel):
@@ -30,6 +31,7 @@ class ReportFolder:
     def __init__(self, folder: Folder, name: str) -> None:
         self._folder = folder
         self._marks = Journal(folder.path(".fsr/sections.jsonl"), SectionMark)
+        self._progress = Journal(folder.path(".fsr/reports.jsonl"), ReportMark)
         self.name = name
         """Empty for the main report."""
         self.prefix = f"reports/{name}/" if name else ""
@@ -64,8 +66,21 @@ class ReportFolder:
         """Its text, without the heading, which the outline holds."""
         return self._folder.read(self.section_path(id))
 
-    def mark_written(self, section: Section) -> None:
-        self._marks.add(SectionMark(path=self.section_path(section.id), brief=section.brief))
+    def progress(self) -> ReportMark:
+        return next(
+            (mark for mark in reversed(self._progress.read()) if mark.path == self.path), ReportMark(path=self.path)
+        )
+
+    def set_progress(self, **changes: Any) -> None:
+        self._progress.add(ReportMark(**{**self.progress().model_dump(exclude={"at"}), **changes}))
+
+    def mark_written(self, section: Section, *, digest: bool) -> None:
+        self._marks.add(SectionMark(path=self.section_path(section.id), brief=section.brief, digest=digest))
+
+    def digest_paths(self) -> set[str]:
+        """The sections that the extractive engine wrote last."""
+        written = {mark.path: mark.digest for mark in self._marks.read() if not mark.reopened}
+        return {path for path, digest in written.items() if digest}
 
     def reopen(self, id: str, instruction: str) -> None:
         """Have the next run write this section again. The text stays until then."""

@@ -24,7 +24,7 @@ class Source(BaseModel):
 
     id: str = Field(pattern=r"^S\d+$")
     title: str
-    url: str = Field("", pattern=r"^(?i:https?://.*)?$")
+    url: str = Field(default="", pattern=r"^(?i:https?://.*)?$")
     filename: str = ""
     """The name of an attached file, without its folder."""
     origin: str

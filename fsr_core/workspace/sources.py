@@ -117,16 +117,24 @@ class Archive:
     def not_live(self) -> set[str]:
         return {id for id, state in self.states().items() if not state.live}
 
+    def struck(self) -> set[str]:
+        """Those that nothing may rest on. A superseded source's citations still hold."""
+        return {id for id, state in self.states().items() if state.struck or state.purged}
+
     def get(self, id: str) -> Source | None:
         with self._lock:
             if id not in self._by_id:
                 self._scan()
             return self._by_id.get(id)
 
-    def by_origin(self, origin: str) -> Source | None:
-        """The newest version of what was read from there."""
-        known_as = {id for id, state in self.states().items() if origin in state.other_origins}
-        return next((s for s in reversed(self.all()) if s.origin == origin or s.id in known_as), None)
+    def origins(self) -> dict[str, Source]:
+        """The newest version of what was read from each origin."""
+        states = self.states()
+        return {
+            origin: source
+            for source in self.all()
+            for origin in (source.origin, *(states[source.id].other_origins if source.id in states else ()))
+        }
 
     def passages(self, id: str) -> list[Evidence]:
         source = self.get(id)

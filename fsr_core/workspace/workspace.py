@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -24,6 +24,7 @@ from fsr_core.workspace.todos import Todos
 FORMAT = 1
 MANIFEST = "research.json"
 NOTES = "knowledge_base"
+STEERING = "steering.md"
 
 
 class Manifest(BaseModel):
@@ -81,6 +82,10 @@ class Workspace:
     def settings(self) -> Settings:
         return self.manifest.settings
 
+    def reloaded(self) -> Self:
+        """With the name and settings that `research.json` holds now."""
+        return type(self)(self.root)
+
     def change(self, *, name: str | None = None, **settings: Any) -> None:
         """Rename the research or change its settings."""
 
@@ -114,6 +119,12 @@ class Workspace:
         entry = f"- {now():%Y-%m-%d %H:%M} {' '.join(line.split())}\n"
         self.files.update("log.md", lambda text: (text.rstrip() + "\n" if text.strip() else "# Log\n\n") + entry)
 
+    def notice(self, text: str) -> None:
+        """Tell the analyst something, once, in the progress display and the log."""
+        if not any(event.kind == "notice" and event.text == text for event in self.events.read()):
+            self.events.add(records.Event(kind="notice", text=text))
+            self.log(text)
+
     def save_as_engine(self, name: str, text: str, *, replaces: str | None) -> None:
         """Save what code or a model wrote. A plain `files.save` counts as the analyst's edit."""
         self._engine_writes.add(records.EngineWrite(path=name, version=version_of(text)))
@@ -128,6 +139,9 @@ class Workspace:
     def open_gaps(self) -> list[records.Gap]:
         latest = {(gap.kind, gap.subject): gap for gap in self.gaps.read()}
         return [gap for gap in latest.values() if not gap.closed]
+
+    def close_gaps(self, is_closed: Callable[[records.Gap], bool]) -> None:
+        self.gaps.add(*(gap.model_copy(update={"closed": True}) for gap in self.open_gaps() if is_closed(gap)))
 
     def known_conflicts(self) -> list[records.Conflict]:
         return list({frozenset(conflict.passages): conflict for conflict in self.conflicts.read()}.values())

@@ -1,0 +1,76 @@
+"""A composed report as Markdown, with numbered, linked citations and one reference list."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote
+
+from fsr_core.citations.gate import CHART
+from fsr_core.citations.markers import find_citations
+from fsr_core.citations.report import Reference, Report, compose, escape
+from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.workspace import Workspace
+
+Link = Callable[[Evidence], str]
+"""Where a citation leads. Empty for nowhere."""
+
+# What a viewer would load or run, and what a reader would take for one of our markers or headings.
+_ACTIVE = re.compile(r"\\.|(<(?=[A-Za-z/!?])|(?<=!)\[|\[(?=\d+\])|\](?=\((?!https?://))|\](?=:))")
+_TOP_HEADING = re.compile(r"^ {0,3}#{1,2}(?=\s)", re.MULTILINE)
+
+
+def assemble(workspace: Workspace, name: str = "") -> None:
+    """Write `report.md`. A copy that was edited by hand is kept as an earlier version, and the user is told."""
+    folder = workspace.report(name)
+    up = "../" * folder.prefix.count("/")
+    text = to_markdown(compose(workspace, name), lambda item: f"{up}{item.source.path}#p{item.number}")
+    edited = workspace.edited_by_hand(folder.path)
+    workspace.save_as_engine(folder.path, text, replaces=None)
+    if edited and (versions := workspace.files.versions(folder.path)):
+        workspace.notice(
+            f"{folder.path} is assembled from sections/ and had been edited by hand. Your copy is {versions[0].path}."
+        )
+
+
+def to_markdown(report: Report, link: Link) -> str:
+    blocks = [f"# {escape(report.title)}", *(f"*{escape(notice)}*" for notice in report.notices)]
+    bodies = [(part.section.title, part.text) for part in report.parts] + [(report.labels.limits, report.limits_text)]
+    for title, text in bodies:
+        if text:
+            blocks += [f"## {escape(title)}", _with_markers(report, text, link).strip()]
+    blocks += [f"## {report.labels.references}", *(_reference(report, one) for one in report.references)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def link_target(url: str) -> str:
+    return quote(url, safe="%/:?#@!$&'*+,;=~")
+
+
+def _with_markers(report: Report, text: str, link: Link) -> str:
+    text = _TOP_HEADING.sub("###", CHART.sub("", text))
+    pieces, position = [], 0
+    for citation in find_citations(text):
+        markers = dict.fromkeys(_marker(report.resolve(id), link) for id in citation.ids)
+        pieces += [re.sub(r"!$", "! ", _inert(text[position : citation.start])), *markers]
+        position = citation.end
+    return "".join(pieces) + _inert(text[position:])
+
+
+def _marker(resolved: tuple[int, Evidence] | None, link: Link) -> str:
+    if resolved is None:
+        return "[?]"
+    number, evidence = resolved
+    return f"[[{number}]]({target})" if (target := link(evidence)) else f"[{number}]"
+
+
+def _inert(text: str) -> str:
+    text = _ACTIVE.sub(lambda found: f"\\{found[1]}" if found[1] else found[0], text)
+    return re.sub(r"(\\\[\d+)\]", r"\1\\]", text)
+
+
+def _reference(report: Report, reference: Reference) -> str:
+    source = reference.source
+    facts = [source.title, source.publisher, source.published, source.filename, reference.places]
+    parts = [escape(fact.rstrip(".")) for fact in facts if fact] + (
+        [f"<{link_target(source.url)}>"] if source.url else []
+    )
+    return f"[{reference.number}] {'. '.join(parts)} ({report.labels.archived} {source.archived:%Y-%m-%d})"

@@ -1,0 +1,166 @@
+"""The one citation check that every note and section passes on its way to disk."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from fsr_core.citations.claims import Claim, remove_claims, split_claims
+from fsr_core.citations.insertion import insert_claim
+from fsr_core.citations.rules import check_claim
+from fsr_core.citations.verdicts import EngineClaims, Judgement, Reviewer, State, Verdict, Withheld
+from fsr_core.workspace.files import fingerprint
+from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.workspace import Workspace
+
+CHART = re.compile(r"<!--\s*chart:([^<>\n]*)-->")
+"""On a line of its own under a table, asks for a chart of it. It states nothing, so it is no claim."""
+
+
+class Gate:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._sources = workspace.sources
+        self.judgements = workspace.journal("verdicts", Judgement)
+        self._withheld = workspace.journal("withheld", Withheld)
+        self._engine_claims = workspace.journal("claims", EngineClaims)
+
+    def check(self, text: str, reviewer: Reviewer | None = None) -> list[Verdict]:
+        """A verdict on each claim: the rules', then any kept judgement. A reviewer is asked about the rest."""
+        verdicts = self._apply_rules([claim for claim in split_claims(text) if not CHART.fullmatch(claim.text)])
+        judgements = self.judgements.read()
+        if reviewer:
+            judged = {judgement.key for judgement in judgements}
+            if unjudged := [v for v in verdicts if v.key not in judged and _needs_review(v)]:
+                self.judgements.add(*(new := reviewer(unjudged, verdicts)))
+                judgements += new
+        latest = {j.key: j for j in sorted(judgements, key=lambda judgement: judgement.by == "analyst")}
+        return [self._judged(verdict, latest) for verdict in verdicts]
+
+    def check_file(self, path: str) -> list[Verdict]:
+        """Verdicts on the published text of a note or section, with the analyst's own sentences marked."""
+        known = self._written_by_engine(path)
+        verdicts = self.check(self.published(path))
+        return [replace(v, by_hand=fingerprint(v.claim.text) not in known) for v in verdicts]
+
+    def published(self, path: str) -> str:
+        """A file's text without what rests on a struck source. The file keeps it, so a strike can be undone."""
+        return self._without_struck(self._workspace.files.read(path).text)
+
+    def screen(self, path: str, text: str) -> tuple[str, list[Withheld]]:
+        """The text without its failing claims, and those. Removing a row can fail one computed from it."""
+        withheld: list[Withheld] = []
+        while failed := [verdict for verdict in (verdicts := self.check(text)) if verdict.state == "failed"]:
+            kept = [verdict.claim for verdict in verdicts if verdict.state != "failed"]
+            withheld += (_withhold(path, verdict, kept) for verdict in failed)
+            text = remove_claims(text, [verdict.claim for verdict in failed])
+        return text.strip() + "\n", withheld
+
+    def admit(self, path: str, text: str, *, replaces: str | None, keep_withheld: bool = False) -> list[Withheld]:
+        """Save an engine's text without its failing claims, and with the sentences that the analyst had put there.
+
+        What an earlier text of this file had withheld leaves the analyst's queue, unless `keep_withheld`.
+        """
+        by_hand = self.hand_written(path)
+        theirs = {claim.text for claim, _ in by_hand}
+        text, withheld = self.screen(path, text)
+        withheld = [item for item in withheld if item.text not in theirs]
+        self.record_engine_claims(path, [claim for claim in split_claims(text) if claim.text not in theirs])
+        for claim, after in by_hand:
+            if claim.text not in text:
+                text = insert_claim(text, claim, after)
+        save = self._workspace.files.save if by_hand else self._workspace.save_as_engine
+        save(path, text, replaces=replaces)
+        self.close(*(item for item in self.withheld() if item.path == path and not keep_withheld))
+        self._withheld.add(*withheld)
+        return withheld
+
+    def record_engine_claims(self, path: str, claims: Sequence[Claim]) -> None:
+        self._engine_claims.add(EngineClaims(path=path, claims=tuple(fingerprint(claim.text) for claim in claims)))
+
+    def hand_written(self, path: str) -> list[tuple[Claim, str]]:
+        """The analyst's claims in a file, each with the text of the claim before it."""
+        if not self._workspace.edited_by_hand(path):
+            return []
+        known, claims = self._written_by_engine(path), split_claims(self.published(path))
+        before = ["", *(claim.text for claim in claims)]
+        return [(claim, before[n]) for n, claim in enumerate(claims) if fingerprint(claim.text) not in known]
+
+    def withheld(self) -> list[Withheld]:
+        latest = {(item.path, item.text): item for item in self._withheld.read()}
+        return [item for item in latest.values() if not item.closed]
+
+    def close(self, *items: Withheld) -> None:
+        self._withheld.add(*(item.model_copy(update={"closed": True}) for item in items))
+
+    def _written_by_engine(self, path: str) -> set[str]:
+        return {claim for record in self._engine_claims.read() if record.path == path for claim in record.claims}
+
+    def _without_struck(self, text: str) -> str:
+        struck = self._sources.struck()
+        if not any(f"{id}." in text for id in struck):
+            return text
+        claims = split_claims(text)
+        return remove_claims(text, [c for c in claims if any(id.partition(".")[0] in struck for id in c.ids)])
+
+    def _apply_rules(self, claims: Sequence[Claim]) -> list[Verdict]:
+        ids = dict.fromkeys(id for claim in claims for id in claim.ids)
+        found = {id: item for id in ids if (item := self._sources.evidence(id))}
+        unfit = {id: why for id, item in found.items() if (why := self._unfit(item))}
+        verdicts, established = [], list[Claim]()
+        for claim in claims:
+            evidence = tuple(found[id] for id in claim.ids if id in found)
+            if why := next((unfit[id] for id in claim.ids if id in unfit), ""):
+                verdicts.append(Verdict(claim, evidence, "failed", why))
+                continue
+            texts, titles = {e.id: e.text for e in evidence}, {e.id: describe(e) for e in evidence}
+            finding = check_claim(claim, texts, titles, established)
+            passed: State = "verbatim" if finding.verbatim else "figures" if claim.ids else "interpretation"
+            states: dict[str, State] = {"fail": "failed", "suspect": "doubtful", "pass": passed}
+            verdicts.append(
+                Verdict(claim, evidence, states[finding.outcome], " ".join(finding.reasons), finding.workings)
+            )
+            if finding.outcome != "fail":
+                established.append(claim)
+        return verdicts
+
+    def _unfit(self, evidence: Evidence) -> str:
+        source = evidence.source
+        if self._sources.state(source.id).struck:
+            return f"{source.id} was struck by the analyst and cannot be cited."
+        return "" if self._sources.intact(source) else f"{source.path} no longer matches the hash it was archived with."
+
+    def _judged(self, verdict: Verdict, judgements: Mapping[str, Judgement]) -> Verdict:
+        judgement = judgements.get(verdict.key)
+        if judgement is None or any(map(self._unfit, verdict.evidence)):
+            return verdict
+        if judgement.by == "analyst":
+            return replace(verdict, state="accepted")
+        if verdict.state == "failed":
+            return verdict
+        if not judgement.supported:
+            return replace(verdict, state="failed", reason=judgement.reason)
+        return replace(verdict, state="reviewed" if verdict.evidence else "interpretation", reason="")
+
+
+def describe(evidence: Evidence) -> str:
+    """What a passage is part of, which can vouch for a name or a period."""
+    source = evidence.source
+    return " · ".join(filter(None, [source.title, source.publisher, source.published, evidence.passage.heading]))
+
+
+def _needs_review(verdict: Verdict) -> bool:
+    return verdict.state not in ("failed", "verbatim") and verdict.claim.kind != "header"
+
+
+def _withhold(path: str, verdict: Verdict, kept: Sequence[Claim]) -> Withheld:
+    claim = verdict.claim
+    after = next((other.text for other in reversed(kept) if other.start < claim.start), "")
+    return Withheld(
+        path=path,
+        text=claim.text,
+        kind=claim.kind,
+        ids=claim.ids,
+        context=claim.context,
+        after=after,
+        reason=verdict.reason,
+    )

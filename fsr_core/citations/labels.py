@@ -1,0 +1,48 @@
+"""A report's language, and the words that code writes in it."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from pydantic import BaseModel
+
+
+class Labels(BaseModel):
+    code: str
+    names: list[str]
+    signs: str
+    weight: int = 1
+    takeaways: str
+    contents: str
+    references: str
+    limits: str
+    archived: str
+    digest: str
+    part_digest: str
+    cut_short: str
+    nothing: str
+    not_found: str
+    open: str
+    unread: str
+    conflict: str
+    one_source: str
+    old_sources: str
+    withheld: str
+    failing: str
+    more: str
+
+
+def labels_for(language: str, sample: str) -> Labels:
+    """For the language that is named, or else the one that `sample` is written in. English when it is not known."""
+    known, name = _languages(), language.strip().lower()
+    if name:
+        named = (one for one in known if name.split("-")[0] == one.code or any(word in name for word in one.names))
+        return next(named, known[0])
+    return max(known, key=lambda one: one.weight * len(re.findall(one.signs, sample.lower())))
+
+
+@cache
+def _languages() -> list[Labels]:
+    table = tomllib.loads(files(__package__).joinpath("labels.toml").read_text(encoding="utf-8"))
+    return [Labels(code=code, **words) for code, words in table.items()]

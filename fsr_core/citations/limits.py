@@ -1,0 +1,67 @@
+"""The limits of a research: what it did not find or could not read, and where its evidence is thin or at odds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+from fsr_core.citations.labels import Labels
+from fsr_core.citations.verdicts import Verdict
+from fsr_core.workspace.source_file import Source
+from fsr_core.workspace.workspace import Workspace
+
+OLD = timedelta(days=3 * 365)
+_SHOWN = 3
+Kind = Literal["conflict", "not_found", "open", "unread", "one_source", "old_sources"]
+
+
+@dataclass(frozen=True)
+class Limit:
+    kind: Kind
+    subject: str
+    detail: str = ""
+    passages: tuple[str, ...] = ()
+
+
+def find_limits(workspace: Workspace, sections: Mapping[str, Sequence[Verdict]]) -> list[Limit]:
+    """`sections` holds each section's verdicts under its title."""
+    gone = workspace.sources.not_live()
+    limits = [
+        Limit("conflict", conflict.subject, passages=conflict.passages)
+        for conflict in workspace.known_conflicts()
+        if not conflict.resolution and not any(id.partition(".")[0] in gone for id in conflict.passages)
+    ]
+    limits += [Limit(gap.kind, gap.subject, gap.reason) for gap in workspace.open_gaps()]
+    limits += [Limit("open", todo.question) for todo in workspace.todos.open()]
+    for title, verdicts in sections.items():
+        if len(independent_sources(workspace, verdicts)) == 1:
+            limits.append(Limit("one_source", title))
+        if rests_on_old_sources(verdicts):
+            limits.append(Limit("old_sources", title))
+    return limits
+
+
+def independent_sources(workspace: Workspace, verdicts: Sequence[Verdict]) -> set[str]:
+    """A syndicated copy counts as the source that it copies."""
+    states = workspace.sources.states()
+    ids = {item.source.id for verdict in verdicts for item in verdict.evidence}
+    return {states[id].copy_of or id if id in states else id for id in ids}
+
+
+def rests_on_old_sources(verdicts: Sequence[Verdict]) -> bool:
+    sources = [item.source for verdict in verdicts for item in verdict.evidence]
+    return bool(sources) and all(map(_is_old, sources))
+
+
+def summarise(limits: Sequence[Limit], labels: Labels) -> list[tuple[str, tuple[str, ...]]]:
+    """A line for each conflict, with its passages, and one for each other kind."""
+    lines = [(labels.conflict.format(limit.subject), limit.passages) for limit in limits if limit.kind == "conflict"]
+    for kind in dict.fromkeys(limit.kind for limit in limits if limit.kind != "conflict"):
+        subjects = [limit.subject.rstrip(".。") for limit in limits if limit.kind == kind]
+        more = [labels.more.format(len(subjects) - _SHOWN)] if len(subjects) > _SHOWN else []
+        lines.append((getattr(labels, kind).format("; ".join(subjects[:_SHOWN] + more)), ()))
+    return lines
+
+
+def _is_old(source: Source) -> bool:
+    return "" < source.published < (source.archived - OLD).date().isoformat()

@@ -1,0 +1,126 @@
+"""A report composed from its outline and sections. `report.md`, the dashboard and every export start from this."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.labels import Labels, labels_for
+from fsr_core.citations.limits import Limit, find_limits, summarise
+from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.verdicts import Verdict
+from fsr_core.errors import FsrError
+from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.reports import ReportFolder
+from fsr_core.workspace.source_file import Source
+from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Part:
+    section: Section
+    text: str
+    """Markdown with `[S12.4]` citations. Untrusted: render it with HTML and images off."""
+    verdicts: tuple[Verdict, ...]
+    """Their claims' offsets are into `text`."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    number: int
+    source: Source
+    evidence: tuple[Evidence, ...]
+    """The cited passages, in the source's order."""
+
+    @property
+    def places(self) -> str:
+        """Such as `page 4, 19`."""
+        places = list(dict.fromkeys(item.passage.where for item in self.evidence if item.passage.where))
+        units = {place.split()[0] for place in places}
+        if units in ({"page"}, {"slide"}):
+            return f"{units.pop()}{'s' * (len(places) > 1)} {', '.join(place.split()[-1] for place in places)}"
+        return "; ".join(places)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    date: date
+    labels: Labels
+    notices: tuple[str, ...]
+    """Plain text for under the title: that it is a digest, or was cut short."""
+    parts: tuple[Part, ...]
+    """The sections that are written, in the outline's order."""
+    limits: tuple[Limit, ...]
+    limits_text: str
+    """The closing section, as Markdown like a part's. Empty when there is nothing to say."""
+    references: tuple[Reference, ...]
+
+    def resolve(self, passage_id: str) -> tuple[int, Evidence] | None:
+        """A cited passage and its source's number in the references."""
+        source_id = passage_id.partition(".")[0]
+        cited = (reference for reference in self.references if reference.source.id == source_id)
+        return next(((one.number, item) for one in cited for item in one.evidence if item.id == passage_id), None)
+
+
+def escape(text: str) -> str:
+    """Plain text as Markdown that shows just that text."""
+    return re.sub(r"[\\`*\[\]<]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|~(?=~)", r"\\\g<0>", text)
+
+
+def report_labels(workspace: Workspace, folder: ReportFolder, outline: Outline | None = None) -> Labels:
+    language = folder.request().language or workspace.settings.language
+    return labels_for(language, f"{workspace.topic} {outline.argument if outline else ''}")
+
+
+def compose(workspace: Workspace, name: str = "") -> Report:
+    """Raises FsrError until at least one section is written."""
+    folder, gate = workspace.report(name), Gate(workspace)
+    outline = folder.outline()
+    paths = {section: folder.section_path(section.id) for section in (outline.sections if outline else ())}
+    parts = tuple(
+        Part(section, text, tuple(gate.check_file(path)))
+        for section, path in paths.items()
+        if (text := gate.published(path)).strip()
+    )
+    if outline is None or not parts:
+        raise FsrError(f"No report has been written in {workspace.root.name} yet. Resume the research to write it.")
+    labels = report_labels(workspace, folder, outline)
+    limits = find_limits(workspace, {p.section.title: p.verdicts for p in parts if p.section.role == "body"})
+    lines = [escape(line) + (f" [{', '.join(ids)}]" if ids else "") for line, ids in summarise(limits, labels)]
+    if withheld := sum(item.path in paths.values() for item in gate.withheld()):
+        lines.append(labels.withheld.format(withheld))
+    if failing := sum(verdict.state == "failed" for part in parts for verdict in part.verdicts):
+        lines.append(labels.failing.format(failing))
+    limits_text = "".join(f"- {' '.join(line.split())}\n" for line in lines)
+    written = max(workspace.files.path(paths[part.section]).stat().st_mtime for part in parts)
+    return Report(
+        title=outline.title or workspace.manifest.title,
+        date=datetime.fromtimestamp(written, UTC).date(),
+        labels=labels,
+        notices=_notices(folder, parts, labels),
+        parts=parts,
+        limits=tuple(limits),
+        limits_text=limits_text,
+        references=_references(workspace, "\n".join([*(part.text for part in parts), limits_text])),
+    )
+
+
+def _notices(folder: ReportFolder, parts: tuple[Part, ...], labels: Labels) -> tuple[str, ...]:
+    paths = folder.digest_paths()
+    digests = [part.section.title for part in parts if folder.section_path(part.section.id) in paths]
+    notices = [labels.cut_short] if folder.progress().cut_short else []
+    if digests:
+        notices.append(labels.digest if len(digests) == len(parts) else labels.part_digest.format("; ".join(digests)))
+    return tuple(notices)
+
+
+def _references(workspace: Workspace, text: str) -> tuple[Reference, ...]:
+    by_source: dict[str, list[Evidence]] = {}
+    for evidence in filter(None, map(workspace.sources.evidence, cited_ids(text))):
+        by_source.setdefault(evidence.source.id, []).append(evidence)
+    return tuple(
+        Reference(number, cited[0].source, tuple(sorted(cited, key=lambda item: item.number)))
+        for number, cited in enumerate(by_source.values(), 1)
+    )

@@ -1,0 +1,70 @@
+"""How a claim was checked, and the judgements that a workspace keeps."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from fsr_core.citations.claims import Claim, Kind
+from fsr_core.citations.rules.finding import Working
+from fsr_core.workspace.files import fingerprint
+from fsr_core.workspace.journal import Record
+from fsr_core.workspace.sources import Evidence
+
+State = Literal["verbatim", "reviewed", "figures", "accepted", "interpretation", "doubtful", "failed"]
+STATE_NAMES: dict[State, str] = {
+    "verbatim": "verbatim",
+    "reviewed": "reviewed",
+    "figures": "figures only",
+    "accepted": "accepted by the analyst",
+    "interpretation": "interpretation",
+    "doubtful": "doubtful",
+    "failed": "failed",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    claim: Claim
+    evidence: tuple[Evidence, ...]
+    state: State
+    reason: str = ""
+    workings: tuple[Working, ...] = ()
+    by_hand: bool = False
+
+    @property
+    def key(self) -> str:
+        """Changes with the sentence or its evidence, which voids any judgement of it."""
+        evidence = (f"{item.source.title}\n{item.text}" for item in self.evidence)
+        return fingerprint(self.claim.text, self.claim.context.rpartition("\n")[2], *evidence)
+
+
+class Judgement(Record):
+    key: str
+    by: Literal["reviewer", "analyst"]
+    supported: bool
+    reason: str = ""
+
+
+Reviewer = Callable[[Sequence[Verdict], Sequence[Verdict]], Sequence[Judgement]]
+"""Given the claims to judge and the whole text's claims, judges as many as it can."""
+
+
+class Withheld(Record):
+    """A claim that was kept out of a section, with enough to put it back."""
+
+    path: str
+    text: str
+    kind: Kind
+    ids: tuple[str, ...]
+    context: str
+    after: str
+    """The claim that stood before it."""
+    reason: str
+    closed: bool = False
+
+
+class EngineClaims(Record):
+    """Fingerprints of the claims that an engine wrote into a file. The others there are the analyst's."""
+
+    path: str
+    claims: tuple[str, ...]

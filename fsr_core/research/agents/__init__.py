@@ -1,0 +1,1 @@
+"""The builder and the writer as ReAct sessions on a language model."""

@@ -1,0 +1,1 @@
+"""The builder and the writer with no language model: ranked, verbatim passages."""

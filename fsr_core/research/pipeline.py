@@ -1,0 +1,73 @@
+"""The method, from topic to report. Each step looks at the files first, so resuming is running it again."""
+
+from fsr_core.errors import CapReachedError, FsrError, PausedError
+from fsr_core.research import building, knowledge, writing
+from fsr_core.research.agents.builder import AgentBuilder
+from fsr_core.research.engines import Builder
+from fsr_core.research.extractive.builder import ExtractiveBuilder
+from fsr_core.research.run import Run, execute
+from fsr_core.settings import EXTRACTIVE, Credentials
+from fsr_core.workspace.catalog import entry_of
+from fsr_core.workspace.records import RunMark
+from fsr_core.workspace.workspace import Workspace
+
+KEPT_FOR_THE_REPORT = 0.4
+"""The share of the cap that the builder may not spend."""
+
+
+def research(workspace: Workspace, credentials: Credentials | None = None) -> RunMark:
+    """Take a research as far as its settings allow, and say how it ended. Raises FsrError when it fails."""
+    return execute(workspace, credentials or Credentials.from_environment(), carry_on)
+
+
+def carry_on(run: Run) -> str:
+    builder: Builder = ExtractiveBuilder(run) if run.settings.builder == EXTRACTIVE else AgentBuilder(run)
+    cap = None
+    read_what_was_given(run)
+    try:
+        build(run, builder)
+    except CapReachedError as reached:
+        if not run.workspace.sources.live():
+            raise
+        cap = reached
+    write(run, cap)
+    return "The report is ready."
+
+
+def read_what_was_given(run: Run) -> None:
+    documents, urls = entry_of(run.workspace).document_paths, run.settings.seed_urls
+    if documents or urls:
+        run.stage("read", "Reading your documents")
+        with run.session("documents", "Reading your documents") as session:
+            run.library.attach(documents, lambda text: run.doing(session, text))
+            run.library.read_all(urls)
+    if not run.settings.web and not run.workspace.sources.live():
+        raise FsrError(knowledge.why_no_evidence(run.workspace))
+
+
+def build(run: Run, builder: Builder) -> None:
+    """Plan, then gather and review in rounds until the review passes, a round adds nothing or the budget is spent."""
+    run.budget.held_back = 0 if run.settings.writer == EXTRACTIVE else KEPT_FOR_THE_REPORT
+    try:
+        if building.plan(run, builder) and "plan" in run.settings.pauses:
+            raise PausedError("The plan is ready. Change its questions if you like, then resume.")
+        while building.start_round(run, builder):
+            building.gather(run, builder)
+            building.review(run, builder)
+    finally:
+        run.budget.held_back, run.round = 0, 0
+
+
+def write(run: Run, cap: CapReachedError | None = None) -> None:
+    """Outline each report, write the sections that are due, and review a new report once as a whole."""
+    for report in run.workspace.reports():
+        desk = writing.Desk(run, report, cap)
+        if desk.outline() and "outline" in run.settings.pauses and not report.name and not desk.cap:
+            raise PausedError("The outline is ready. Change it if you like, then start the writer.")
+        desk.take_in_new_evidence()
+        desk.write_due_sections()
+        if desk.review():
+            desk.write_due_sections()
+        cap = desk.finish()
+    if cap:
+        raise cap

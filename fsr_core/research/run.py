@@ -1,0 +1,137 @@
+"""One execution of a workspace: what its sessions share, and how it starts and ends."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from fsr_core.backbones.budget import Budget
+from fsr_core.backbones.connect import Backbone, open_backbone
+from fsr_core.backbones.messages import Usage
+from fsr_core.backbones.model import Model
+from fsr_core.citations.gate import Gate
+from fsr_core.errors import CapReachedError, FsrError, PausedError, StoppedError
+from fsr_core.retrieval.library import Library
+from fsr_core.retrieval.ranking import Ranker
+from fsr_core.settings import EXTRACTIVE, Credentials, Settings
+from fsr_core.workspace.records import Event, Outcome, Role, RunMark, Spend, Stage
+from fsr_core.workspace.workspace import Workspace
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+
+def open_backbones(settings: Settings, credentials: Credentials) -> dict[str, Backbone]:
+    """Raises FsrError for a missing key or endpoint, before any work is done."""
+    specs = {settings.builder, settings.writer, settings.helper or EXTRACTIVE} - {EXTRACTIVE}
+    return {spec: open_backbone(spec, credentials, settings.window) for spec in specs}
+
+
+class Run:
+    def __init__(self, workspace: Workspace, credentials: Credentials, *, heeds_stop: bool = True) -> None:
+        self.workspace = workspace
+        self.settings = workspace.settings
+        self.gate = Gate(workspace)
+        self.ranker = Ranker(workspace)
+        self.library = Library(workspace, credentials, self.checkpoint)
+        spent = workspace.spending.read()
+        unpriced = sum(call.input + call.output for call in spent if call.cost is None)
+        self.budget = Budget(
+            self.settings.max_cost, self.settings.max_tokens, sum(c.cost or 0 for c in spent), unpriced
+        )
+        self.round = 0
+        """The builder round in progress, or 0."""
+        self._credentials = credentials
+        self._backbones: dict[str, Backbone] = {}
+        self._heeds_stop = heeds_stop
+        self._abandoned = threading.Event()
+
+    def model(self, role: Role) -> Model:
+        """Without a helper of its own, the helper's work goes to the writer's backbone."""
+        spec = getattr(self.settings, role) or self.settings.writer
+        if spec not in self._backbones:
+            self._backbones.setdefault(spec, open_backbone(spec, self._credentials, self.settings.window))
+
+        def record(usage: Usage) -> None:
+            counts = {"input": usage.input, "cached": usage.cached, "output": usage.output}
+            payer = role if getattr(self.settings, role) else "writer"
+            self.workspace.spending.add(Spend(role=payer, model=spec, round=self.round, cost=usage.cost, **counts))
+
+        return Model(self._backbones[spec], self.budget, record, self.checkpoint)
+
+    def checkpoint(self) -> None:
+        """Raises once the run has to end. Anything that waits or loops calls this."""
+        if self._abandoned.is_set() or (self._heeds_stop and self.workspace.stop_flag.exists()):
+            raise StoppedError
+
+    def stage(self, stage: Stage, text: str) -> None:
+        self.checkpoint()
+        self.workspace.events.add(Event(kind="stage", stage=stage, text=text, round=self.round))
+
+    def doing(self, session: str, text: str) -> None:
+        self.workspace.events.add(Event(kind="doing", session=session, text=" ".join(text.split()), round=self.round))
+
+    @contextmanager
+    def session(self, name: str, text: str) -> Iterator[str]:
+        """Show a piece of work in the progress display for as long as it lasts."""
+        self.checkpoint()
+        self.doing(name, text)
+        try:
+            yield name
+        finally:
+            self.workspace.events.add(Event(kind="ended", session=name, text=text, round=self.round))
+
+    def in_parallel(self, work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+        """A fault in one session ends the others. A cap does not: calls that are paid for get to finish."""
+        with ThreadPoolExecutor(self.settings.workers) as pool:
+            futures = [pool.submit(work, item) for item in items]
+            try:
+                for future in as_completed(futures):
+                    with suppress(CapReachedError):
+                        future.result()
+            except BaseException:
+                self._abandoned.set()
+                raise
+        return [future.result() for future in futures]
+
+
+def execute(workspace: Workspace, credentials: Credentials, job: Callable[[Run], str]) -> RunMark:
+    """Do a job under the run lock and record how it ended. A failure is recorded and raised as well.
+
+    The job returns a line for the user. A run that ended early can be carried on by executing it again.
+    """
+    with workspace.running():
+        marks = workspace.runs.read()
+        if not marks or marks[-1].state != "queued":
+            workspace.stop_flag.unlink(missing_ok=True)
+        workspace.runs.add(RunMark(state="started"))
+        try:
+            open_backbones(workspace.settings, credentials)
+            run = Run(workspace, credentials)
+            try:
+                return _end(workspace, "done", job(run))
+            finally:
+                run.library.web.close()
+        except PausedError as pause:
+            return _end(workspace, "paused", str(pause))
+        except (StoppedError, KeyboardInterrupt):
+            return _end(workspace, "stopped", "Stopped. Resume to carry on from here.")
+        except CapReachedError as cap:
+            return _end(workspace, "cut_short", f"Cut short. {cap} Resume with a higher cap to finish.")
+        except Exception as error:
+            # On a full disk the record cannot be written either, and the first error is the one to show.
+            with suppress(FsrError):
+                known = isinstance(error, FsrError)
+                _end(
+                    workspace, "failed", str(error) if known else f"An unexpected {type(error).__name__} ended the run."
+                )
+            raise
+
+
+def _end(workspace: Workspace, outcome: Outcome, message: str) -> RunMark:
+    mark = RunMark(state=outcome, message=message)
+    workspace.runs.add(mark)
+    workspace.log(message)
+    workspace.stop_flag.unlink(missing_ok=True)
+    return mark

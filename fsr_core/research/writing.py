@@ -1,0 +1,129 @@
+"""The writer's work on one report: the books that code keeps around each session."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from fsr_core.citations.assembly import assemble
+from fsr_core.citations.markers import cited_ids
+from fsr_core.errors import CapReachedError, ConflictError, FsrError
+from fsr_core.research import knowledge, length
+from fsr_core.research.agents.writer import AgentWriter
+from fsr_core.research.engines import Assignment, Writer
+from fsr_core.research.extractive.writer import ExtractiveWriter
+from fsr_core.research.new_evidence import take_in
+from fsr_core.research.run import Run
+from fsr_core.settings import EXTRACTIVE
+from fsr_core.workspace.files import ABSENT
+from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.reports import DueSection, ReportFolder
+
+Value = TypeVar("Value")
+CUT_SHORT = "Write this section in full: a cap cut the last run short."
+
+
+class Desk:
+    def __init__(self, run: Run, report: ReportFolder, cap: CapReachedError | None = None) -> None:
+        self._run, self._workspace, self._report = run, run.workspace, report
+        self._digest = ExtractiveWriter(run)
+        self._writer: Writer = self._digest if run.settings.writer == EXTRACTIVE else AgentWriter(run)
+        self._out_of_money = False
+        self.cap = cap
+        """The cap that cut this run short, if one did."""
+
+    def outline(self) -> bool:
+        """Make the outline, unless there is one."""
+        if self._report.outline():
+            return False
+        self._run.stage("outline", "Outlining the report")
+        version = self._workspace.files.read(self._report.outline_path).version
+        words = length.body_budget(self._report.request().words or self._run.settings.words)
+        outline, _ = self._by_either(lambda writer: writer.outline(self._report, words))
+        self._report.set_progress(known_passages=knowledge.cited_passages(self._workspace), reviewed=False)
+        self._workspace.save_as_engine(self._report.outline_path, str(length.fitted(outline, words)), replaces=version)
+        self._workspace.log(f"Outlined {len(outline.sections)} sections.")
+        return True
+
+    def take_in_new_evidence(self) -> None:
+        take_in(self._run, self._report)
+
+    def write_due_sections(self) -> None:
+        """Body sections side by side, then conclusions and Key Takeaways, which see them.
+
+        The outline is read again after each batch, since the analyst may have changed it meanwhile.
+        """
+        tried: set[DueSection] = set()
+        while due := [one for one in self._report.due() if one not in tried and not self._waits_for_money(one)]:
+            batch = [one for one in due if one.section.role == "body"] or due
+            tried.update(batch)
+            self._run.stage("write", f"Writing {len(batch)} section{'s' * (len(batch) > 1)}")
+            self._run.in_parallel(self._write, batch)
+
+    def review(self) -> bool:
+        """Review a report that has not been reviewed. Later changes leave its other sections as they are."""
+        if self._report.progress().reviewed or self.cap:
+            return False
+        self._run.stage("check", "Reviewing the whole report")
+        try:
+            self._writer.review(self._report)
+        except CapReachedError as cap:
+            self.cap, self._out_of_money = cap, True
+            return False
+        self._report.set_progress(reviewed=True)
+        return True
+
+    def finish(self) -> CapReachedError | None:
+        outline = self._outline()
+        if not any(cited_ids(self._run.gate.published(self._report.section_path(s.id))) for s in outline.sections):
+            raise self.cap or FsrError(knowledge.why_no_evidence(self._workspace))
+        self._report.set_progress(cut_short=self.cap is not None)
+        assemble(self._workspace, self._report.name)
+        return self.cap
+
+    def draft(self, section: Section, instruction: str, session: str) -> tuple[str, bool]:
+        """A text for a section, not yet saved, and whether it is a digest."""
+        outline, due = self._outline(), {one.section.id for one in self._report.due()}
+        texts = {s: self._run.gate.published(self._report.section_path(s.id)) for s in outline.sections}
+        written = tuple((s, text) for s, text in texts.items() if text.strip() and s.id not in {*due, section.id})
+        assignment = Assignment(self._report, outline, section, session, instruction, texts.get(section, ""), written)
+        text, digest = self._by_either(lambda writer: writer.write(assignment))
+        return length.trimmed(text, section.words), digest
+
+    def _write(self, due: DueSection) -> None:
+        section, path = due.section, self._report.section_path(due.section.id)
+        version = self._report.section(section.id).version
+        with self._run.session(f"{self._report.name}-section-{section.id}".lstrip("-"), section.title) as session:
+            text, digest = self.draft(section, due.instruction, session)
+            stands_in = digest and self._out_of_money
+            if stands_in and version != ABSENT:
+                return
+            try:
+                withheld = self._run.gate.admit(path, text, replaces=version)
+                self._workspace.log(
+                    f"Wrote “{section.title}”" + (f", withholding {len(withheld)}." if withheld else ".")
+                )
+            except ConflictError:
+                self._workspace.notice(f"You edited “{section.title}” meanwhile. The writer's text is in its versions.")
+            self._report.mark_written(section, digest=digest)
+            if stands_in:
+                self._report.reopen(section.id, CUT_SHORT)
+
+    def _waits_for_money(self, due: DueSection) -> bool:
+        return self._out_of_money and self._report.section(due.section.id).version != ABSENT
+
+    def _by_either(self, work: Callable[[Writer], Value | None]) -> tuple[Value, bool]:
+        """The extractive writer stands in for a model that cannot do the work, or that the cap no longer pays for."""
+        if self._writer is not self._digest:
+            try:
+                if (value := work(self._writer)) is not None:
+                    return value, False
+            except CapReachedError as cap:
+                self.cap, self._out_of_money = cap, True
+        if (value := work(self._digest)) is None:
+            raise FsrError(knowledge.why_no_evidence(self._workspace))
+        return value, True
+
+    def _outline(self) -> Outline:
+        outline = self._report.outline()
+        if outline is None:
+            raise FsrError(f"{self._report.outline_path} was emptied during the run. Resume to have a new one made.")
+        return outline
