@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
-from fsr_core.citations.rules.doubts import about_dates, about_wording
-from fsr_core.citations.rules.facts import read_passage
+from fsr_core.citations.rules.claimed import claimed_facts
+from fsr_core.citations.rules.facts import Reading, read_passage
 from fsr_core.citations.rules.finding import Finding, Outcome, Working
 from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verbatim, quotations
-from fsr_core.citations.rules.support import Support, claimed_facts
+from fsr_core.citations.rules.support import Support
+from fsr_core.citations.rules.wording import about_dates, about_wording
 from fsr_core.citations.rules.words import plain
 
 __all__ = ["Finding", "Outcome", "Working", "check_claim", "check_text"]
@@ -42,9 +43,9 @@ def check_claim(
     if typed := tuple(_typed_references(text, claim.kind == "code")):
         return Finding("fail", typed, has_figures=has_figures)
 
-    passages = {id_: read_passage(id_, evidence[id_]) for id_ in claim.ids}
+    passages = _read(claim.ids, evidence)
     texts = [passage.text for passage in passages.values()] + [plain(titles.get(id_, "")) for id_ in claim.ids]
-    support = Support(claim, [fact for passage in passages.values() for fact in passage.facts], established)
+    support = Support(claim, {id_: passage.facts for id_, passage in passages.items()}, established)
     support.check()
     failures, doubts = support.failures, support.doubts
     for quotation in quotations(text) if claim.kind != "code" else ():
@@ -60,9 +61,23 @@ def check_claim(
 
 
 def check_text(claim: str, evidence: str) -> Finding:
-    """Check a claim from outside a workspace: all of the evidence counts as cited, and `[3]` is the claim's own marker."""
+    """Check a claim from outside a workspace: all of the evidence counts as cited, and its `[3]` is ignored."""
     text = re.sub(r"\[\d{1,3}(?:[-,] ?\d{1,3}){0,20}\]", "", claim)
     return check_claim(Claim(text, 0, len(text), (_EVIDENCE,)), {_EVIDENCE: evidence})
+
+
+def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, Reading]:
+    """A table cut off from its unit line takes that of the last cited passage of its source that has one."""
+    readings: dict[str, Reading] = {}
+    unit_lines: dict[str, str] = {}
+    for id_ in sorted(ids, key=lambda id_: (len(id_), id_)):
+        source = id_.partition(".")[0]
+        readings[id_] = read_passage(id_, evidence[id_])
+        if readings[id_].unit_line:
+            unit_lines[source] = readings[id_].unit_line
+        elif source in unit_lines:
+            readings[id_] = read_passage(id_, evidence[id_], unit_lines[source])
+    return readings
 
 
 def _typed_references(text: str, is_code: bool) -> Iterator[str]:

@@ -1,26 +1,27 @@
 """Changes, shares and totals that code recomputes without being given the arithmetic.
 
 Each further pair of inputs is one more way to accept a wrong figure by chance. So inputs come only from the claim, from
-the rows just above it, and from the one or two lines of a passage that the claim names: never from a whole table.
+the rows just above it, and from the line of a passage that the claim names: never from a whole table. And only what the
+claim's own words call for is tried: a change needs a word of change, and a share a word of share.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.figures import PERCENT, POINTS, TIMES
-from fsr_core.citations.rules.matching import same_unit, states
-from fsr_core.citations.rules.senses import direction, in_change_cell, is_level, later_first, period
+from fsr_core.citations.rules.matching import same_unit
+from fsr_core.citations.rules.senses import direction, in_change_cell, is_level, later_first, naming, period, phrase
 from fsr_core.citations.rules.words import stems
 
 _SHARE = re.compile(
-    r"(?:%|cent|\)|half|thirds?|quarters?|fifths?) of\b|share|margin|account|made up|ratio|rate\b|占|率|比[例重]", re.I
+    r"(?:%|cent|\)|half|thirds?|quarters?|fifths?) of\b|share|margin|account|ma[dk]e up|占|率|比[例重]", re.I
 )
-_TOTAL = re.compile(r"total|together|combined|in all|sum\b|\band\b|plus|within|at least|[合总共]计?|[和与及]", re.I)
+_TOTAL = re.compile(r"total|together|combined|in all|\b(?:sum|and|or|plus|within)\b|at least|[合总共和与及]", re.I)
 _COMPARISON = re.compile(r"than|gap|differ|exceed|ahead|behind|spread|improv|beat|short|[比差高低多少]", re.I)
-_MOST_INPUTS = 6
+_MOST_INPUTS = 4
 
 
 @dataclass(frozen=True)
@@ -35,27 +36,19 @@ class Derivation:
 
 
 def from_claim(claimed: Fact, known: Sequence[Fact]) -> Iterator[Derivation]:
-    """From the figures of the same sentence or row that are already supported."""
-    near = sorted(
-        known, key=lambda fact: (abs(fact.position - claimed.position), abs(fact.figure.start - claimed.figure.start))
-    )
-    if (
-        claimed.position
-        and not re.search(r"[a-z\u4e00-\u9fff]", claimed.text)
-        and any(f.position == claimed.position for f in known)
-    ):
+    """From the figures of the same sentence or row that are already supported, given in the order they stand."""
+    if claimed.position and any(fact.position == claimed.position for fact in known):
         # "117.2 (+41%)" compares a cell with the one before it.
-        near = [fact for fact in near if claimed.position - fact.position in (0, 1)]
-    near = [fact for fact in known if fact in near[:_MOST_INPUTS]]
+        near = [fact for fact in known if claimed.position - fact.position in (0, 1)]
+        in_order = True
+    else:
+        nearest = sorted(known, key=lambda fact: _distance(fact, claimed))[:_MOST_INPUTS]
+        near, in_order = [fact for fact in known if fact in nearest], False
     for one, other in combinations(near, 2):
-        yield from _of_pair(claimed, one, other, in_order=bool(claimed.position) and not in_change_cell(claimed))
-        for change, level in ((one, other), (other, one)):
-            if claimed.unit == PERCENT and _alike(one, other) and is_level(level) and not is_level(change):
-                # "fell $10.4 billion (3.4%) to $293.8 billion"
-                sign = direction(change)
-                if base := level.value - sign * abs(change.value):
-                    arithmetic = f"{_n(change)} / ({_n(level)} {'-' if sign > 0 else '+'} {_n(change)})"
-                    yield from [Derivation(arithmetic, change.value / base, PERCENT, (change, level))] * abs(sign)
+        yield from _changes(claimed, one, other, in_order)
+        yield from _parts(claimed, one, other)
+    for step, level in permutations(near, 2):
+        yield from _from_step(claimed, step, level)
     yield from _total(claimed, [fact for fact in known if same_unit(fact.unit, claimed.unit)])
 
 
@@ -65,62 +58,66 @@ def from_rows_above(claimed: Fact, rows: Sequence[Sequence[Fact]]) -> Iterator[D
     def cells(position: int, rows: Sequence[Sequence[Fact]]) -> list[Fact]:
         return [cell for row in rows if (cell := next((f for f in row if f.position == position), None))]
 
-    if in_change_cell(claimed):
-        for row in rows[-2:]:
-            if len(pair := cells(claimed.position - 1, [row]) + cells(claimed.position, [row])) == 2:
-                yield from _of_pair(claimed, pair[0], pair[1], in_order=True)
-    if in_change_cell(claimed) or _SHARE.search(claimed.row):
-        for one, other in combinations(cells(claimed.position, rows[-3:]), 2):
-            yield from _of_pair(claimed, one, other)
+    for row in rows[-2:]:
+        for previous, cell in pairwise(cells(claimed.position - 1, [row]) + cells(claimed.position, [row])):
+            yield from _changes(claimed, previous, cell, in_order=True)
+    for one, other in combinations(cells(claimed.position, rows[-3:]), 2):
+        yield from _changes(claimed, one, other)
+        yield from _parts(claimed, one, other)
     yield from _total(claimed, cells(claimed.position, rows))
 
 
-def from_passages(claimed: Fact, words: str, facts: Sequence[Fact], repeated: Sequence[Fact]) -> Iterator[Derivation]:
-    """From the sentence or row that the claim names, or from which it repeats a figure."""
-    lines = {id(fact.line): fact.line for fact in facts if fact.figure.role == "quantity"}.values()
-    rows = named_rows(words, [line for line in lines if line[-1].position])
-    sentences = sorted(
-        (line for line in lines if not line[-1].position), key=lambda line: -len(stems(line[0].text) & stems(words))
-    )
-    best = [line for line in sentences[:1] if len(lines) == 1 or len(stems(line[0].text) & stems(words)) > 1]
-    for line in {id(line): line for line in (*rows, *best, *(fact.line for fact in repeated))}.values():
-        line = [fact for fact in line if fact.figure.role == "quantity"]
-        for unit in dict.fromkeys(fact.unit for fact in line):
-            alike = [fact for fact in line if fact.unit == unit]
-            for one, other in pairwise(alike) if len(alike) > 3 else combinations(alike, 2):
+def from_passages(claimed: Fact, facts: Sequence[Fact], repeated: Sequence[Fact]) -> Iterator[Derivation]:
+    """From the row that the claim names or repeats a figure of, and from a passage of prose with few figures."""
+    quantities = [fact for fact in facts if fact.figure.role == "quantity"]
+    all_rows = list({id(fact.line): fact.line for fact in quantities if fact.position}.values())
+    rows = _named_rows(claimed.row or claimed.text, all_rows)
+    own_rows = _named_rows(claimed.row or phrase(claimed), all_rows) or rows
+    for row in {id(row): row for row in own_rows + [fact.line for fact in repeated[:2] if fact.position]}.values():
+        for cells in _by_unit([fact for fact in row if fact.position]):
+            # Without dates to pair them by, statements set a period beside the one it is compared with.
+            dated = all(period(cell, "year") for cell in cells) and len(cells) <= _MOST_INPUTS
+            for one, other in combinations(cells, 2) if dated else pairwise(cells):
                 if period(one, "span") == period(other, "span"):
-                    yield from _of_pair(claimed, one, other, across_time=bool(one.position))
-    for upper, lower in combinations(rows, 2):
-        for one, other in ((one, other) for one in upper for other in lower if one.position == other.position > 0):
-            yield from _of_pair(claimed, one, other, across_rows=True)
-    for position in {fact.position for fact in rows[0]} if len(rows) > 2 else ():
-        yield from _total(claimed, [fact for row in rows for fact in row if fact.position == position])
+                    yield from _changes(claimed, one, other)
+    for position in {fact.position for row in rows[1:] for fact in row} - {0}:
+        column = [fact for row in rows for fact in row if fact.position == position]
+        for one, other in combinations(column, 2):
+            yield from (each for each in _changes(claimed, one, other) if each.unit != PERCENT)
+            yield from _parts(claimed, one, other)
+        yield from _total(claimed, column)
+    for figures in _by_unit(_prose(claimed, [fact for fact in quantities if not fact.row and not fact.position])):
+        for one, other in combinations(figures, 2) if len(figures) <= _MOST_INPUTS else ():
+            yield from _changes(claimed, one, other)
+            yield from _parts(claimed, one, other)
 
 
-def first_stated(claimed: Fact, derivations: Iterator[Derivation]) -> list[Derivation]:
-    return [each for each in derivations if states(claimed, each.value, each.unit)]
+def _distance(one: Fact, other: Fact) -> tuple[int, int]:
+    return abs(one.position - other.position), abs(one.figure.start - other.figure.start)
 
 
-def naming(words: str, fact: Fact) -> float:
-    """How much of a row's label the words hold, from 0 to 1."""
-    label = stems(re.sub(r"\([^()]*\)", "", fact.row)) - {"total", "net"} or stems(fact.row)
-    said = stems(words)
-    initials = "&".join(word[0] for word in fact.row.lower().split() if word not in ("and", "total"))
-    if len(initials) > 2 and {initials, initials.replace("&", "", initials.count("&") - 1)} & said:
-        return 1.0
-    return len(label & said) / len(label) if label else 0.0
+def _by_unit(facts: Sequence[Fact]) -> list[list[Fact]]:
+    return [[fact for fact in facts if fact.unit == unit] for unit in dict.fromkeys(fact.unit for fact in facts)]
 
 
-def named_rows(words: str, rows: Sequence[list[Fact]]) -> list[list[Fact]]:
-    """At most three rows whose labels the words hold. Of rows with one label, the section's name picks."""
-    said = stems(words)
-    ranked = sorted(
-        rows, key=lambda row: (-naming(words, row[-1]), -len(stems(f"{row[-1].section} {row[-1].row}") & said))
-    )
-    chosen: dict[tuple[str, str, str], list[Fact]] = {}
-    for row in ranked:
-        if naming(words, row[-1]) >= max(0.5, naming(words, ranked[0][-1])):
-            chosen.setdefault((row[-1].source, row[-1].row, row[-1].unit if row[-1].unit == PERCENT else ""), row)
+def _prose(claimed: Fact, facts: Sequence[Fact]) -> Sequence[Fact]:
+    """The facts of the sentence most like the claim, or of its whole passage if that has few."""
+    said = stems(f"{claimed.row} {claimed.text}")
+    best = max(facts, key=lambda fact: len(stems(fact.text) & said), default=None)
+    if not best:
+        return []
+    passage = [fact for fact in facts if fact.source == best.source]
+    few = max(map(len, _by_unit(passage))) <= _MOST_INPUTS
+    return passage if few else [fact for fact in passage if fact.line is best.line]
+
+
+def _named_rows(words: str, rows: Sequence[list[Fact]]) -> list[list[Fact]]:
+    """At most three rows whose labels the words hold best. Among rows of one label, the section's name picks."""
+    best = max((naming(words, row[-1]) for row in rows), default=0)
+    fitting = [row for row in rows if naming(words, row[-1]) == best >= 0.5]
+    chosen: dict[tuple[str, str, bool], list[Fact]] = {}
+    for row in sorted(fitting, key=lambda row: -len(stems(f"{row[-1].section} {row[-1].row}") & stems(words))):
+        chosen.setdefault((row[-1].source, row[-1].row, row[0].unit == PERCENT), row)
     return list(chosen.values())[:3]
 
 
@@ -132,41 +129,52 @@ def _alike(one: Fact, other: Fact) -> bool:
     return same_unit(one.unit, other.unit) and bool(one.value and other.value)
 
 
-def _of_pair(
-    claimed: Fact, one: Fact, other: Fact, in_order: bool = False, across_time: bool = False, across_rows: bool = False
-) -> Iterator[Derivation]:
-    """Only what the claim's own words call for: a change needs a word of change, and a share a word of share."""
+def _words(claimed: Fact) -> str:
+    return f"{claimed.row} {claimed.column} {claimed.text}"
+
+
+def _changes(claimed: Fact, one: Fact, other: Fact, in_order: bool = False) -> Iterator[Derivation]:
+    """`in_order` says that `one` is the earlier, unless their dates say otherwise."""
     if not _alike(one, other):
         return
-    words = f"{claimed.row} {claimed.column}" if claimed.position else claimed.text
     ordered = later_first(one, other) or ((other, one) if in_order else None)
-    unit, moved = one.unit or other.unit, bool(direction(claimed)) or in_change_cell(claimed)
+    unit = one.unit or other.unit
+    is_change = in_change_cell(claimed) or direction(claimed) or _COMPARISON.search(_words(claimed))
     for new, old in [ordered] if ordered else [(one, other), (other, one)]:
-        way = (1 if abs(new.value) > abs(old.value) else -1) * bool(ordered) * (new.value * old.value > 0)
-        if moved or _COMPARISON.search(words):
-            yield Derivation(
-                f"{_n(new)} - {_n(old)}", new.value - old.value, POINTS if unit == PERCENT else unit, (new, old), way
-            )
-            if not across_rows and not is_level(claimed):
-                yield Derivation(f"{_n(new)} / {_n(old)} - 1", new.value / old.value - 1, PERCENT, (new, old), way)
+        # Whether a loss "fell" when it grew is for the reviewer.
+        way = (1 if new.value > old.value else -1) if ordered and min(new.value, old.value) > 0 else 0
         if claimed.unit == TIMES:
             yield Derivation(f"{_n(new)} / {_n(old)}", new.value / old.value, TIMES, (new, old))
-    if across_time and ordered:
-        return
+        elif is_change and not is_level(claimed):
+            difference = POINTS if unit == PERCENT else unit
+            yield Derivation(f"{_n(new)} - {_n(old)}", new.value - old.value, difference, (new, old), way)
+            # Without a known order, "rose" still tells which is the base.
+            if ordered or direction(claimed) * (abs(new.value) - abs(old.value)) >= 0:
+                yield Derivation(f"{_n(new)} / {_n(old)} - 1", new.value / old.value - 1, PERCENT, (new, old), way)
+
+
+def _parts(claimed: Fact, one: Fact, other: Fact) -> Iterator[Derivation]:
     part, whole = sorted((one, other), key=lambda fact: abs(fact.value))
-    if unit != PERCENT and (_SHARE.search(words) or f"({claimed.figure.text})" in claimed.text):
+    is_share = _SHARE.search(_words(claimed)) or f"({claimed.figure.text})" in claimed.text
+    if is_share and _alike(part, whole) and part.unit != PERCENT:
         yield Derivation(f"{_n(part)} / {_n(whole)}", part.value / whole.value, PERCENT, (part, whole))
-    if is_level(whole) and not is_level(part) and direction(part) and is_level(claimed):
-        # "decreased $1.3 billion to $23.2 billion" tells where it started.
-        start = whole.value - direction(part) * abs(part.value)
-        yield Derivation(f"{_n(whole)} {'-' if direction(part) > 0 else '+'} {_n(part)}", start, unit, (whole, part))
+    if is_level(claimed):
+        yield from _from_step(claimed, part, whole)
     yield from _total(claimed, [one, other])
 
 
+def _from_step(claimed: Fact, step: Fact, level: Fact) -> Iterator[Derivation]:
+    """`fell $1.3 billion to $23.2 billion` tells where it started, and so by what percentage it fell."""
+    way = direction(step)
+    start = level.value - way * abs(step.value)
+    if way and start and _alike(step, level) and is_level(level) and not is_level(step):
+        arithmetic = f"{_n(level)} {'-' if way > 0 else '+'} {_n(step)}"
+        if is_level(claimed):
+            yield Derivation(arithmetic, start, level.unit, (level, step))
+        else:
+            yield Derivation(f"{_n(step)} / ({arithmetic})", step.value / start, PERCENT, (step, level))
+
+
 def _total(claimed: Fact, parts: Sequence[Fact]) -> Iterator[Derivation]:
-    if (
-        len(parts) > 1
-        and _TOTAL.search(f"{claimed.row} {claimed.column} {claimed.text}")
-        and all(_alike(parts[0], part) for part in parts)
-    ):
+    if len(parts) > 1 and all(_alike(parts[0], part) for part in parts) and _TOTAL.search(_words(claimed)):
         yield Derivation(" + ".join(map(_n, parts)), sum(part.value for part in parts), parts[0].unit, tuple(parts))

@@ -9,6 +9,7 @@ import sentencex
 
 from fsr_core.citations.rules.figures import PERCENT, POINTS, Figure, currencies, find_figures
 from fsr_core.citations.rules.numerals import SCALES
+from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.citations.rules.words import plain
 from fsr_core.workspace.tables import Table
 
@@ -56,28 +57,32 @@ class Reading:
     text: str
     sentences: tuple[str, ...]
     facts: tuple[Fact, ...]
+    unit_line: str
+    """The text that gives its tables their scale, if it has any."""
 
 
 @lru_cache(maxsize=2048)
-def read_passage(source: str, text: str) -> Reading:
+def read_passage(source: str, text: str, unit_line: str = "") -> Reading:
+    """`unit_line` is from another cited passage of the same source, for a table that lacks its own."""
     table = Table.parse(text) or _spaced_table(text)
     lead = plain(" ".join(table.lead))
     sentences = tuple(sentence.strip() for sentence in sentencex.segment("en", lead))
     facts = [fact for sentence in sentences for fact in sentence_facts(sentence, source, lead)]
-    money = currencies(text) if table.rows else set()
-    units = f"{lead} {plain(table.header[0]) if table.header else ''} {money.pop() if len(money) == 1 else ''}"
+    caption = f"{lead} {plain(table.header[0])}" if table.header else lead
+    if table.rows:
+        caption += f" {'' if unit_scales(caption) else unit_line} {_currency(text)}"
     header, section = tuple(map(plain, table.header)), ""
     facts += (fact for cell in header for fact in sentence_facts(cell, source))
     for row in table.rows:
         cells = tuple(map(plain, row))
         if any(cells[1:]):
             facts += row_facts(
-                cells, header if any(header) else _loose_header(table.lead, cells), units, source, section
+                cells, header if any(header) else _loose_header(table.lead, cells), caption, source, section
             )
         else:
             section = cells[0]
             facts += sentence_facts(section, source)
-    return Reading(plain(text), sentences, tuple(facts))
+    return Reading(plain(text), sentences, tuple(facts), caption if unit_scales(caption) else "")
 
 
 def sentence_facts(text: str, source: str = "", unit_line: str = "") -> list[Fact]:
@@ -106,9 +111,12 @@ def _readings(figure: Figure, labels: Sequence[str]) -> tuple[tuple[str, float],
     """`labels` are the texts that may give a cell its unit, the nearest first."""
     if figure.scale != 1 or not labels:
         return ((figure.unit, figure.scale),)
-    unit = figure.unit or next((found for label in labels if (found := _currency(label))), "")
-    scales = next((found for label in labels if (found := unit_scales(label))), (1.0,))
-    readings = [(unit, scale) for scale in scales]
+    scaled = next((n for n, label in enumerate(labels) if unit_scales(label)), len(labels) - 1)
+    unit = figure.unit or next(filter(None, map(_currency, labels[: scaled + 1])), "")
+    # In "in millions, except shares in thousands", the second scale is never that of money.
+    general, *exceptions = re.split("except", labels[scaled], maxsplit=1, flags=re.I)
+    readings = [(unit, scale) for scale in unit_scales(general) or unit_scales(labels[scaled]) or (1.0,)]
+    readings += [("shares", scale) for text in exceptions for scale in unit_scales(text) if not figure.unit]
     if _UNSCALED.search(f"{labels[0]} {labels[1]}") or (figure.decimals == 2 and "except" in labels[-1].lower()):
         readings.insert(0 if figure.decimals else len(readings), (unit, 1.0))
     if not figure.unit and figure.number < 1000 and any(map(_IN_PERCENT.search, labels)):
@@ -146,12 +154,16 @@ def _spaced_table(text: str) -> Table:
 
 def _loose_header(lead: Sequence[str], cells: Sequence[str]) -> list[str]:
     """Column names from header lines that are not bound to columns, where their parts divide evenly over them."""
-    width = len(cells) - 1
-    header = [""] * (width + 1)
+    header = [""] * len(cells)
+    everywhere = range(1, len(cells))
+    amounts = [n for n in everywhere if "%" not in cells[n]]
     for line in lead[-6:]:
         parts = re.split(r"\s{2,}|(?<=\d{4}) (?=\d{4}\b)|(?<=Ended) (?=\w+ Months)", line.strip())
-        parts = parts[1:] if width % len(parts) else parts
-        if len(parts) > 1 and not width % len(parts):
-            for n in range(width):
-                header[n + 1] = plain(f"{header[n + 1]} {parts[n * len(parts) // width]}")
+        dates = [part for part in parts if scan_periods(part)[0]]
+        # Dates stand over the amounts, and not over the percentage change between them.
+        for names, columns in ((parts[-len(everywhere) :], everywhere), (dates, amounts)):
+            if len(names) > 1 and columns and not len(columns) % len(names):
+                for n, column in enumerate(columns):
+                    header[column] = plain(f"{header[column]} {names[n * len(names) // len(columns)]}")
+                break
     return header

@@ -29,7 +29,7 @@ _CURRENCY = "|".join(_CURRENCIES.values())
 _UNITS = (
     (r"(?:percentage|percent|%)[ -]points?|points?|p\.?p\.?|ppts?|pts?|个?百分点", POINTS, 0.01),
     ("basis[ -]points?|bps?|个?基点", POINTS, 0.0001),
-    ("%|per[ -]?cent|pct|百分之", PERCENT, 0.01),
+    ("(?:wt|vol)?%|per[ -]?cent|pct|百分之", PERCENT, 0.01),
     ("成(?![为本员功立果长熟不])", PERCENT, 0.1),
     ("times|x|×|-?fold|倍", TIMES, 1.0),
     ("cents?|美分", "$", 0.01),
@@ -51,7 +51,7 @@ _FIGURE = re.compile(
 )
 _FRACTION = re.compile(
     r"\b(?:(?P<top>a|one|two|three|four)[ -](?P<bottom>third|quarter|fifth|tenth)s?(?= of (?!fiscal|FY|\d))"
-    r"|(?<!first )(?<!second )(?P<half>half)(?= of)|(?P<few>[a-z]+|\d) (?:in|out of) (?:every )?(?P<many>three|four|five|ten|10)\b"
+    r"|(?<!first )(?<!second )(?P<half>half)(?= of)|(?P<few>one|two|three|four|six|seven|eight|nine|[1-9]) (?:in|out of) (?:every )?(?P<many>three|four|five|ten|10)\b"
     r"|(?P<multiple>doubled|twice|tripled|quadrupled|halved)\b)"
     r"|(?P<many_2>[三四五十])分之(?P<few_2>[一二三四])|(?P<half_2>一半|半数)|(?P<multiple_2>翻倍|翻了?一番)",
     re.IGNORECASE,
@@ -153,28 +153,25 @@ def _figure(found: re.Match[str], text: str) -> Figure:
         return replace(figure, role="name")
     if unit or found["scale"] or (found["letter"] and (number > 10 or decimals)) or "," in figure.text:
         return figure
-    if _is_name(before, after, bool(found["letter"])) and not bound:
+    if found["letter"] or (_is_name(before, after) and not bound):
         return replace(figure, role="name")
-    return (
-        replace(figure, role="count")
-        if re.match(r"-[a-z]", after) or (number <= 10 and _is_plain_count(figure, after))
-        else figure
+    # "a 14-week quarter", the "(2)" of a list, and "3个方面".
+    is_count = re.match(r"-(?:year|month|week|day|hour|minute)", after) or (
+        number <= 10 and not decimals and re.match(r"\)|、| ?[个种点大项方]", after)
     )
+    return replace(figure, role="count") if is_count else figure
 
 
-def _is_plain_count(figure: Figure, after: str) -> bool:
-    return not figure.decimals and bool(re.match(r"\)|\. |、| ?[个种点大项方]", after))
-
-
-def _is_name(before: str, after: str, has_letter: bool) -> bool:
-    if (
-        has_letter
-        or re.match(r"-?[A-Z](?![A-Za-z])|st\b|nd\b|rd\b|th\b|\.\d|/7\b|s\b|\]", after)
-        or _REFERENCE.search(before)
-    ):
+def _is_name(before: str, after: str) -> bool:
+    """`10-Q`, `5G`, `21st`, `Table 3`, `iPhone 14`, `3.11.7`."""
+    if re.match(r"-?[A-Z](?![A-Za-z])|(?![KMGT][WB])[A-Z]{2}|(?:st|nd|rd|th|s|/7)\b|\.\d|\]", after):
         return True
-    word = re.search(r"([A-Za-z&]+) $|\d\.\d+\.$|24/$", before)
-    return bool(word) and (not word[1] or (not word[1].islower() and word[1].lower() not in FUNCTION_WORDS))
+    if _REFERENCE.search(before) or before.endswith(("24/", "^")):
+        return True
+    word = re.search(r"([A-Za-z&]+) $", before)
+    return bool(
+        word and not word[1].islower() and word[1].lower() not in FUNCTION_WORDS and word[1][-2:] not in ("ed", "ly")
+    )
 
 
 def _share_units(low: Figure, high: Figure) -> tuple[Figure, Figure]:
@@ -199,6 +196,6 @@ def _fraction(found: re.Match[str], text: str) -> Figure | None:
         number = read_number(few)[0] / read_number(found["many"] or found["many_2"])[0]
     else:
         number = 0.5
-    if not number or re.search(r"first $", text[max(found.start() - 6, 0) : found.start()]):
+    if text.endswith("first ", 0, found.start()):
         return None
     return Figure(found[0], *found.span(), number, unit=unit, bound=_bound(text, *found.span()), role="fraction")

@@ -1,6 +1,6 @@
 """Whether a figure is another one, rounded or rescaled."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.figures import PERCENT, POINTS, TIMES, Figure, is_currency
@@ -36,11 +36,20 @@ def rounds_to(exact: float, figure: Figure) -> bool:
 
 
 def states(claimed: Fact, value: float, unit: str) -> bool:
-    return any(same_unit(own, unit) and rounds_to(value / scale, claimed.figure) for own, scale in claimed.readings)
+    for own, scale in claimed.readings:
+        exact = abs(value) / scale
+        # Most facts are nowhere near, and this is the rules' innermost loop.
+        if (
+            abs(exact - claimed.figure.number) <= 0.5 + exact / 2
+            and same_unit(own, unit)
+            and rounds_to(exact, claimed.figure)
+        ):
+            return True
+    return False
 
 
-def matches(claimed: Fact, facts: Iterable[Fact]) -> list[Fact]:
-    """The facts that the claimed figure repeats. Where some give it exactly, those that only round to it are left out."""
+def matches(claimed: Fact, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts that the claimed figure repeats, the closest first."""
     found = [
         fact
         for fact in facts
@@ -48,25 +57,15 @@ def matches(claimed: Fact, facts: Iterable[Fact]) -> list[Fact]:
         if states(claimed, fact.figure.number * scale, unit)
         and (fact.figure.role != "name" or (not claimed.unit and fact.figure.number == claimed.figure.number))
     ]
-    if claimed.figure.unit == TIMES:
-        found += (fact for fact in facts if fact.unit == PERCENT and states(claimed, 1 + _growth(claimed, fact), TIMES))
-    elif claimed.unit == PERCENT:
-        found += (
-            fact
-            for fact in facts
-            if fact.figure.role == "fraction"
-            and fact.unit == PERCENT
-            and rounds_to(claimed.value, fact.figure)
-            and claimed.figure.bound
-        )
-    return list(dict.fromkeys(found))
+    found = sorted(dict.fromkeys(found), key=lambda fact: abs(abs(fact.value) - abs(claimed.value)))
+    if claimed.unit == TIMES:
+        # "Up 206%" is "tripled", and "down 51%" is "halved".
+        way = 1 if claimed.figure.number > 1 else -1
+        found += (f for f in facts if f.unit == PERCENT and states(claimed, 1 + way * abs(f.value), TIMES))
+    return found
 
 
-def _growth(claimed: Fact, fact: Fact) -> float:
-    return -abs(fact.value) if claimed.figure.number < 1 else abs(fact.value)
-
-
-def match_unscaled(claimed: Fact, facts: Iterable[Fact]) -> tuple[list[Fact], str]:
+def match_unscaled(claimed: Fact, facts: Sequence[Fact]) -> tuple[list[Fact], str]:
     """Facts that agree but for a scale that one side leaves unsaid, and the doubt that this leaves, if any."""
     figure = claimed.figure
     bare = [

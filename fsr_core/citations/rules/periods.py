@@ -27,12 +27,13 @@ _PERIOD = re.compile(
     | [0-3]?\d[/.][0-3]?\d[/.](?P<year_2>{_YEAR}) | [0-3]?\d/[0-3]?\d/\d\d(?!\d) | \d\d?:\d\d(?::\d\d)?(?!\d)
     | (?:{_DAY}(?:-{_DAY})?[ -](?:of\ )?)?(?P<month_2>{_MONTH})(?:\ {_DAY}(?:-{_DAY})?)?
     | (?P<month_3>[01]?\d)\ ?月(?:\ ?[0-3]?\d\ ?[日号])?
-    | (?:FY|CY|[Ff]iscal(?:\ [Yy]ears?)?)\ ?'?(?P<fiscal>(?:20)?\d\d)(?:[-/]\d\d)?(?!\d) | (?P<fiscal_2>\d{{4}})\ ?财年
+    | (?:FY|CY|[Ff]iscal(?:\ [Yy]ears?)?)\ ?'?(?P<fiscal>(?:19|20)?\d\d)(?:[-/]\d\d)?(?!\d) | (?P<fiscal_2>\d{{4}})\ ?财年
     | Q(?P<quarter>[1-4])(?:\ ?'\d\d)?(?!\d) | (?P<quarter_2>[1-4])Q(?:\d\d(?!\d))?
-    | (?i:(?P<span>(?:first\ )?three\ quarters|前三个?季度|first[ -]half|half[ -]year|H1(?!\w)|上半年|full[ -]year|全年)
+    | (?i:(?P<span>(?:first\ )?three\ quarters|前三个?季度|first[ -]half|half[ -]year|(?:H1|1H)(?:\d\d)?(?!\w)|上半年|full[ -]year|全年)
       | (?P<quarter_3>first|second|third|fourth)(?:[ -]fiscal)?[ -]quarter | 第?(?P<quarter_4>[一二三四1-4])(?:季度|财季)
       | (?P<span_2>three|six|nine|twelve|[369]|12|[三六九]|十二)(?:[ -]months?|个月)
       | (?P<span_3>quarter(?:ly)?(?![a-z]|\ of\ (?!fiscal|\d))|季度))
+    | (?:H2|2H)(?:\d\d)?(?!\w) | \d{{1,5}}\ ?(?:BCE?|AD|CE)\b
     | (?P<year_3>{_YEAR})(?:[-/]\d\d(?![\d%])|'?s\b)?
     )|(?<=[\u4e00-\u9fff])(?P<year_4>[一二][〇零一二三四五六七八九]{{3}})(?=年)""",
     re.VERBOSE,
@@ -76,7 +77,7 @@ def _read(found: re.Match[str]) -> Iterator[Period]:
                 digits = word.replace("零", "〇").translate(str.maketrans("〇一二三四五六七八九", "0123456789"))
                 yield Period(*span, "year", int(digits))
             case "fiscal":
-                yield Period(*span, "year", 2000 + int(word) % 100, fiscal=True)
+                yield Period(*span, "year", int(word) + 2000 * (len(word) == 2), fiscal=True)
             case "month":
                 yield Period(*span, "month", int(word) if word.isdecimal() else _MONTHS.index(word[:3]) + 1)
             case "quarter":

@@ -13,8 +13,10 @@ from fsr_core.workspace.tables import Table, split_row
 _QUOTATION = re.compile(
     r'“([^“”]{1,2000})”|「([^「」]{1,2000})」|(?<![\dA-Za-z])"([^"]{1,2000})"|(?<![\w.])\'([^\']{12,400})\'(?!\w)'
 )
-_CUT_BEFORE = re.compile(r"(?:\d[.,]?|(?<!\S)[-(]|[$€£¥]|\b(?:than|to|least|most|under|over)|超过|低于)$")
-_CUT_AFTER = re.compile(r"[.,-]?\d| ?(?:%|(?:thousand|[mb]illion|trillion|bn|per ?cent|basis)|[十百千万亿])")
+_NUMBER_BEFORE = re.compile(r"(?:\d[.,]?|(?<!\S)-|[$€£¥] ?|\b(?:than|up to|least|most|under|over) |超过|低于|不足)$")
+_NUMBER_AFTER = re.compile(r"[.,-]\d|[kmbKMB]\b| ?(?:%|thousand|[mb]illion|trillion|bn|per ?cent|basis|[十百千万亿])")
+_SENTENCE_END = re.compile(r"""[.!?]["”')\]]{0,3} |[。•]|(?<![ -~])[!?]""")
+_MOST_PLACES = 20
 
 
 def is_verbatim(claim: Claim, passages: Iterable[str]) -> bool:
@@ -57,39 +59,39 @@ def _parts(passage: str) -> tuple[str, ...]:
     return (plain(passage), *map(plain, table.lead if table else ()))
 
 
+@lru_cache(maxsize=4096)
 def _squeeze(text: str) -> str:
+    """Without spaces, but for those that keep two numbers apart."""
     return re.sub(r"(?<!\d) | (?!\d)", "", text)
 
 
-@lru_cache(maxsize=2048)
-def _squeezed(text: str) -> str:
-    return _squeeze(text)
-
-
 def _stands_whole(text: str, passage: str) -> bool:
-    """Whether the text is in the passage, and is not cut out of a word, a number or a negation."""
-    needle, haystack = _squeeze(text), _squeezed(passage)
-    if (at := haystack.find(needle)) < 0:
+    needle, haystack = _squeeze(text), _squeeze(passage)
+    if needle not in haystack:
         return False
     places = [found.start() for found in re.finditer(r"[^ ]|(?<=\d) (?=\d)", passage)]
-    for _ in range(20):
-        start, end = places[at], places[at + len(needle) - 1] + 1
-        before, after = passage[max(start - 300, 0) : start], passage[end : end + 300]
-        dropped = re.split(r"""[.!?]["”')\]]* |[。!?•]""", before)[-1]
-        if not re.search(r"""[.!?。]["”')\]]*$""", text):
-            dropped += " " + re.split(r"[.!?;](?: |$)|[。!?]", after)[0]
-        cut_word = any(re.fullmatch("[A-Za-z]{2}", pair) for pair in (before[-1:] + text[0], text[-1] + after[:1]))
-        cut_number = (
-            re.match(r"[$€£¥.,]?\d", text)
-            and _CUT_BEFORE.search(
-                before[-12:] if before[-2:-1].isdigit() or before[-2:-1] == "." else before[-12:].rstrip()
-            )
-        ) or (text[-1].isdigit() and _CUT_AFTER.match(after))
-        if not (cut_word or cut_number or NEGATION.search(dropped)):
-            return True
+    at = -1
+    for _ in range(_MOST_PLACES):
         if (at := haystack.find(needle, at + 1)) < 0:
             break
+        start, end = places[at], places[at + len(needle) - 1] + 1
+        if not _is_cut(passage[max(start - 300, 0) : start], text, passage[end : end + 300]):
+            return True
     return False
+
+
+def _is_cut(before: str, text: str, after: str) -> bool:
+    """Whether copying only `text` splits a word or a number, or drops a bound or a negation of its sentence."""
+    if any(re.fullmatch("[A-Za-z]{2}", pair) for pair in (before[-1:] + text[0], text[-1] + after[:1])):
+        return True
+    if re.match(r"[$€£¥.,]?\d", text) and _NUMBER_BEFORE.search(before):
+        return True
+    if re.search(r"\d[.,]?$", text[-2:]) and (
+        after[:1].isdigit() or (text[-1].isdigit() and _NUMBER_AFTER.match(after))
+    ):
+        return True
+    rest = "" if _SENTENCE_END.search(text[-4:] + " ") else _SENTENCE_END.split(after)[0]
+    return bool(NEGATION.search(f"{_SENTENCE_END.split(before)[-1]} {rest}"))
 
 
 def _cells(row: Iterable[str]) -> str:

@@ -1,206 +1,169 @@
 """Whether each figure of a claim is in its evidence, or follows from it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from fsr_core.citations.claims import Claim
-from fsr_core.citations.markers import cited_ids, strip_citations
-from fsr_core.citations.rules import doubts
+from fsr_core.citations.rules.claimed import claimed_facts, covering_ids, where_cited
 from fsr_core.citations.rules.derivations import Derivation, from_claim, from_passages, from_rows_above
-from fsr_core.citations.rules.facts import Fact, row_facts, sentence_facts
+from fsr_core.citations.rules.doubts import about_direction, about_figure, about_movement
+from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.figures import PERCENT, POINTS
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, states
-from fsr_core.citations.rules.words import plain
+from fsr_core.citations.rules.senses import naming
+from fsr_core.citations.rules.wording import about_label
 from fsr_core.citations.rules.workings import redo
-from fsr_core.workspace.tables import split_row
 
 _MOST_FIGURES = 60
-
-
-@lru_cache(maxsize=4096)
-def claimed_facts(claim: Claim) -> tuple[Fact, ...]:
-    text = strip_citations(claim.text)
-    if claim.kind != "row":
-        numbering = (
-            r"^\d{1,2}(?:(?:\.\d{1,2})+ (?![a-z%])|[.、)] ?(?!\d))"
-            if claim.kind == "heading"
-            else r"^\d{1,2}[.、)](?!\d)"
-        )
-        return tuple(sentence_facts(re.sub(numbering, "", plain(text))))
-    caption, _, header = strip_citations(claim.context).rpartition("\n")
-    cells, columns = ([plain(cell) for cell in split_row(line)] for line in (text, header))
-    facts = row_facts(cells, columns, f"{plain(caption)} {columns[0]}")
-    # A bare number in the first column is the row's rank.
-    return tuple(fact for fact in facts if fact.position or not re.fullmatch(r"\d\d?\.?", fact.text))
-
-
-@lru_cache(maxsize=4096)
-def covering_ids(claim: Claim, position: int) -> tuple[str, ...]:
-    """The ids that cover one column of a row: not those that only head other columns."""
-    if claim.kind != "row":
-        return claim.ids
-    caption, _, header = claim.context.rpartition("\n")
-    columns = split_row(header)
-    if not position or position >= len(columns) or not (own := cited_ids(columns[position])):
-        return claim.ids
-    cell = "".join(split_row(claim.text)[position : position + 1])
-    return tuple(dict.fromkeys(cited_ids(cell) + own + cited_ids(f"{claim.text} {columns[0]} {caption}")))
+_MOST_MATCHES = 12
+_MOST_ROWS = 30
 
 
 @dataclass
 class Support:
-    """The check of one claim's figures against the facts of its passages."""
+    """The check of one claim's figures. `passages` holds the facts of each cited passage."""
 
     claim: Claim
-    facts: Sequence[Fact]
+    passages: Mapping[str, Sequence[Fact]]
     established: Sequence[Claim]
     failures: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     workings: list[Working] = field(default_factory=list)
-    _known: list[Fact] = field(default_factory=list)
+    _repeated: list[Fact] = field(default_factory=list)
+    """The facts of the passages that the claim repeats."""
+    _supported: dict[Fact, tuple[float, str]] = field(default_factory=dict)
+    """The claim's figures so far, each with its unrounded size and its passage."""
     _errors: dict[str, str] = field(default_factory=dict)
 
     def check(self) -> None:
         claimed = claimed_facts(self.claim)
-        figures = [fact for fact in claimed if fact.figure.role in ("quantity", "fraction")]
-        if len(figures) > _MOST_FIGURES:
-            self.failures.append(f"more than {_MOST_FIGURES} figures stand in one sentence or row: split it")
+        if len(claimed) > _MOST_FIGURES:
+            self.failures.append(f"more than {_MOST_FIGURES} numbers stand in one sentence or row: split it")
             return
-        found = {fact: self._find(fact) for fact in figures}
-        repeated = [fact for facts, _ in found.values() for fact in facts]
-        pending: dict[Fact, str] = {}
-        for fact, (sources, doubt) in found.items():
-            judged = [
-                (doubt or doubts.about_figure(fact, source, self.facts, repeated), source) for source in sources[:20]
-            ]
-            doubt, source = min(judged, key=lambda pair: bool(pair[0]), default=("", None))
-            if source:
-                self._know(fact, abs(source.value) if states(fact, source.value, source.unit) else None, source.source)
-            if doubt or not source:
-                pending[fact] = doubt
+        figures = [fact for fact in claimed if fact.figure.role in ("quantity", "fraction")]
+        unsettled = {fact: doubt for fact in figures if (doubt := self._look_up(fact)) or fact not in self._supported}
         # Twice, because one computed figure may be the input of another.
         for _ in range(2):
-            pending = {fact: doubt for fact, doubt in pending.items() if not self._derive(fact, repeated, doubt)}
-        for fact, doubt in pending.items():
-            if doubt or fact.figure.role == "fraction" or self.claim.kind == "header":
+            unsettled = {fact: doubt for fact, doubt in unsettled.items() if not self._compute(fact)}
+        for fact, doubt in unsettled.items():
+            is_label = self.claim.kind == "header" and not fact.unit and fact.figure.scale == 1
+            if doubt or fact.figure.role == "fraction" or is_label:
                 self.doubts.append(doubt or f'"{fact.figure.text}" is not in the cited passages: check it')
             else:
                 self.failures.append(self._absent(fact))
-        self.doubts += doubts.about_movement(figures)
-        self.doubts += filter(
-            None, (doubts.about_label(fact, self.facts) for fact in claimed[:_MOST_FIGURES] if fact not in found)
-        )
+        self.doubts += about_movement(figures)
+        labels = (fact for fact in claimed if fact not in figures)
+        self.doubts += filter(None, (about_label(fact, self._facts(self.claim.ids)) for fact in labels))
 
-    def _find(self, claimed: Fact) -> tuple[list[Fact], str]:
+    def _facts(self, ids: Sequence[str]) -> list[Fact]:
+        return [fact for id_ in ids for fact in self.passages[id_]]
+
+    def _look_up(self, claimed: Fact) -> str:
+        """Find a figure in the passages, and return the doubt that is left about it."""
         ids = covering_ids(self.claim, claimed.position)
-        covering = [fact for fact in self.facts if fact.source in ids]
-        if found := matches(claimed, covering):
-            return found, ""
-        if (unscaled := match_unscaled(claimed, covering))[0]:
-            return unscaled
-        found = matches(claimed, [fact for fact in self.facts if fact.source not in ids])
-        return (
-            found,
-            f"{claimed.figure.text} is in {found[0].source}, which heads another column: cite it in the cell"
-            if found
-            else "",
-        )
+        found, doubt = matches(claimed, self._facts(ids)), ""
+        if not found:
+            found, doubt = match_unscaled(claimed, self._facts(ids))
+        if not found and (found := matches(claimed, self._facts(self.claim.ids))):
+            doubt = f"{claimed.figure.text} is in {found[0].source}, which heads another column: cite it in the cell"
+        if not found:
+            return ""
+        words = claimed.row or claimed.text
+        if any(naming(words, fact) == 1 for fact in found):
+            found = [fact for fact in found if not fact.position or naming(words, fact) == 1]
+        judged = []
+        for fact in found[:_MOST_MATCHES]:
+            judged.append((doubt or about_figure(claimed, fact, self.passages[fact.source]), fact))
+            if not judged[-1][0]:
+                break
+        doubt, fact = min(judged, key=lambda pair: bool(pair[0]))
+        self._repeated.append(fact)
+        exact = fact.value if states(claimed, fact.value, fact.unit) and claimed.unit != "times" else claimed.value
+        self._supported[claimed] = abs(exact), fact.source
+        return doubt
 
-    def _know(self, claimed: Fact, exact: float | None, source: str) -> None:
-        """Keep a supported figure as an input for others, with the precision that its source has."""
-        number = claimed.figure.number if exact is None else exact / claimed.readings[0][1]
-        if claimed.figure.role == "quantity":
-            self._known.append(replace(claimed, figure=replace(claimed.figure, number=number), source=source))
-
-    def _derive(self, claimed: Fact, repeated: Sequence[Fact], doubt: str) -> bool:
-        fitting = [each for each in self._derivations(claimed, repeated) if states(claimed, each.value, each.unit)]
-        judged = [(self._doubt(claimed, each), each) for each in fitting]
-        own_doubt, derivation = min(judged, key=lambda pair: bool(pair[0]), default=("", None))
-        if not derivation or (doubt and own_doubt):
+    def _compute(self, claimed: Fact) -> bool:
+        judged = []
+        for each in self._derivations(claimed):
+            if states(claimed, each.value, each.unit):
+                judged.append((about_direction(claimed, each.direction, each.arithmetic), each))
+                if not judged[-1][0]:
+                    break
+        if not judged:
             return False
-        self.doubts += filter(None, [own_doubt])
-        scale = next(scale for unit, scale in claimed.readings)
+        doubt, derivation = min(judged, key=lambda pair: bool(pair[0]))
+        self.doubts += filter(None, [doubt])
+        scale = min(
+            (scale for _, scale in claimed.readings),
+            key=lambda s: abs(abs(derivation.value / s) - claimed.figure.number),
+        )
         inputs = tuple((fact.figure.text, fact.source) for fact in derivation.inputs)
-        self.workings.append(Working(claimed.figure.text, derivation.arithmetic, derivation.value / scale, inputs))
-        self._know(claimed, abs(derivation.value), derivation.inputs[0].source)
+        result = float(f"{derivation.value / scale:.10g}")
+        self.workings.append(Working(claimed.figure.text, derivation.arithmetic, result, inputs))
+        self._supported[claimed] = abs(derivation.value), derivation.inputs[0].source
         return True
 
-    def _doubt(self, claimed: Fact, derivation: Derivation) -> str:
-        return doubts.about_direction(claimed, derivation.direction, derivation.arithmetic)
-
-    def _derivations(self, claimed: Fact, repeated: Sequence[Fact]) -> Iterator[Derivation]:
-        words = f"{claimed.row} {claimed.column} {claimed.text}"
-        others = [
-            fact
-            for fact in self._known
-            if (fact.position, fact.figure.start) != (claimed.position, claimed.figure.start)
-        ]
-        others.sort(key=lambda fact: (fact.position, fact.figure.start))
+    def _derivations(self, claimed: Fact) -> Iterator[Derivation]:
+        exact, written = [], []
+        for fact in claimed.line:
+            if fact is not claimed and fact in self._supported and fact.figure.role == "quantity":
+                size, source = self._supported[fact]
+                written.append(replace(fact, source=source))
+                exact.append(
+                    replace(fact, source=source, figure=replace(fact.figure, number=size / fact.readings[0][1]))
+                )
+        words = f"{claimed.row} {claimed.column} {claimed.text} {self.claim.context}"
         for expression in self.claim.arithmetic[:_MOST_FIGURES]:
             try:
-                yield from redo(expression, [*self.facts, *others], f"{words} {self.claim.context}")
+                yield from redo(expression, self._facts(self.claim.ids) + written, words)
                 self._errors.pop(expression, None)
             except ValueError as error:
                 self._errors[expression] = str(error)
-        yield from from_claim(claimed, others)
-        yield from from_claim(claimed, [self._as_written(fact) for fact in others])
+        yield from from_claim(claimed, exact)
+        yield from from_claim(claimed, written)
         if claimed.position:
-            for rows in self._rows_above():
-                yield from from_rows_above(claimed, rows)
-        ids = covering_ids(self.claim, claimed.position)
-        covering = [fact for fact in self.facts if fact.source in ids]
-        yield from from_passages(claimed, claimed.row or claimed.text, covering, [] if claimed.position else repeated)
+            yield from from_rows_above(claimed, self._rows_above(claimed.position))
+        facts = self._facts(covering_ids(self.claim, claimed.position))
+        yield from from_passages(claimed, facts, [] if claimed.position else self._repeated)
 
-    def _as_written(self, known: Fact) -> Fact:
-        written = next(f for f in known.line if (f.position, f.figure.start) == (known.position, known.figure.start))
-        return replace(written, source=known.source)
-
-    def _rows_above(self) -> Iterator[list[list[Fact]]]:
-        claim = self.claim
-        above = sorted(
-            (row for row in self.established if row.context == claim.context and row.end < claim.start),
-            key=lambda row: row.start,
-        )
-        yield [
-            [replace(fact, source=self._source(row, fact)) for fact in claimed_facts(row) if fact.position and row.ids]
-            for row in above[-30:]
+    def _rows_above(self, position: int) -> list[list[Fact]]:
+        """The supported cells of this table above the claim, in its column and the one before."""
+        rows = [row for row in self.established if row.context == self.claim.context and row.end < self.claim.start]
+        return [
+            [
+                replace(fact, source=covering_ids(row, fact.position)[0])
+                for fact in claimed_facts(row)
+                if fact.position and position - fact.position in (0, 1) and fact.figure.role == "quantity"
+            ]
+            for row in sorted(rows, key=lambda row: row.start)[-_MOST_ROWS:]
+            if row.ids
         ]
 
-    def _source(self, row: Claim, fact: Fact) -> str:
-        return covering_ids(row, fact.position)[0]
-
     def _absent(self, claimed: Fact) -> str:
-        figure = claimed.figure
-        if not self.claim.ids:
-            return f"{figure.text} has no citation: {self._where_cited(claimed) or 'cite the passage that gives it, or leave it out'}"
-        for expression, error in self._errors.items():
-            return f"{figure.text} does not follow from {expression[:80]}: {error}"
-        digits = f"{figure.number:.12g}".replace(".", "").strip("0")
-        for fact in self.facts:
-            if (
-                fact.figure.role == "quantity"
-                and len(digits) > 1
-                and f"{fact.figure.number:.12g}".replace(".", "").strip("0") == digits
-            ):
-                return f"{figure.text} is not in the evidence; {fact.source} has {fact.figure.text}: check the scale and the unit"
-        if figure.unit == PERCENT and any(
-            states(claimed, each.value, PERCENT) for each in self._derivations(claimed, ()) if each.unit == POINTS
-        ):
-            return f"{figure.text} is a difference of percentages: write it in percentage points"
+        text, ids = claimed.figure.text, self.claim.ids
+        elsewhere = where_cited(claimed, self.established)
+        if not ids:
+            return f"{text} has no citation: {elsewhere or 'cite the passage that gives it, or leave it out'}"
+        if self._errors:
+            expression, error = next(iter(self._errors.items()))
+            return f"{text} does not follow from {expression[:80]}: {error}"
+        in_points = (each for each in self._derivations(claimed) if each.unit == POINTS and "/" not in each.arithmetic)
+        if claimed.unit == PERCENT and any(states(claimed, each.value, PERCENT) for each in in_points):
+            return f"{text} is a difference of percentages: write it in percentage points"
         if self.claim.arithmetic:
-            return f"{figure.text} is not in the cited passages, nor the result of {'; '.join(self.claim.arithmetic)[:120]}: correct it, or add its arithmetic"
-        mend = (
-            self._where_cited(claimed)
-            or f"correct it, cite its passage, or give its arithmetic, as in [{self.claim.ids[0]} = 120 / 96 - 1]"
-        )
-        return f"{figure.text} is not in {', '.join(self.claim.ids[:6])}: {mend}"
+            given = "; ".join(self.claim.arithmetic)[:120]
+            return (
+                f"{text} is neither in the cited passages nor the result of {given}: correct it, or add its arithmetic"
+            )
+        if twin := next((fact for fact in self._facts(ids) if _same_digits(claimed, fact)), None):
+            return f"{twin.source} has {twin.figure.text}, which is not {text}: check the scale and the unit"
+        mend = elsewhere or "correct it, cite its passage, or add its arithmetic to the citation: [ids = a / b - 1]"
+        return f"{text} is not in {', '.join(ids) if len(ids) < 4 else 'the cited passages'}: {mend}"
 
-    def _where_cited(self, claimed: Fact) -> str:
-        for other in sorted(self.established, key=lambda other: abs(other.start - self.claim.start)):
-            for fact in matches(claimed, claimed_facts(other)) if other.ids else ():
-                arithmetic = f" = {'; '.join(other.arithmetic)}" if other.arithmetic else ""
-                return f"cite [{', '.join(covering_ids(other, fact.position))}{arithmetic}], as where {fact.figure.text} stands elsewhere"
-        return ""
+
+def _same_digits(one: Fact, other: Fact) -> bool:
+    ours, theirs = (re.sub(r"\D", "", f"{fact.figure.number:.12g}").strip("0") for fact in (one, other))
+    telling = len(ours) > 2 or one.figure.number == other.figure.number or min(one.figure.scale, other.figure.scale) > 1
+    return ours == theirs and telling and other.figure.role == "quantity"

@@ -4,14 +4,16 @@ import html
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 CJK = "\u4e00-\u9fff"
 NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer) than)|never|none|neither|nor|cannot|without|unable"
-    r"|(?:fail|refus)(?:s|e|es|ed)? to|lack(?:s|ed|ing)?|den(?:y|ies|ied))\b|n't\b"
+    r"|(?:fail|refus)(?:s|e|es|ed)? to|lack(?:s|ed|ing)?|den(?:y|ies|ied)|absence|failure)\b|n't\b"
     r"|没有?|并非|(?<![毫])无(?![论线人])|未(?!来)|不(?![仅但断同过足到少低超止久])|否认",
     re.IGNORECASE,
 )
+_CLAUSE_BREAK = re.compile(r"[;。]|,(?= (?!\d{4}\b(?! ?年)))|\b(?:while|whereas|but|(?:al)?though|versus|against)\b")
 # A Chinese comma gets a space, or "2020，15%" would read as one number.
 _TYPOGRAPHY = str.maketrans(
     {"−": "-", "–": "-", "‑": "-", "‐": "-", "’": "'", "‘": "'", "，": ", ", "_": " "}
@@ -19,7 +21,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 FUNCTION_WORDS = frozenset(
     """a an the and or but of in on at to for from by with as is are was were be been being it its this that these those
-    which who has have had do does did will would can could may might should than then there their they we our you your
+    which who has have had do does did will would can could may might should than then there their they we us our you your
     not no any all some also about over under more less per such other into out up down while if so only just each both
     around nearly roughly almost between after before during within across among percent million billion thousand
     another approximately last first""".split()  # noqa: SIM905
@@ -28,11 +30,11 @@ FUNCTION_WORDS = frozenset(
 
 def plain(text: str) -> str:
     """One line, in ordinary characters, without emphasis, escapes or the marks of a block quote."""
-    text = re.sub(
-        r"\n[ \t]*+>[> \t]*+|<br ?/?>", " ", re.sub(r"&#?\w{2,8};", lambda found: html.unescape(found[0]), text)
-    )
+    text = re.sub(r"&#?\w{2,7};", lambda found: html.unescape(found[0]), text)
+    text = re.sub(r"\n[ \t]*+>[> \t]*+|<br ?/?>", " ", text)
     text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))", ",", text)
-    text = re.sub(r"[¹²³⁰-⁹]+", "", text) if re.search(r"\d[¹²³⁰-⁹]|[.,][¹²³⁰-⁹]", text) else text
+    # A raised footnote number would otherwise join the figure before it.
+    text = re.sub(r"(?<=[\d.,])[¹²³⁰-⁹]+", "", text)
     return " ".join(unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).split())
 
 
@@ -50,10 +52,13 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(stem_list(text))
 
 
-def clauses(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=8192)
+def terms(text: str) -> frozenset[str]:
+    """Its stems and its numbers."""
+    return stems(text).union(re.findall(r"\d+(?:[.,]\d+)*", text))
+
+
+@lru_cache(maxsize=8192)
+def clauses(text: str) -> tuple[tuple[int, int], ...]:
     """The spans between commas, semicolons and words of contrast. The comma in a date or a number is none."""
-    breaks = re.finditer(
-        r"[;。]|,(?= (?!\d{4}\b(?! ?年)))|\b(?:while|whereas|but|although|though|versus|against)\b", text
-    )
-    edges = [0, *(found.end() for found in breaks), len(text)]
-    return list(zip(edges, edges[1:], strict=False))
+    return tuple(pairwise([0, *(found.end() for found in _CLAUSE_BREAK.finditer(text)), len(text)]))
