@@ -15,5 +15,6 @@ def isolated(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FSR_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("FSR_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("FSR_EMBEDDINGS", "off")
     for service in ("ANTHROPIC", "OPENAI", "TAVILY"):
         monkeypatch.setenv(f"{service}_BASE_URL", NOWHERE)

@@ -49,10 +49,12 @@ class Gate:
     def screen(self, path: str, text: str) -> tuple[str, list[Withheld]]:
         """The text without its failing claims, and those. Removing a row can fail one computed from it."""
         withheld: list[Withheld] = []
-        while failed := [verdict for verdict in (verdicts := self.check(text)) if verdict.state == "failed"]:
+        verdicts = self.check(text)
+        while failed := [verdict for verdict in verdicts if verdict.state == "failed"]:
             kept = [verdict.claim for verdict in verdicts if verdict.state != "failed"]
             withheld += (_withhold(path, verdict, kept) for verdict in failed)
             text = remove_claims(text, [verdict.claim for verdict in failed])
+            verdicts = self.check(text)
         return text.strip() + "\n", withheld
 
     def admit(self, path: str, text: str, *, replaces: str | None, keep_withheld: bool = False) -> list[Withheld]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from fsr_core.citations.claims import remove_claims, split_claims
+from fsr_core.citations.claims import Claim, remove_claims, split_claims
 from fsr_core.citations.markers import strip_citations
 from fsr_core.workspace.index import CJK
 from fsr_core.workspace.outline import Outline
@@ -32,7 +32,7 @@ def fitted(outline: Outline, words: int) -> Outline:
 def trimmed(text: str, words: int) -> str:
     """The text without the last claims that take it over `words`. The first always stays."""
     over, claims = count_words(text) - words, split_claims(text)
-    cut = []
+    cut: list[Claim] = []
     while len(claims) > 1 and (over > 0 or (cut and claims[-1].kind == "heading")):
         cut.append(claims.pop())
         over -= count_words(cut[-1].text)

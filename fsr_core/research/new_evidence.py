@@ -33,7 +33,7 @@ def take_in(run: Run, report: ReportFolder) -> None:
 
 
 def _reopen(workspace: Workspace, report: ReportFolder, outline: Outline, fresh: list[str]) -> None:
-    touched = []
+    touched: list[str] = []
     for section in sorted(outline.sections, key=lambda section: section.role != "body"):
         notes = [knowledge.short_name(note) for note in knowledge.notes_for(workspace, section) if note in fresh]
         if notes or (touched and section.role != "body"):

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from typing import TypeVar
 
 from fsr_core.backbones.budget import Budget
@@ -54,9 +55,8 @@ class Run:
             self._backbones.setdefault(spec, open_backbone(spec, self._credentials, self.settings.window))
 
         def record(usage: Usage) -> None:
-            counts = {"input": usage.input, "cached": usage.cached, "output": usage.output}
             payer = role if getattr(self.settings, role) else "writer"
-            self.workspace.spending.add(Spend(role=payer, model=spec, round=self.round, cost=usage.cost, **counts))
+            self.workspace.spending.add(Spend(role=payer, model=spec, round=self.round, **asdict(usage)))
 
         return Model(self._backbones[spec], self.budget, record, self.checkpoint)
 
