@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from fsr_core import settings
 from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.retrieval import readers
+from fsr_core.retrieval.readers import limits, ocr
 from fsr_core.workspace.passages import Document
 
 
@@ -26,8 +26,7 @@ class Attached:
 
 
 class _Parsed(BaseModel):
-    version: int
-    name: str
+    how: str
     document: Document
 
 
@@ -37,23 +36,30 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
     for path in (path.expanduser() for path in paths):
         if not path.exists():
             raise FsrError(f"no such file or folder: {path}")
+        if not (path.is_dir() or path.is_file()):
+            raise FsrError(f"not a file or a folder: {path}")
         for file in _walk(path) if path.is_dir() else [path]:
             found.setdefault(file.resolve(), file)
     return list(found.values())
 
 
 def read_files(files: Sequence[Path]) -> Iterator[Attached]:
+    """One file at a time, in order. A file that cannot be read comes with its problem, and the rest go on."""
     for path in files:
+        original, document, problem = b"", None, ""
         try:
+            limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
             original = path.read_bytes()
-            yield Attached(path, original, _parse(original, path.name), "")
+            document = readers.named(_parse(original, readers.suffix_of(path.name)), path.name)
         except OSError as error:
-            yield Attached(path, b"", None, error.strerror or str(error))
+            problem = f"it could not be opened ({error.strerror})"
         except UnreadableError as error:
-            yield Attached(path, b"", None, str(error))
+            problem = str(error)
+        yield Attached(path, original, document, problem)
 
 
 def forget(sha256_of_original: str) -> None:
+    """Deletes the cached text of a file, as when its source is purged."""
     _entry(sha256_of_original).unlink(missing_ok=True)
 
 
@@ -66,18 +72,19 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _entry(sha256: str) -> Path:
-    return settings.cache_folder() / "documents" / f"{sha256}.json"
+    return settings.cache_folder() / "documents" / f"{Path(sha256).name}.json"
 
 
-def _parse(original: bytes, name: str) -> Document:
+def _parse(original: bytes, suffix: str) -> Document:
     entry = _entry(hashlib.sha256(original).hexdigest())
+    how = f"{readers.VERSION} {suffix} {'with' if ocr.installed() else 'without'} OCR"
     with suppress(OSError, ValidationError):
         parsed = _Parsed.model_validate_json(entry.read_bytes())
-        if (parsed.version, parsed.name) == (readers.VERSION, name):
+        if parsed.how == how:
             return parsed.document
-    document = readers.read(original, name)
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as file:
-        file.write(_Parsed(version=readers.VERSION, name=name, document=document).model_dump_json().encode())
-    Path(file.name).replace(entry)
+    document = readers.parse(original, suffix)
+    # The cache only saves time: an entry that is half written is parsed again, and a full disk loses no document.
+    with suppress(OSError):
+        entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        entry.write_bytes(_Parsed(how=how, document=document).model_dump_json().encode())
     return document

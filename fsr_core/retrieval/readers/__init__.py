@@ -1,41 +1,84 @@
 """Any document's bytes into passages. Each format's library is imported when that format is first met."""
 
-from pathlib import PurePosixPath
+import re
+from dataclasses import replace
+from pathlib import PureWindowsPath
+from unicodedata import normalize
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers.blocks import Content, Heading, Part
+from fsr_core.retrieval.readers import formats, limits
+from fsr_core.retrieval.readers.blocks import Content, Heading
+from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.workspace.passages import Document, Format
 
-VERSION = 0
+VERSION = 1
+"""Raise it when the same bytes would be read differently, so that cached documents are parsed again."""
+
+TITLE_MOST = 200
 
 
 def read(data: bytes, name: str, *, url: str = "", content_type: str = "") -> Document:
-    import charset_normalizer
+    """Raises UnreadableError with the reason. The name is only a hint between text formats, and a help to the title."""
+    return named(parse(data, suffix_of(name), url=url, content_type=content_type), name)
 
-    from fsr_core.retrieval.readers.lines import blocks_of_text
+
+def suffix_of(name: str) -> str:
+    return PureWindowsPath(name).suffix.lower()
+
+
+def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") -> Document:
+    """The document as it is under any name, so its title may be empty."""
     from fsr_core.retrieval.readers.splitting import split
 
-    kind: Format
-    if b"%PDF-" in data[:1024]:
-        from fsr_core.retrieval.readers.pdf import read_pdf
-
-        kind, content = "pdf", read_pdf(data, name)
+    if not data:
+        raise UnreadableError("it is empty")
+    limits.check(len(data), limits.FILE_BYTES, "bytes")
+    if kind := formats.binary_format(data):
+        content = _read_binary(kind, data)
     else:
-        from fsr_core.retrieval.readers.markup import read_html, read_markdown
-
-        best = charset_normalizer.from_bytes(data).best()
-        if best is None:
-            raise UnreadableError("not a supported format")
-        text = str(best)
-        if "<html" in text[:2000].lower() or "html" in content_type:
-            kind, content = "html", read_html(text, url)
-        elif name.lower().endswith(".md") or text.startswith("# "):
-            kind, content = "markdown", read_markdown(text)
-        else:
-            kind, content = "text", Content([Part(blocks_of_text(text))])
-    first = content.parts[0].blocks[:1]
-    title = content.title or (first[0].text if first and isinstance(first[0], Heading) else PurePosixPath(name).stem)
-    passages = tuple(split(content.parts, title))
+        text = formats.decode(data, content_type)
+        kind = formats.text_format(text, suffix, content_type)
+        content = _read_text(kind, text, url)
+    opening = [block for part in content.parts[:1] for block in part.blocks[:3]]
+    title = content.title or next((block.text for block in opening if isinstance(block, Heading)), "")
+    title = " ".join(title.split())
+    passages = tuple(replace(passage, text=normalize("NFC", passage.text)) for passage in split(content.parts, title))
     if not passages:
-        raise UnreadableError("it holds no text")
-    return Document(title, kind, passages, content.publisher, content.published, content.unread)
+        raise UnreadableError("it holds no text" + "".join(f"; {part} is unread" for part in content.unread[:3]))
+    return Document(title[:TITLE_MOST], kind, passages, content.publisher, content.published, content.unread)
+
+
+def named(document: Document, name: str) -> Document:
+    """The file's name stands in for a missing title, and tells apart a series whose title has no year."""
+    stem = " ".join(re.sub(r"\.[A-Za-z]{2,8}$", "", name).replace("_", " ").split())
+    if not document.title:
+        return replace(document, title=stem or "Untitled")
+    if document.format != "html" and "/" not in name and re.search(YEAR, stem) and not re.search(YEAR, document.title):
+        return replace(document, title=f"{document.title} ({stem})")
+    return document
+
+
+def _read_binary(kind: Format, data: bytes) -> Content:
+    if kind == "pdf":
+        from fsr_core.retrieval.readers.pdf import read_pdf as reader
+    elif kind == "docx":
+        from fsr_core.retrieval.readers.word import read_docx as reader
+    elif kind == "pptx":
+        from fsr_core.retrieval.readers.slides import read_pptx as reader
+    else:
+        from fsr_core.retrieval.readers.sheets import read_workbook as reader
+    return reader(data)
+
+
+def _read_text(kind: Format, text: str, url: str) -> Content:
+    if kind == "html":
+        from fsr_core.retrieval.readers.webpage import read_html
+
+        return read_html(text, url)
+    if kind == "markdown":
+        from fsr_core.retrieval.readers.markdown import read_markdown as reader
+    elif kind == "csv":
+        from fsr_core.retrieval.readers.delimited import read_delimited as reader
+    else:
+        from fsr_core.retrieval.readers.text import read_text as reader
+    return reader(text)

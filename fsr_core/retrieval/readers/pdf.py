@@ -1,19 +1,123 @@
-import threading
+"""PDF."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import pairwise
 
 import pypdfium2
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers.blocks import Content, Part
-from fsr_core.retrieval.readers.lines import blocks_of_text
+from fsr_core.retrieval.readers import limits, ocr, titles
+from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part
+from fsr_core.retrieval.readers.layout import blocks_of
+from fsr_core.retrieval.readers.lines import SOFT_HYPHEN, Line, ends_sentence, runs_on, unwrap
+from fsr_core.retrieval.readers.margins import without_margins
+from fsr_core.retrieval.readers.pdf_pages import PDFIUM, lines_of, looks_scanned
+from fsr_core.retrieval.readers.splitting import sentences
+from fsr_core.workspace.tables import Table
 
-_PDFIUM = threading.Lock()
+SCAN_PIXELS = 2000
 
 
-def read_pdf(data: bytes, name: str) -> Content:
-    with _PDFIUM:
+def read_pdf(data: bytes) -> Content:
+    metadata, pages, unread = _load(data)
+    if unread and not any(pages):
+        advice = "" if ocr.installed() else f"; to read scans, install OCR with {ocr.INSTALL}"
+        raise UnreadableError(f"its pages are scanned or damaged, and no text could be read from them{advice}")
+    _mend_hyphens(pages)
+    heights: Counter[float] = Counter()
+    for line in (line for lines in pages for line in lines):
+        heights[round(line.height, 1)] += len(line.text)
+    body_height = max(heights, key=heights.__getitem__, default=1)
+    blocks = [blocks_of(lines, body_height=body_height, typeset=True) for lines in without_margins(pages, body_height)]
+    for above, below in pairwise(blocks):
+        if above and below:
+            _carry_over(above, below)
+    cover = next(filter(None, pages), [])
+    front = "\n".join([metadata.get("Subject", ""), metadata.get("Title", ""), *(line.text for line in cover)])
+    return Content(
+        [Part(page, f"page {n}") for n, page in enumerate(blocks, 1)],
+        titles.title_of(metadata.get("Title", "").strip(), cover, body_height),
+        titles.organisation(cover),
+        titles.published_on(front, "\n".join(line.text for lines in pages[-3:] for line in lines)),
+        tuple(unread),
+    )
+
+
+def _load(data: bytes) -> tuple[dict[str, str], list[list[Line]], list[str]]:
+    with PDFIUM:
         try:
-            with pypdfium2.PdfDocument(data) as pdf:
-                pages = [page.get_textpage().get_text_range() for page in pdf]
+            pdf = pypdfium2.PdfDocument(data)
         except pypdfium2.PdfiumError as error:
-            raise UnreadableError("the PDF is damaged or protected by a password") from error
-    return Content([Part(blocks_of_text(text), f"page {n}") for n, text in enumerate(pages, 1)])
+            locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+            reason = "encrypted; save a copy without the password" if locked else "damaged or cut short"
+            raise UnreadableError(f"the PDF is {reason}") from error
+        count = len(pdf)
+    try:
+        limits.check(count, limits.PAGES, "pages")
+        read = [_page(pdf, n) for n in range(count)]
+        with PDFIUM:
+            metadata = pdf.get_metadata_dict()
+    finally:
+        with PDFIUM:
+            pdf.close()
+    return metadata, [lines for lines, _ in read], [f"page {n} ({why})" for n, (_, why) in enumerate(read, 1) if why]
+
+
+def _page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[list[Line], str]:
+    """A page's lines, and why something on it is unread. The lock is held a page at a time, and not during OCR."""
+    try:
+        with PDFIUM, closing(pdf[number]) as page:
+            lines = lines_of(page)
+            if not looks_scanned(page, lines):
+                return lines, ""
+            if not ocr.installed():
+                return lines, "scanned"
+            scale = SCAN_PIXELS / max(page.get_size())
+            with closing(page.render(scale=scale)) as bitmap:
+                image = bitmap.to_numpy().copy()
+    except pypdfium2.PdfiumError:
+        return [], "damaged"
+    seen = ocr.recognise(image, scale)
+    # A title over a photograph is better as the PDF spells it.
+    if sum(len(line.text) for line in seen) > sum(len(line.text) for line in lines) * 1.3:
+        return seen, ""
+    return lines, "" if lines else "a picture with no legible text"
+
+
+def _mend_hyphens(pages: Sequence[list[Line]]) -> None:
+    """A hyphen that ends a line stays if the document spells the word with one, or does not break words at all."""
+    breaks = [
+        (lines, n, stem[0].lower(), rest[0])
+        for lines in pages
+        for n, (line, below) in enumerate(pairwise(lines))
+        if line.text.endswith(SOFT_HYPHEN)
+        and (stem := re.search(r"\w+(?=.$)", line.text))
+        and (rest := re.match(r"\w+", below.text))
+    ]
+    if not breaks:
+        return
+    words = set(re.findall(r"[\w-]+", " ".join(line.text for lines in pages for line in lines).lower()))
+    whole = sum(start + end in words for _, _, start, end in breaks)
+    apart = sum(f"{start}-{end}" in words for _, _, start, end in breaks)
+    for lines, n, start, end in breaks:
+        if not end.islower() or f"{start}-{end}" in words or (start + end not in words and whole < apart):
+            *cells, last = lines[n].cells
+            lines[n] = replace(lines[n], cells=[*cells, last._replace(text=last.text[:-1] + "-")])
+
+
+def _carry_over(above: list[Block], below: list[Block]) -> None:
+    """A sentence that runs over the page is finished where it starts, and a table keeps its header."""
+    last, first = above[-1], below[0]
+    if isinstance(last, Paragraph) and isinstance(first, Paragraph):
+        if not ends_sentence(last.text) and (len(last.text) > 80 or runs_on(last.text, first.text)):
+            end, *rest = sentences(first.text)
+            above[-1] = Paragraph(unwrap([last.text, end.strip()]))
+            below[:1] = [Paragraph("".join(rest))] if rest else []
+    elif isinstance(last, Table) and isinstance(first, Table) and not first.lead:
+        same_width = max(map(len, first.rows)) == len(last.header)
+        if same_width and first.header in ((), last.header):
+            below[0] = replace(first, lead=last.lead, header=last.header)

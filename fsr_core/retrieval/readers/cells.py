@@ -1,0 +1,111 @@
+"""A piece of text with its horizontal extent, and what it looks like: a figure, a period or a unit."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+
+class Cell(NamedTuple):
+    """The extent is in points on a page, in characters in a text, and in columns in a grid."""
+
+    text: str
+    left: float
+    right: float
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+
+MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)(?![a-z])\.?"
+)
+YEAR = r"(?<![\d,.])(?:19|20)\d\d(?![,.]?\d)"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩￥])"
+_SUFFIX = r"(?:[%％‰]|pp?ts?|bps?|pp)"
+_FIGURE = re.compile(
+    rf"[(+\-−–<>~]?{_CURRENCY}?[(+\-−–]?(?:\.?\d(?:[\d,.'’ ]*\d)?|[—–-]{{1,2}})\)? ?(?:{_SUFFIX}|[x×BMK€]|bn)?\)?\**"
+    r"(?:\^\w+| years| days)?|\d[\d.]*%? ?[–-] ?\d[\d.]*%?|[Nn]/?[AaMm]|n\.[am]\.|\*"
+)
+_OPENS = re.compile(rf"\(?{_CURRENCY}\(?|\(")
+_CLOSES = re.compile(rf"\)?{_SUFFIX}\)?|\)")
+_YEAR_LABEL = re.compile(r"(?:19|20)\d\d(?: ?[–-] ?\d{2,4})?(?:\*+|\^\w+)?")
+_PERIOD = re.compile(
+    rf"{YEAR}|\b{MONTH} ?\d|\b(?:ended|ending|as of|as at|quarters?|Q[1-4]|H[12]|FY\d*)\b|年度|季度", re.I
+)
+_UNIT = re.compile(
+    rf"(?:\b(?:in|en)|{_CURRENCY}|\b[A-Z]{{3}}) (?:\S{{1,3}} )?(?:thousands?|millions?|billions?|mio|mrd)\b"
+    r"|^\(?unaudited\)?$|^[(（]?(?:单位|單位|単位|단위)",
+    re.I,
+)
+
+
+def is_figure(text: str) -> bool:
+    return _FIGURE.fullmatch(text) is not None
+
+
+def is_year(text: str) -> bool:
+    return _YEAR_LABEL.fullmatch(text) is not None
+
+
+def is_amount(text: str) -> bool:
+    """A figure that cannot be the name of a column."""
+    return is_figure(text) and not is_year(text)
+
+
+def is_period(text: str) -> bool:
+    return _PERIOD.search(text) is not None
+
+
+def is_unit(text: str) -> bool:
+    """Such as "(In millions, except per share amounts)", but not a sentence that mentions millions."""
+    found = _UNIT.search(text) if len(text) < 160 else None
+    return found is not None and found.start() < 24 and not text.endswith((".", ":"))
+
+
+def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
+    return Cell(between.join([cell.text for cell in cells]), cells[0].left, cells[-1].right)
+
+
+def with_signs(cells: Iterable[Cell]) -> list[Cell]:
+    """Typesetters set `$`, `%` and `)` apart from their number."""
+    found: list[Cell] = []
+    for cell in cells:
+        if found and len(found[-1].text) < 5 and _OPENS.fullmatch(found[-1].text) and is_figure(cell.text):
+            found[-1] = joined([found[-1], cell], "")
+        elif found and len(cell.text) < 6 and _CLOSES.fullmatch(cell.text) and is_amount(found[-1].text):
+            found[-1] = joined([found[-1], cell], " " * cell.text[0].isalpha())
+        else:
+            found.append(cell)
+    return found
+
+
+def cells_of(words: Sequence[Cell], gap: float) -> list[Cell]:
+    """The words of one line, parted at gaps wider than `gap` and between the figures that end the line."""
+    words = with_signs(words)
+    tail = len(words)
+    while tail and is_figure(words[tail - 1].text):
+        tail -= 1
+    groups: list[list[Cell]] = []
+    for word in words:
+        if groups and (word.left - groups[-1][-1].right <= gap or word.text in ":,."):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    if len(groups) == 1 and len(words) - tail >= 2:
+        groups = [group for group in (words[:tail], words[tail:]) if group]
+    return [cell for group in groups for cell in (group if _separate_figures(group) else [joined(group)])]
+
+
+def _separate_figures(words: Sequence[Cell]) -> bool:
+    """Not so a range, or one number with spaces between its thousands."""
+    if len(words) < 2 or not all(is_figure(word.text) for word in words):
+        return False
+    return not re.fullmatch(r"\D{0,2}\d{1,3}( \d{3})+([,.]\d+)?\)?|[\d.%]+ ?[–-] ?[\d.%]+", joined(words).text)
+
+
+def spelled_number(value: float) -> str:
+    """As a spreadsheet shows it: 15 digits, so that 0.1 + 0.2 is 0.3, and no exponent."""
+    return format(Decimal(f"{value:.15g}"), "f")

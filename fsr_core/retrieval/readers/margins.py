@@ -1,0 +1,73 @@
+"""Running headers, footers and page numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from fsr_core.retrieval.readers.cells import is_unit
+from fsr_core.retrieval.readers.layout import is_row
+from fsr_core.retrieval.readers.lines import Line
+
+_DEPTH = 3
+_NUMBER = re.compile(r"(?<![A-Za-z\d,.])\d{1,4}(?![,.]?\d|-?[A-Za-z])")
+_PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?\d{1,3}( ?(of|/) ?\d+)?[-–— ]*")
+
+
+def without_margins(pages: Sequence[Sequence[Line]], body_height: float) -> list[list[Line]]:
+    by_height = [sorted(lines, key=lambda line: line.top) for lines in pages]
+    edges = [(lines[:_DEPTH], lines[: -_DEPTH - 1 : -1]) for lines in by_height]
+    offset = _numbering(by_height)
+
+    def key(line: Line, page: int) -> tuple[str, int]:
+        text = _NUMBER.sub(lambda number: "#" if int(number[0]) - page == offset else number[0], line.text)
+        # Only the page number may differ: rows of a table differ in their figures alone.
+        return text, 0 if "#" in text else round(line.top / body_height / 3)
+
+    seen: dict[tuple[str, int], set[int]] = defaultdict(set)
+    for page, (top, bottom) in enumerate(edges):
+        for line in (*top, *bottom):
+            seen[key(line, page)].add(page)
+
+    def is_running(line: Line, page: int, outermost: bool) -> bool:
+        text, _ = found = key(line, page)
+        if outermost and _PAGE_NUMBER.fullmatch(line.text) and ("#" in text or _stands_apart(line, pages[page])):
+            return True
+        # The words next to a page number may name the chapter.
+        numbered = len(line.cells) > 1 and re.search(r"^# | #$", text) and not is_row(Line(line.cells[:-1], 0))
+        if outermost and numbered and _stands_apart(line, pages[page]):
+            return True
+        on = seen[found]
+        # A table's unit line and header, repeated on each of its pages, are needed on each.
+        if (is_unit(line.text) and " " in line.text) or ("#" not in text and (len(line.cells) > 2 or is_row(line))):
+            return False
+        if page == min(on) and line.height > body_height * 1.3:
+            return False
+        in_a_row = any({n, n + 1, n + 2} <= on for n in range(page - 2, page + 1))
+        return in_a_row or len(on) >= max(2, len(pages) * 0.4)
+
+    kept = []
+    for page, sides in enumerate(edges):
+        running = set()
+        for side in sides:
+            for line in side:
+                if not is_running(line, page, line.is_beside(side[0])):
+                    break
+                running.add(id(line))
+        kept.append([line for line in pages[page] if id(line) not in running])
+    # Pages that are all alike are content, not margins.
+    return kept if any(kept) else [list(lines) for lines in pages]
+
+
+def _numbering(pages: Sequence[Sequence[Line]]) -> int | None:
+    """The printed page number less the page's place in the file, where most pages agree."""
+    offsets = Counter(
+        offset
+        for page, lines in enumerate(pages)
+        for offset in {int(n) - page for line in (*lines[:2], *lines[-2:]) for n in _NUMBER.findall(line.text)}
+    )
+    return next((offset for offset, count in offsets.most_common(1) if count >= max(2, len(pages) * 0.4)), None)
+
+
+def _stands_apart(line: Line, lines: Sequence[Line]) -> bool:
+    gaps = (abs(other.top - line.top) for other in lines if not other.is_beside(line))
+    return min(gaps, default=0) > line.height * 1.8

@@ -1,0 +1,25 @@
+"""Markdown, with the title, publisher and date of its front matter."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from fsr_core.retrieval.readers import markup
+from fsr_core.retrieval.readers.blocks import Content, Part
+from fsr_core.retrieval.readers.titles import iso_date
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ \t#-] ?).*\n|\n)*?)---[ \t]*(?:\n|$)")
+
+
+def read_markdown(text: str) -> Content:
+    front = _FRONT_MATTER.match(text)
+    fields = {
+        key.lower(): value.strip(" \"'") for key, value in re.findall(r"(?m)^(\w+):(.*)", front[1] if front else "")
+    }
+    # Line breaks are kept for tables typed as plain lines; a footnote's text must not be taken for a link's address.
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable("table")
+    body = re.sub(r"(?m)^\[(?=\^[^\]]+\]:)", r"\\[", text[front.end() if front else 0 :])
+    blocks = markup.markup_blocks(markup.parse(parser.render(body)))
+    return Content(
+        [Part(blocks)], fields.get("title", ""), fields.get("publisher", ""), iso_date(fields.get("date", ""))
+    )
