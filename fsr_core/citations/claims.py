@@ -21,6 +21,7 @@ _LABEL = re.compile(r"[*_]{0,3}(?:(?:Table|Figure|Exhibit) |[表图] ?)\d[\d.-]*
 _SOURCE_LINE = re.compile(
     r"[*_(（]{0,3}(?:(?:Sources?|Notes?|(?:数据|资料)?来源|注)[*_]{0,3}[:：]|[\W_]*$)", re.IGNORECASE
 )
+_SENTENCE_END = re.compile(r"""[.!?…。！？؟।]["'”’)）\]」]*$""")
 _EMPHASIS = re.compile(r"(?<![\\*])(?:(?<=\S)\*+|\*+(?=[^\s*]))|(?<![\w\\])_+(?=[^\s_])|(?<=[^\s\\_])_++(?!\w)")
 
 
@@ -90,15 +91,20 @@ def _without(markdown: str, block: _Block, gone: set[int]) -> str:
         if claim.start not in gone:
             text += (markdown[previous.end : claim.start] if text else "") + opening + claim.text
             opening = ""
-        elif len(marks := _EMPHASIS.findall(claim.text)) % 2:
+        elif len(marks := _emphasis(claim.text)) % 2:
             if opening:
                 opening = ""
-            elif len(_EMPHASIS.findall(text)) % 2:
-                text += marks[0]
+            elif len(_emphasis(text)) % 2:
+                text += marks[0][0]
             else:
-                opening = marks[-1]
+                opening = marks[-1][0]
         previous = claim
     return f"{text} {_markers([previous])}" if text and block.shares_citation and previous.start in gone else text
+
+
+def _emphasis(text: str) -> list[re.Match[str]]:
+    """The marks that open and close emphasis, in turn. A `*` in a citation multiplies."""
+    return list(_EMPHASIS.finditer(blank_citations(text, "#")))
 
 
 def _markers(claims: Iterable[Claim]) -> str:
@@ -139,7 +145,7 @@ def _blocks(markdown: str) -> list[_Block]:
         elif token.type in ("fence", "code_block"):
             first = span.start + (token.type == "fence")
             code = range(first, first + len(_LINE.findall(token.content)))
-            blocks += (_Block("code", range(line, line + 1), whole_line(line, "code")) for line in code)
+            blocks.append(_Block("code", span, [claim for line in code for claim in whole_line(line, "code")]))
         elif token.type in ("paragraph_open", "heading_open") and (content := tokens[n + 1].content):
             parts = [part.strip() for part in content.split("\n")]
             filled = [line for line in range(*tokens[n + 1].map or (0, 0)) if lines[line].strip()]
@@ -176,7 +182,7 @@ def _inherit(claim: Claim, givers: Sequence[Claim | Citation]) -> Claim:
 def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A sentence takes with it the markers and the closing emphasis that follow its full stop."""
     text = markdown[start:end]
-    marks = list(_EMPHASIS.finditer(text))
+    marks = _emphasis(text)
     tails = {found.start: found.end for found in find_citations(text)} | dict(mark.span() for mark in marks[1::2])
     words = re.sub(r"[*_>\r\n]", " ", blank_citations(text))
     if label := _LABEL.match(text):
@@ -184,6 +190,8 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
     position = 0
     for sentence in sentencex.get_sentence_boundaries("en", words)[:-1]:
         stop = sentence["start_index"] + len(sentence["text"].rstrip())
+        if not _SENTENCE_END.search(words, max(stop - 4, 0), stop):
+            continue  # The library also breaks before what looks like a list number, as in "December 31, 2022)".
         while (following := stop + (text[stop : stop + 1] in (" ", "\n"))) in tails:
             stop = tails[following]
         if words[position:stop].strip() and words[stop:].strip():

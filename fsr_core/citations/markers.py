@@ -37,9 +37,9 @@ def strip_citations(text: str) -> str:
     return "".join(kept) + text[position:]
 
 
-def blank_citations(text: str) -> str:
-    """The text with spaces in place of its citations, so that offsets hold."""
-    return _BRACKETS.sub(lambda found: " " * len(found[0]) if _parse(found) else found[0], text)
+def blank_citations(text: str, filler: str = " ") -> str:
+    """The text with its citations painted over, so that offsets hold."""
+    return _BRACKETS.sub(lambda found: filler * len(found[0]) if _parse(found) else found[0], text)
 
 
 def _parse(found: re.Match[str]) -> Citation | None:

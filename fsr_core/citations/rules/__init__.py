@@ -16,7 +16,8 @@ from fsr_core.citations.rules.words import plain
 __all__ = ["Finding", "Outcome", "Working", "check_claim", "check_text"]
 
 _LINK = re.compile(
-    r"\b(?:https?|ftp)://[^\s<>]{0,60}|\bwww\.\w[^\s<>]{0,60}|\]\([^\s()]{0,60}\)?|^\[[^\[\]]{1,80}\]: ?\S+[./]\S|<(?:a|img) ",
+    r"\b(?:(?:https?|ftp)://|www\.\w)[^\s<>]{0,60}|\]\([^\s()]{0,60}\)?"
+    r"|^\[[^\[\]]{1,80}\]: ?\S{1,80}[./]\w|<(?:a|img) ",
     re.I,
 )
 _FALSE_MARKER = re.compile(

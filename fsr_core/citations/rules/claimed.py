@@ -46,7 +46,7 @@ def where_cited(claimed: Fact, established: Sequence[Claim]) -> str:
     """How the same figure is cited elsewhere in the text. Equal numbers are common, so the words must agree too."""
     said = stems(f"{claimed.row} {claimed.text}")
     # `8.2%` says more than `8%`.
-    needed = 0 if claimed.figure.decimals or claimed.figure.number % 10 and claimed.figure.number > 100 else 1
+    needed = 0 if claimed.figure.decimals or claimed.figure.number > 100 else 1
     found = [
         (len(said & stems(f"{fact.row} {fact.text}")), other, fact)
         for other in established

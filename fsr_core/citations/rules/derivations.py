@@ -19,7 +19,7 @@ from fsr_core.citations.rules.words import stems
 _SHARE = re.compile(
     r"(?:%|cent|\)|half|thirds?|quarters?|fifths?) of\b|share|margin|account|ma[dk]e up|占|率|比[例重]", re.I
 )
-_TOTAL = re.compile(r"total|together|combined|in all|\b(?:sum|and|or|plus|within)\b|at least|[合总共和与及]", re.I)
+_TOTAL = re.compile(r"total|together|combined|in all|\b(?:sum|plus|within)\b|at least|[合总共]", re.I)
 _COMPARISON = re.compile(r"than|gap|differ|exceed|ahead|behind|spread|improv|beat|short|[比差高低多少]", re.I)
 _MOST_INPUTS = 4
 
@@ -85,7 +85,8 @@ def from_passages(claimed: Fact, facts: Sequence[Fact], repeated: Sequence[Fact]
         for one, other in combinations(column, 2):
             yield from (each for each in _changes(claimed, one, other) if each.unit != PERCENT)
             yield from _parts(claimed, one, other)
-        yield from _total(claimed, column)
+        # To name two rows with "and" is to ask for their sum.
+        yield from _total(claimed, column, asked=bool(re.search(r"\band\b|[和与及]", phrase(claimed))))
     for figures in _by_unit(_prose(claimed, [fact for fact in quantities if not fact.row and not fact.position])):
         for one, other in combinations(figures, 2) if len(figures) <= _MOST_INPUTS else ():
             yield from _changes(claimed, one, other)
@@ -175,6 +176,6 @@ def _from_step(claimed: Fact, step: Fact, level: Fact) -> Iterator[Derivation]:
             yield Derivation(f"{_n(step)} / ({arithmetic})", step.value / start, PERCENT, (step, level))
 
 
-def _total(claimed: Fact, parts: Sequence[Fact]) -> Iterator[Derivation]:
-    if len(parts) > 1 and all(_alike(parts[0], part) for part in parts) and _TOTAL.search(_words(claimed)):
+def _total(claimed: Fact, parts: Sequence[Fact], asked: bool = False) -> Iterator[Derivation]:
+    if len(parts) > 1 and all(_alike(parts[0], part) for part in parts) and (asked or _TOTAL.search(_words(claimed))):
         yield Derivation(" + ".join(map(_n, parts)), sum(part.value for part in parts), parts[0].unit, tuple(parts))

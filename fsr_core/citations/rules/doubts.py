@@ -23,7 +23,7 @@ from fsr_core.citations.rules.words import stems, terms
 _MOST_RIVALS = 200
 _WAY = {1: "a rise", -1: "a fall"}
 _BELOW_ZERO = re.compile(r"negative|minus|los[st]|deficit|outflow|used|burn|benefit|expense|[负亏]|流出", re.I)
-_ABOVE_ZERO = re.compile(r"positive|profit|income|earn|gain|surplus|inflow|generat|margin|cash flow|盈利|利润", re.I)
+_ABOVE_ZERO = re.compile(r"profit|income|earning|gain|margin|cash flow|盈利|利润", re.I)
 _LOSS = re.compile(r"(?:\b(?:loss(?:es)?|deficit) (?:of|was)|negative|亏损)\D{0,12}$", re.I)
 _PROFIT = re.compile(r"(?:\b(?:profit|income|surplus|gain) (?:of|was)|positive|盈利)\D{0,12}$", re.I)
 
@@ -75,17 +75,17 @@ def _bound(claimed: Fact, fact: Fact) -> str:
 
 
 def _sign(claimed: Fact, fact: Fact) -> str:
-    words = f"{claimed.row} {claimed.text}"
-    if fact.figure.sign < 0 or _LOSS.search(before(fact)):
-        said = claimed.figure.sign < 0 or direction(claimed) < 0 or _BELOW_ZERO.search(words)
-        # Statements also put costs and payments in brackets, and nobody calls those negative.
-        matters = fact.position and (fact.unit == PERCENT or _ABOVE_ZERO.search(words))
-        if not said and (matters or _PROFIT.search(before(claimed))):
-            return f"{claimed.figure.text} is negative in {fact.source}: give its sign"
-    elif claimed.figure.sign < 0 or _LOSS.search(before(claimed)):
-        if direction(fact) >= 0 and not _BELOW_ZERO.search(f"{fact.row} {fact.text}".replace("(loss)", "")):
-            return f"{claimed.figure.text} is not negative in {fact.source}: check its sign"
-    return ""
+    ours, theirs = (each.figure.sign < 0 or bool(_LOSS.search(before(each))) for each in (claimed, fact))
+    if ours == theirs:
+        return ""
+    positive = claimed if theirs else fact
+    if direction(positive) < 0 or _BELOW_ZERO.search(f"{positive.row} {positive.text}".replace("(loss)", "")):
+        return ""
+    if ours:
+        return f"{claimed.figure.text} is not negative in {fact.source}: check its sign"
+    # Statements also put costs and payments in brackets, and nobody calls those negative.
+    matters = fact.unit == PERCENT or _ABOVE_ZERO.search(fact.row) or _PROFIT.search(before(claimed))
+    return f"{claimed.figure.text} is negative in {fact.source}: give its sign" if matters else ""
 
 
 def _direction(claimed: Fact, fact: Fact) -> str:

@@ -67,10 +67,10 @@ def read_passage(source: str, text: str, unit_line: str = "") -> Reading:
     table = Table.parse(text) or _spaced_table(text)
     lead = plain(" ".join(table.lead))
     sentences = tuple(sentence.strip() for sentence in sentencex.segment("en", lead))
-    facts = [fact for sentence in sentences for fact in sentence_facts(sentence, source, lead)]
     caption = f"{lead} {plain(table.header[0])}" if table.header else lead
     if table.rows:
         caption += f" {'' if unit_scales(caption) else unit_line} {_currency(text)}"
+    facts = [fact for sentence in sentences for fact in sentence_facts(sentence, source, caption)]
     header, section = tuple(map(plain, table.header)), ""
     facts += (fact for cell in header for fact in sentence_facts(cell, source))
     for row in table.rows:
@@ -102,14 +102,16 @@ def row_facts(
         for figure in find_figures(cell):
             if re.fullmatch(r"[$€£¥ ]*\([$€£¥ ]*[\d.,]+ ?%?\)[ %]*", cell):
                 figure = replace(figure, sign=-1)
-            readings = _readings(figure, (f"{cells[0]} {column}", section, caption) if position else ())
+            readings = _readings(figure, (f"{cells[0]} {column}", section, caption))
+            if not position:
+                readings = ((figure.unit, figure.scale), *readings)
             line.append(Fact(figure, cell, source, readings, line, position, cells[0], column, section))
     return line
 
 
 def _readings(figure: Figure, labels: Sequence[str]) -> tuple[tuple[str, float], ...]:
     """`labels` are the texts that may give a cell its unit, the nearest first."""
-    if figure.scale != 1 or not labels:
+    if figure.scale != 1:
         return ((figure.unit, figure.scale),)
     scaled = next((n for n, label in enumerate(labels) if unit_scales(label)), len(labels) - 1)
     unit = figure.unit or next(filter(None, map(_currency, labels[: scaled + 1])), "")

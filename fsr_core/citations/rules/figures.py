@@ -51,16 +51,19 @@ _FIGURE = re.compile(
 )
 _FRACTION = re.compile(
     r"\b(?:(?P<top>a|one|two|three|four)[ -](?P<bottom>third|quarter|fifth|tenth)s?(?= of (?!fiscal|FY|\d))"
-    r"|(?<!first )(?<!second )(?P<half>half)(?= of)|(?P<few>one|two|three|four|six|seven|eight|nine|[1-9]) (?:in|out of) (?:every )?(?P<many>three|four|five|ten|10)\b"
+    r"|(?<!first )(?<!second )(?P<half>half)(?= of)"
+    r"|(?P<few>one|two|three|four|six|seven|eight|nine|[1-9]) (?:in|out of) (?:every )?"
+    r"(?P<many>three|four|five|ten|10)\b"
     r"|(?P<multiple>doubled|twice|tripled|quadrupled|halved)\b)"
     r"|(?P<many_2>[三四五十])分之(?P<few_2>[一二三四])|(?P<half_2>一半|半数)|(?P<multiple_2>翻倍|翻了?一番)",
     re.IGNORECASE,
 )
 _BOUNDS: dict[Bound, str] = {
-    "over": r"(?:no|not) (?:less|fewer) than|(?:more|greater|higher) than|over|above|at least|exceed(?:s|ed|ing)?|excess of"
-    r"|upwards of|(?:sur)?passed|topp(?:ed|ing)|minimum of|[>≥]|不[低少]于|超过?了?|逾|至少|高于|多于|大于|突破了?",
-    "under": r"(?:no|not) more than|(?:less|fewer|lower) than|under|below|at most|up to|nearly|almost|short of|maximum of"
-    r"|(?:not|n't) exceed|[<≤]|不[足到]|[不未]超过|低于|少于|小于|至多|最多|近",
+    "over": r"(?:no|not) (?:less|fewer) than|(?:more|greater|higher) than|over|above|at least|exceed(?:s|ed|ing)?"
+    r"|excess of|upwards of|(?:sur)?passed|topp(?:ed|ing)|minimum of|[>≥]"
+    r"|不[低少]于|超过?了?|逾|至少|高于|多于|大于|突破了?",
+    "under": r"(?:no|not) more than|(?:less|fewer|lower) than|under|below|at most|up to|nearly|almost|short of"
+    r"|maximum of|(?:not|n't) exceed|[<≤]|不[足到]|[不未]超过|低于|少于|小于|至多|最多|近",
     "about": r"about|around|roughly|approximately|approx\.|some|circa|close to|near|estimated|[~≈]|约为?|大概",
 }
 _BOUND = re.compile(rf"(?<![a-z])(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _BOUNDS.items())}) ?$", re.IGNORECASE)
@@ -151,7 +154,12 @@ def _figure(found: re.Match[str], text: str) -> Figure:
         return replace(figure, role="count") if small else figure
     if re.search(r"[A-Za-z]-?$", before) and not found["prefix"] and unit != PERCENT and not found["scale"]:
         return replace(figure, role="name")
-    if unit or found["scale"] or (found["letter"] and (number > 10 or decimals)) or "," in figure.text:
+    if (
+        unit
+        or found["scale"]
+        or (found["letter"] and not re.fullmatch(r"3M|\dK|10K", figure.text))
+        or "," in figure.text
+    ):
         return figure
     if found["letter"] or (_is_name(before, after) and not bound):
         return replace(figure, role="name")

@@ -22,15 +22,19 @@ _DAY = rf"[0-3]?\d(?:st|nd|rd|th)?{_NOT_A_QUANTITY}"
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
 _SPANS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "三": 3, "六": 6, "九": 9, "十二": 12}
 _PERIOD = re.compile(
-    rf"""(?<![A-Za-z\d$€£¥])(?<!\d[.,])(?<![$€£¥]\ )(?=[\dA-Zfhnqsty一二三四六九十第前上季全])(?:
+    rf"""(?<![A-Za-z\d$€£¥])(?<!\d[.,])(?<![$€£¥]\ )
+    (?=[\dA-Zfhnqsty一二三四六九十第前上季全])(?:
       (?P<year>{_YEAR})[-/.](?P<month>[01]?\d)[-/.][0-3]?\d(?!\d)
     | [0-3]?\d[/.][0-3]?\d[/.](?P<year_2>{_YEAR}) | [0-3]?\d/[0-3]?\d/\d\d(?!\d) | \d\d?:\d\d(?::\d\d)?(?!\d)
     | (?:{_DAY}(?:-{_DAY})?[ -](?:of\ )?)?(?P<month_2>{_MONTH})(?:\ {_DAY}(?:-{_DAY})?)?
     | (?P<month_3>[01]?\d)\ ?月(?:\ ?[0-3]?\d\ ?[日号])?
-    | (?:FY|CY|[Ff]iscal(?:\ [Yy]ears?)?)\ ?'?(?P<fiscal>(?:19|20)?\d\d)(?:[-/]\d\d)?(?!\d) | (?P<fiscal_2>\d{{4}})\ ?财年
+    | (?:FY|CY|[Ff]iscal(?:\ [Yy]ears?)?)\ ?'?(?P<fiscal>(?:19|20)?\d\d)(?:[-/]\d\d)?(?!\d)
+    | (?P<fiscal_2>\d{{4}})\ ?财年
     | Q(?P<quarter>[1-4])(?:\ ?'\d\d)?(?!\d) | (?P<quarter_2>[1-4])Q(?:\d\d(?!\d))?
-    | (?i:(?P<span>(?:first\ )?three\ quarters|前三个?季度|first[ -]half|half[ -]year|(?:H1|1H)(?:\d\d)?(?!\w)|上半年|full[ -]year|全年)
-      | (?P<quarter_3>first|second|third|fourth)(?:[ -]fiscal)?[ -]quarter | 第?(?P<quarter_4>[一二三四1-4])(?:季度|财季)
+    | (?i:(?P<span>(?:first\ )?three\ quarters|前三个?季度|first[ -]half|half[ -]year
+        |(?:H1|1H)(?:\d\d)?(?!\w)|上半年|full[ -]year|全年)
+      | (?P<quarter_3>first|second|third|fourth)(?:[ -]fiscal)?[ -]quarter
+      | 第?(?P<quarter_4>[一二三四1-4])(?:季度|财季)
       | (?P<span_2>three|six|nine|twelve|[369]|12|[三六九]|十二)(?:[ -]months?|个月)
       | (?P<span_3>quarter(?:ly)?(?![a-z]|\ of\ (?!fiscal|\d))|季度))
     | (?:H2|2H)(?:\d\d)?(?!\w) | \d{{1,5}}\ ?(?:BCE?|AD|CE)\b
@@ -84,8 +88,7 @@ def _read(found: re.Match[str]) -> Iterator[Period]:
                 yield Period(*span, "quarter", _ORDINALS.get(word) or int(word))
                 yield Period(*span, "span", 3)
             case _ if group == "span":
-                yield Period(
-                    *span, "span", 9 if re.search("three|三", word) else 12 if re.search("full|全", word) else 6
-                )
+                months = 9 if re.search("three|三", word) else 12 if re.search("full|全", word) else 6
+                yield Period(*span, "span", months)
             case _:
                 yield Period(*span, "span", 3 if group == "span_3" else _SPANS.get(word) or int(word))

@@ -14,6 +14,7 @@ from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, states
 from fsr_core.citations.rules.senses import naming
 from fsr_core.citations.rules.wording import about_label
+from fsr_core.citations.rules.words import stems
 from fsr_core.citations.rules.workings import redo
 
 _MOST_FIGURES = 60
@@ -44,9 +45,14 @@ class Support:
             return
         figures = [fact for fact in claimed if fact.figure.role in ("quantity", "fraction")]
         unsettled = {fact: doubt for fact in figures if (doubt := self._look_up(fact)) or fact not in self._supported}
+        for fact in figures:
+            if fact not in unsettled:
+                # The reader is shown the arithmetic, even where a passage happens to hold the same number.
+                self._compute(fact, self._given(fact))
         # Twice, because one computed figure may be the input of another.
         for _ in range(2):
-            unsettled = {fact: doubt for fact, doubt in unsettled.items() if not self._compute(fact)}
+            for fact in [fact for fact in unsettled if self._compute(fact, self._derivations(fact))]:
+                del unsettled[fact]
         for fact, doubt in unsettled.items():
             is_label = self.claim.kind == "header" and not fact.unit and fact.figure.scale == 1
             if doubt or fact.figure.role == "fraction" or is_label:
@@ -73,6 +79,10 @@ class Support:
         words = claimed.row or claimed.text
         if any(naming(words, fact) == 1 for fact in found):
             found = [fact for fact in found if not fact.position or naming(words, fact) == 1]
+        elif claimed.position and all(fact.position and not naming(words, fact) for fact in found):
+            row = next((fact for fact in self._facts(ids) if fact.position and naming(words, fact) == 1), None)
+            if row and not stems(words) & stems(f"{found[0].section} {found[0].column}"):
+                doubt = f'{found[0].source} gives {claimed.figure.text} for "{found[0].row}", not for "{row.row}"'
         judged = []
         for fact in found[:_MOST_MATCHES]:
             judged.append((doubt or about_figure(claimed, fact, self.passages[fact.source]), fact))
@@ -84,9 +94,9 @@ class Support:
         self._supported[claimed] = abs(exact), fact.source
         return doubt
 
-    def _compute(self, claimed: Fact) -> bool:
+    def _compute(self, claimed: Fact, derivations: Iterator[Derivation]) -> bool:
         judged = []
-        for each in self._derivations(claimed):
+        for each in derivations:
             if states(claimed, each.value, each.unit):
                 judged.append((about_direction(claimed, each.direction, each.arithmetic), each))
                 if not judged[-1][0]:
@@ -105,24 +115,30 @@ class Support:
         self._supported[claimed] = abs(derivation.value), derivation.inputs[0].source
         return True
 
-    def _derivations(self, claimed: Fact) -> Iterator[Derivation]:
-        exact, written = [], []
+    def _inputs(self, claimed: Fact, exact: bool) -> list[Fact]:
+        """The other supported figures of the claim, as written or with the precision of their passages."""
+        inputs = []
         for fact in claimed.line:
             if fact is not claimed and fact in self._supported and fact.figure.role == "quantity":
                 size, source = self._supported[fact]
-                written.append(replace(fact, source=source))
-                exact.append(
-                    replace(fact, source=source, figure=replace(fact.figure, number=size / fact.readings[0][1]))
-                )
+                number = size / fact.readings[0][1] if exact else fact.figure.number
+                inputs.append(replace(fact, source=source, figure=replace(fact.figure, number=number)))
+        return inputs
+
+    def _given(self, claimed: Fact) -> Iterator[Derivation]:
+        """What the arithmetic in the claim's citations comes to."""
         words = f"{claimed.row} {claimed.column} {claimed.text} {self.claim.context}"
         for expression in self.claim.arithmetic[:_MOST_FIGURES]:
             try:
-                yield from redo(expression, self._facts(self.claim.ids) + written, words)
+                yield from redo(expression, self._facts(self.claim.ids) + self._inputs(claimed, exact=False), words)
                 self._errors.pop(expression, None)
             except ValueError as error:
                 self._errors[expression] = str(error)
-        yield from from_claim(claimed, exact)
-        yield from from_claim(claimed, written)
+
+    def _derivations(self, claimed: Fact) -> Iterator[Derivation]:
+        yield from self._given(claimed)
+        for exact in (True, False):
+            yield from from_claim(claimed, self._inputs(claimed, exact))
         if claimed.position:
             yield from from_rows_above(claimed, self._rows_above(claimed.position))
         facts = self._facts(covering_ids(self.claim, claimed.position))

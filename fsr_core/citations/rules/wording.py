@@ -25,11 +25,11 @@ def about_dates(text: str, evidence: Sequence[str]) -> Iterator[str]:
     for each in claimed:
         written = text[each.start : each.end]
         if each.facet == "month":
-            unknown = months and each.value not in months and re.search(r"\d(?!\d?月)", written)
+            unknown = bool(months and each.value not in months and re.search(r"\d(?!\d?月)", written))
         else:
             # A fiscal year may be named for the calendar year after the one that a quarter ends in.
             years = {year + shift for year, fiscal in theirs for shift in (0, each.fiscal - fiscal)}
-            unknown = years and each.value not in years and str(each.value) not in whole
+            unknown = bool(years) and each.value not in years and str(each.value) not in whole
         if unknown:
             yield f"the cited passages do not mention {written}: check the date, or cite a passage that gives it"
 
@@ -74,6 +74,7 @@ def _parts(sentence: str) -> list[str]:
 
 def _way(text: str) -> int:
     ways = {sense(found) for found in DIRECTION.finditer(text)}
+    ways |= {1 if word == "higher" else -1 for word in re.findall(r"\b(?:higher|lower)\b", text)}
     return ways.pop() if len(ways) == 1 and not NEGATION.search(text) else 0
 
 

@@ -20,11 +20,11 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("*`\\\u00ad\u200b\ufeff")
 )
 FUNCTION_WORDS = frozenset(
-    """a an the and or but of in on at to for from by with as is are was were be been being it its this that these those
-    which who has have had do does did will would can could may might should than then there their they we us our you your
-    not no any all some also about over under more less per such other into out up down while if so only just each both
-    around nearly roughly almost between after before during within across among percent million billion thousand
-    another approximately last first""".split()  # noqa: SIM905
+    """a an the and or but of in on at to for from by with as is are was were be been being it its this that these
+    those which who has have had do does did will would can could may might should than then there their they we us
+    our you your not no any all some also about over under more less per such other into out up down while if so only
+    just each both around nearly roughly almost between after before during within across among percent million
+    billion thousand another approximately last first""".split()  # noqa: SIM905
 )
 
 

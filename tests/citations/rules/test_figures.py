@@ -1,0 +1,45 @@
+import pytest
+
+from fsr_core.citations.rules.figures import find_figures
+from fsr_core.citations.rules.words import plain
+
+
+def quantities(text):
+    figures = [figure for figure in find_figures(plain(text)) if figure.role == "quantity"]
+    return [(pytest.approx(figure.number * figure.scale * (figure.sign or 1)), figure.unit) for figure in figures]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("$1.2bn, €450m and £3K", [(1.2e9, "$"), (4.5e8, "€"), (3e3, "£")]),
+        ("6,4 billion euros; 1.234.567; 12 000", [(6.4e9, "€"), (1234567, ""), (12000, "")]),
+        ("15-20% or $5 to 7 billion", [(0.15, "%"), (0.2, "%"), (5e9, "$"), (7e9, "$")]),
+        ("−3.5 per cent, $(11) million, (8)%", [(-0.035, "%"), (-1.1e7, "$"), (-0.08, "%")]),
+        ("80 bps; 1.4 percentage points", [(0.008, "points"), (0.014, "points")]),
+        ("twenty-five percent of two hundred and fifty", [(0.25, "%"), (250, "")]),
+        ("half a billion dollars", [(5e8, "$")]),
+        ("一百五十亿美元，１００亿元，1亿2000万人", [(1.5e10, "$"), (1e10, "yuan"), (1.2e8, "")]),
+        ("百分之十二点五，七成，3个百分点", [(0.125, "%"), (0.7, "%"), (0.03, "points")]),
+        ("到2020，15%", [(0.15, "%")]),
+        ("$2020 million, 2000 employees, 1999元", [(2.02e9, "$"), (2000, ""), (1999, "yuan")]),
+        ("Some 300 stores and a 450-store chain", [(300, ""), (450, "")]),
+    ],
+)
+def test_reads_scale_unit_and_sign(text, expected):
+    assert quantities(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "In 2023, on June 25, 2022, 27 October 2021, 2023-07-01 and in the 1970s",
+        "Q3 FY23, 1H24, fiscal 2024 and the first nine months of 2019-20",
+        "The 10-Q names iPhone 14, COVID-19, the S&P 500, H100, 5G, 3M and GPT-4.5",
+        "Table 3, section 2.1 and the 21st century",
+        "Three things matter: (1) price and (2) the 10-year yield",
+        "2024年3月5日，第三季度，表2显示三个方面十分重要，万一千万不要",
+    ],
+)
+def test_dates_names_and_small_counts_are_not_quantities(text):
+    assert quantities(text) == []
