@@ -1,0 +1,107 @@
+"""A report as the documents lay it out: parsed, with numbered headings, short markers and worded references."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from fsr_core.citations.report import Reference, Report
+from fsr_core.citations.verdicts import Verdict
+from fsr_core.export.charts import failing_lines
+from fsr_core.export.drawing import text_width
+from fsr_core.export.tree import Node, parse, printable
+
+_ORDINAL = re.compile(
+    r"(?:\d{1,2}(?:\.\d{1,2})*(?:[.)]\s|、)|[一二三四五六七八九十]{1,3}、|[(（][一二三四五六七八九十]{1,3}[)）])\s*"
+)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    number: str
+    """Empty for the takeaways and the limits."""
+    title: str
+    takeaways: bool
+    blocks: tuple[Node, ...]
+    """Their headings start at level 3."""
+    verdicts: tuple[Verdict, ...]
+    failing: frozenset[int]
+
+
+def chapters_of(report: Report) -> list[Chapter]:
+    chapters: list[Chapter] = []
+    for part in report.parts:
+        takeaways = part.section.role == "takeaways"
+        number = "" if takeaways else str(sum(not chapter.takeaways for chapter in chapters) + 1)
+        title = _unnumbered(printable(part.section.title), number)
+        blocks = tuple(_with_numbers(parse(part.text), number))
+        chapters.append(
+            Chapter(number, title, takeaways, blocks, part.verdicts, failing_lines(part.text, part.verdicts))
+        )
+    if report.limits_text:
+        chapters.append(Chapter("", report.labels.limits, False, parse(report.limits_text), (), frozenset()))
+    return chapters
+
+
+def with_markers(report: Report, nodes: Sequence[Node]) -> Iterator[Node | list[int]]:
+    """The nodes, with each run of citations as its sources' numbers, once each. 0 is a passage that does not exist."""
+    for cites, run in groupby(nodes, lambda node: node.kind == "citation"):
+        if cites:
+            found = (report.resolve(id) for node in run if node.citation for id in node.citation.ids)
+            yield sorted({resolved[0] if resolved else 0 for resolved in found})
+        else:
+            yield from run
+
+
+def column_shares(table: Node) -> list[float]:
+    """Each column gets room for its longest word, and the rest goes by how much text it has."""
+    least, wanted = [], []
+    for column in zip(*(row.children for row in table.children), strict=True):
+        texts = [cell.plain + "    " * any(node.citation for node in cell.walk()) for cell in column]
+        words = [
+            word for text in texts for word in re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\s\u2e80-\ud7ff]{1,18} {0,4}", text)
+        ]
+        whole = texts[1:] if column[0].numeric else []
+        least.append(max(map(text_width, [*words, *whole, "  "])) + 14)
+        wanted.append(max(min(max(map(text_width, texts)), 420) + 14, least[-1]))
+    page = 640
+    spare = max(0, min(1, (page - sum(least)) / max(sum(wanted) - sum(least), 1)))
+    widths = [low + (high - low) * spare for low, high in zip(least, wanted, strict=True)]
+    return [width / sum(widths) for width in widths]
+
+
+def reference_facts(reference: Reference) -> str:
+    """What follows a reference's title."""
+    source = reference.source
+    return printable(" · ".join(filter(None, [source.publisher, source.published, source.filename, reference.places])))
+
+
+def archived(report: Report, reference: Reference) -> str:
+    return f"{report.labels.archived} {reference.source.archived:%Y-%m-%d}"
+
+
+def dateline(report: Report) -> str:
+    day = report.date
+    if report.labels.code in ("zh", "ja"):
+        return f"{day.year}年{day.month}月{day.day}日"
+    return f"{day.day} {day:%B %Y}" if report.labels.code == "en" else day.isoformat()
+
+
+def _with_numbers(blocks: Sequence[Node], chapter: str) -> Iterator[Node]:
+    top, count = min((block.level for block in blocks if block.kind == "heading"), default=0), 0
+    for block in blocks:
+        if block.kind != "heading":
+            yield block
+        elif block.level > top or not chapter or not block.children:
+            yield replace(block, level=3 if block.level == top else 4)
+        else:
+            count += 1
+            number, (first, *rest) = f"{chapter}.{count}", block.children
+            first = replace(first, text=_unnumbered(first.text, number)) if first.kind == "text" else first
+            yield replace(block, children=(first, *rest), level=3, text=number)
+
+
+def _unnumbered(title: str, number: str) -> str:
+    """Without the number that its writer gave it. `3.5 million users` keeps its figure."""
+    own = _ORDINAL.match(title) or ("." in number and re.match(rf"{re.escape(number)}\s+(?![a-z%万亿])", title))
+    return title[own.end() :] if own and number else title

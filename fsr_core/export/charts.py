@@ -1,0 +1,208 @@
+"""Which cells of a table make its chart, and the line under a table that asks for one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from fsr_core.citations.gate import CHART
+from fsr_core.citations.rules.periods import named, scan_periods
+from fsr_core.citations.verdicts import Verdict
+from fsr_core.errors import FsrError
+from fsr_core.export.amounts import CURRENCY, SCALE, Amount
+from fsr_core.export.tree import Node, line_of, parse
+
+ChartKind = Literal["bar", "line"]
+MOST_SERIES = 6
+MOST_CATEGORIES = 40
+
+_REQUEST = re.compile(r"(?i)(bar|line)\s*(?:[;；]\s*(?:rows?|columns?|series)\s*[:：](.*))?")
+_COMPARISON = re.compile(r"(?i)\b(?:change|growth|vs|versus|[yq]o[yq])\b|Δ|[同环]比|变[化动]|增[长减速幅]")
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    values: tuple[float | None, ...]
+    decimals: int
+
+
+@dataclass(frozen=True)
+class Chart:
+    kind: ChartKind
+    categories: tuple[str, ...]
+    series: tuple[Series, ...]
+    unit: str
+
+
+@dataclass(frozen=True)
+class ChartableTable:
+    number: int
+    """Its place among all the text's tables, from 1."""
+    caption: str
+    series: tuple[str, ...]
+    kind: ChartKind | None
+    """Of the chart that it has now."""
+    charted: tuple[str, ...]
+
+
+def chartable_tables(text: str) -> list[ChartableTable]:
+    found = []
+    for number, (caption, table) in enumerate(captioned_tables(parse(text)), 1):
+        names = [name for name in _Grid.of(table).names if chart_of(replace(table, text=_request("bar", [name])))]
+        if names:
+            chart = chart_of(table)
+            kind, charted = (chart.kind, tuple(series.name for series in chart.series)) if chart else (None, ())
+            found.append(ChartableTable(number, caption, tuple(names), kind, charted))
+    return found
+
+
+def with_chart(text: str, table_number: int, kind: ChartKind | None, series: Sequence[str] = ()) -> str:
+    """The text with that table's chart set, or taken away. With no `series`, the first few alike are drawn."""
+    tables = [table for _, table in captioned_tables(parse(text))]
+    if not 1 <= table_number <= len(tables):
+        raise FsrError(f"This text has no table {table_number}.")
+    table, lines = tables[table_number - 1], re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    own = "".join(lines[table.lines.start : table.lines.stop])
+    own = re.sub(rf"[\s>]*{CHART.pattern}", "", own).rstrip() + "\n"
+    if kind:
+        chart = chart_of(replace(table, text=_request(kind, series)))
+        if chart is None:
+            raise FsrError("This table has no row or column of figures to chart.")
+        if series and len(chart.series) < len(set(series)):
+            raise FsrError(f"A chart holds up to {MOST_SERIES} of the table's series, and all must have the same unit.")
+        margin = re.split(r"[^ \t>]", lines[table.lines.start + 1])[0]
+        own += f"{margin.rstrip()}\n{margin}<!-- chart: {_request(kind, series)} -->\n"
+    rest = "".join(lines[table.lines.stop :])
+    return "".join(lines[: table.lines.start]) + own + "\n" * bool(re.match(r"[ \t]*[^\s>]", rest)) + rest
+
+
+def captioned_tables(nodes: Sequence[Node]) -> Iterator[tuple[str, Node]]:
+    for n, node in enumerate(nodes):
+        if node.kind == "table":
+            yield (nodes[n - 1].plain if n and nodes[n - 1].kind == "caption" else ""), node
+        else:
+            yield from captioned_tables(node.children)
+
+
+def failing_lines(text: str, verdicts: Sequence[Verdict]) -> frozenset[int]:
+    claims = [verdict.claim for verdict in verdicts if verdict.state == "failed"]
+    return frozenset(n for c in claims for n in range(line_of(text, c.start), line_of(text, c.end) + 1))
+
+
+def chart_of(table: Node, failing: frozenset[int] = frozenset()) -> Chart | None:
+    """None when the table asks for no chart, or has no two figures of one kind to compare."""
+    request = _REQUEST.fullmatch(table.text)
+    if not request or table.children[0].lines.start in failing:
+        return None
+    grid = _Grid.of(replace(table, children=tuple(row for row in table.children if row.lines.start not in failing)))
+    if request[2]:
+        grid = grid if _chosen(grid.names, request[2]) else grid.turned()
+        chosen = _chosen(grid.names, request[2])
+        grid = _Grid([grid.names[n] for n in chosen], grid.categories, [grid.cells[n] for n in chosen])
+    return _on_one_axis("line" if request[1].lower() == "line" else "bar", grid.in_time_order())
+
+
+@dataclass(frozen=True)
+class _Grid:
+    names: list[str]
+    categories: list[str]
+    cells: list[list[Amount | None]]
+    """A list for each series."""
+
+    @staticmethod
+    def of(table: Node) -> "_Grid":
+        """Periods make the categories, whichever way they run. Failing that, the rows do."""
+        header, *rows = (row.children for row in table.children)
+        grid = _Grid(
+            [row[0].plain for row in rows],
+            [cell.plain for cell in header[1:]],
+            [
+                [_with_unit(cell.amount, row[0], top) for cell, top in zip(row[1:], header[1:], strict=True)]
+                for row in rows
+            ],
+        )
+        across = sum(map(_is_period, grid.categories)) >= 2 or len(rows) == 1
+        return grid if across else grid.turned()
+
+    def turned(self) -> "_Grid":
+        return _Grid(self.categories, self.names, [[row[n] for row in self.cells] for n in range(len(self.categories))])
+
+    def in_time_order(self) -> "_Grid":
+        """Where the categories are periods: only those, so no `Change` or `Total`, with the years rising."""
+        kept = [n for n, category in enumerate(self.categories) if _is_period(category)]
+        if len(kept) < 2 or 2 * len(kept) < len(self.categories):
+            return self
+        years = [max(named(self.categories[n], "year"), default=0) for n in kept]
+        if years == sorted(years, reverse=True) and years[0] > years[-1] > 0:
+            kept.reverse()
+        return _Grid(self.names, [self.categories[n] for n in kept], [[row[n] for n in kept] for row in self.cells])
+
+
+def _on_one_axis(kind: ChartKind, grid: _Grid) -> Chart | None:
+    """The first figure sets the unit, and cells in any other are left out."""
+    for first in (cell for row in grid.cells for cell in row if cell):
+        rows = [[cell if cell and _alike(cell, first) else None for cell in row] for row in grid.cells]
+        drawn = [(name, row) for name, row in zip(grid.names, rows, strict=True) if sum(map(bool, row)) >= 2]
+        if drawn := drawn[:MOST_SERIES]:
+            break
+    else:
+        return None
+    used = [n for n in range(len(grid.categories)) if any(row[n] for _, row in drawn)]
+    used = list(range(used[0], used[-1] + 1)) if kind == "line" else used
+    currencies = {cell.currency for _, row in drawn for cell in row if cell} - {""}
+    if len(used) > MOST_CATEGORIES or len(currencies) > 1:
+        return None
+    series = tuple(
+        Series(
+            name,
+            tuple(cell.value * cell.factor / first.factor if (cell := row[n]) else None for n in used),
+            max(cell.decimals + len(f"{first.factor / cell.factor:.0f}") - 1 for cell in row if cell),
+        )
+        for name, row in drawn
+    )
+    unit = " ".join(filter(None, [*currencies, first.scale, first.unit]))
+    return Chart(kind, tuple(grid.categories[n] for n in used), series, unit)
+
+
+def _alike(one: Amount, other: Amount) -> bool:
+    """Accounts write the currency in their first row only, so a bare figure goes with any."""
+    currency = len({one.currency, other.currency} - {""}) < 2
+    return currency and one.unit == other.unit and bool(one.scale) == bool(other.scale)
+
+
+def _with_unit(amount: Amount | None, *labels: Node) -> Amount | None:
+    """A bare figure takes the unit that its row or column names, as in `Margin (%)`."""
+    if amount is None or amount.unit or amount.scale:
+        return amount
+    label = " ".join(node.plain for node in labels)
+    if not amount.currency and re.search(r"(?i)[%％]|\bper ?cent", label):
+        return replace(amount, unit="%")
+    currency, scale = re.search(CURRENCY, label), re.search(rf"(?<![A-Za-z])({SCALE})s?(?![A-Za-z])", label)
+    return replace(
+        amount, currency=amount.currency or (currency[0] if currency else ""), scale=scale[1] if scale else ""
+    )
+
+
+def _is_period(label: str) -> bool:
+    return bool(scan_periods(label)[0]) and not _COMPARISON.search(label)
+
+
+def _request(kind: ChartKind, series: Sequence[str]) -> str:
+    # A full stop would end a sentence, and the gate would take the halves for claims.
+    names = ", ".join(" ".join(re.sub(r"[<>\[\].!?。！？|]", " ", name).split()) for name in series)
+    return f"{kind}; rows: {names}" if names else kind
+
+
+def _chosen(names: Sequence[str], listed: str) -> list[int]:
+    """Longest first, because a name may hold commas, and so another name."""
+
+    def key(text: str) -> str:
+        return "," + re.sub(r"[^\w,%]", "", re.sub("[，、]", ",", text.lower())) + ","
+
+    listed, chosen = key(listed), []
+    for n in sorted(range(len(names)), key=lambda n: -len(names[n])):
+        if key(names[n]) in listed:
+            listed = listed.replace(key(names[n]), ",", 1)
+            chosen.append(n)
+    return sorted(chosen)

@@ -1,0 +1,43 @@
+"""The formats that a research is exported in. Each writer is imported when it is first used."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from fsr_core.errors import FsrError
+
+if TYPE_CHECKING:
+    from fsr_core.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    mime: str
+    module: str
+    """Its `write` takes the report, or for the zip the workspace."""
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+FORMATS = {
+    "pdf": Format("PDF", "application/pdf", "pdf"),
+    "docx": Format("Word", f"{_OFFICE}.wordprocessingml.document", "word"),
+    "md": Format("Markdown", "text/markdown", "markdown"),
+    "html": Format("Evidence pack", "text/html", "evidence_pack"),
+    "xlsx": Format("Excel", f"{_OFFICE}.spreadsheetml.sheet", "workbook"),
+    "zip": Format("Workspace", "application/zip", "bundle"),
+}
+
+
+def export(workspace: "Workspace", extension: str, name: str = "") -> bytes:
+    """The main report, or the further one called `name`. The zip holds them all, and needs none."""
+    from fsr_core.citations.report import compose
+
+    extension = extension.lower().removeprefix(".")
+    if extension not in FORMATS:
+        raise FsrError(
+            f"Cannot export to {f'.{extension}' if extension else 'a file with no extension'}. Use {', '.join(FORMATS)}."
+        )
+    subject = workspace if extension == "zip" else compose(workspace, name)
+    data: bytes = import_module(f"{__package__}.{FORMATS[extension].module}").write(subject)
+    return data

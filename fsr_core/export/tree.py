@@ -1,0 +1,201 @@
+"""The one parse of a section's or a note's Markdown. Its nodes can hold no HTML, image or link that is not http(s)."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_cjk_friendly import cjk_friendly, is_cjk
+
+from fsr_core.citations.claims import split_claims
+from fsr_core.citations.gate import CHART
+from fsr_core.citations.labels import labels_for
+from fsr_core.citations.markers import Citation, find_citations
+from fsr_core.export.amounts import Amount, is_blank, read_amount
+from fsr_core.workspace.tables import split_row
+
+Block = Literal["paragraph", "caption", "note", "heading", "blockquote", "bullet_list", "ordered_list", "list_item"]
+Inline = Literal["text", "strong", "em", "s", "code_inline", "link", "hardbreak", "citation"]
+Kind = Block | Inline | Literal["fence", "hr", "table", "row", "cell"]
+
+_PARSER = MarkdownIt("js-default", {"maxNesting": 20}).disable(["image", "reference"]).use(cjk_friendly)
+_NEWLINE = re.compile(r"\r\n?|\n")
+# Stands for a citation during the parse: punctuation, as its brackets were, around a code point that no text keeps.
+_MARK = re.compile("⸢\ufdd0(\\d+)⸣")
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+_RULE_ROW = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
+_LONGEST_CAPTION = 300
+
+
+@dataclass(frozen=True)
+class Node:
+    kind: Kind
+    children: tuple["Node", ...] = ()
+    """A table's first row is its header, and all its rows are equally long."""
+    text: str = ""
+    """A text's words, a link's URL, a heading's number, or what a table's chart line asks for."""
+    level: int = 0
+    """A heading's depth, or an ordered list's first number."""
+    lines: range = range(0)
+    """Where a block stands in the text. A table's lines include its notes and its chart line."""
+    citation: Citation | None = None
+    amount: Amount | None = None
+    numeric: bool = False
+    """Whether a cell stands in a column of figures."""
+
+    @property
+    def plain(self) -> str:
+        """The words, without citations."""
+        return " ".join(self._words().split())
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def _words(self) -> str:
+        if self.kind in ("text", "hardbreak"):
+            return self.text or " "
+        return "".join(child._words() for child in self.children)
+
+
+def parse(text: str) -> tuple[Node, ...]:
+    """The blocks of a text. Each citation keeps its offsets into that text."""
+    return _Parse(text).blocks()
+
+
+def printable(text: str) -> str:
+    """Without the control characters that XML and PDF cannot hold."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def line_of(text: str, offset: int) -> int:
+    return len(_NEWLINE.findall(text, 0, offset))
+
+
+def table_of(rows: Sequence[Node], *, decimal_comma: bool = False) -> Node:
+    """A table with short rows filled up, amounts read, and its columns of figures marked."""
+    width = max(len(row.children) for row in rows)
+    columns = []
+    for n, column in enumerate(
+        zip(*(r.children + (Node("cell"),) * (width - len(r.children)) for r in rows), strict=True)
+    ):
+        cells = [column[0], *(replace(c, amount=read_amount(c.plain, decimal_comma=decimal_comma)) for c in column[1:])]
+        filled = [cell for cell in cells[1:] if not is_blank(cell.plain)]
+        numeric = (n > 0 or width == 1) and 2 * sum(bool(read_amount(cell.plain)) for cell in filled) > len(filled)
+        columns.append([replace(cell, numeric=numeric) for cell in cells])
+    return Node("table", tuple(replace(row, children=tuple(c[n] for c in columns)) for n, row in enumerate(rows)))
+
+
+class _Parse:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._citations = find_citations(text)
+        pieces, position = [], 0
+        for n, citation in enumerate(self._citations):
+            pieces += [printable(text[position : citation.start]), f"⸢\ufdd0{n}⸣"]
+            position = citation.end
+        lines = _NEWLINE.split("".join(pieces) + printable(text[position:]))
+        self._charts = {n: found[1].strip() for n, line in enumerate(lines) if (found := CHART.search(line))}
+        self._lines = [CHART.sub("", line) for line in lines]
+        for n, (header, rule) in enumerate(zip(self._lines, self._lines[1:], strict=False), 1):
+            # Markdown takes a table for a paragraph when this row is a cell too long or too short.
+            if "|" in header and _RULE_ROW.fullmatch(rule):
+                self._lines[n] = rule[: len(rule) - len(rule.lstrip())] + "|---" * len(split_row(header)) + "|"
+        claims = split_claims(text) if "|" in text else []
+        self._captions = {line_of(text, claim.start) for claim in claims if claim.kind == "caption"}
+
+    def blocks(self) -> tuple[Node, ...]:
+        return self._children(SyntaxTreeNode(_PARSER.parse("\n".join(self._lines))))
+
+    def _children(self, parent: SyntaxTreeNode) -> tuple[Node, ...]:
+        nodes = [node for child in parent.children for node in self._block(child)]
+        for n in (n for n, node in enumerate(nodes) if node.kind == "table"):
+            stop = nodes[n].lines.stop
+            if n and nodes[n - 1].kind == "paragraph" and self._is_caption(nodes[n - 1]):
+                nodes[n - 1] = replace(nodes[n - 1], kind="caption")
+            if n + 1 < len(nodes) and nodes[n + 1].kind == "paragraph" and self._is_caption(nodes[n + 1]):
+                if not (n + 2 < len(nodes) and nodes[n + 2].kind == "table"):
+                    nodes[n + 1] = replace(nodes[n + 1], kind="note")
+                    stop = nodes[n + 1].lines.stop
+            start = nodes[n].lines.start
+            following = next(
+                (at for at in range(stop, len(self._lines)) if self._lines[at].strip("> \t")), len(self._lines)
+            )
+            asked = next((at for at in range(start, following) if at in self._charts), None)
+            request, stop = ("", stop) if asked is None else (self._charts[asked], max(stop, asked + 1))
+            nodes[n] = replace(nodes[n], text=request, lines=range(start, stop))
+        return tuple(nodes)
+
+    def _is_caption(self, node: Node) -> bool:
+        return node.lines.start in self._captions and len(node.plain) <= _LONGEST_CAPTION
+
+    def _block(self, node: SyntaxTreeNode) -> list[Node]:
+        lines = range(*node.map or (0, 0))
+        match node.type:
+            case "table":
+                return self._table(lines)
+            case "fence" | "code_block":
+                return [Node("fence", self._words(node.content.rstrip("\n")), lines=lines)]
+            case "paragraph" | "heading":
+                level = int(node.tag[1]) if node.type == "heading" else 0
+                return [Node(cast(Kind, node.type), self._inline(node.children[0].content), level=level, lines=lines)]
+        return [Node(cast(Kind, node.type), self._children(node), level=int(node.attrs.get("start", 1)), lines=lines)]
+
+    def _table(self, lines: range) -> list[Node]:
+        """Rows are read from their lines, because Markdown drops any cell beyond the header's."""
+        rows: list[Node] = []
+        notes: list[Node] = []
+        for n in (lines[0], *lines[2:]):
+            line = re.sub(r"^[\s>]*(?:(?:[-+*]|\d+[.)])\s+(?=\|))?", "", self._lines[n])
+            if "|" not in line:
+                notes.append(Node("note", self._inline(line), lines=range(n, n + 1)))
+                continue
+            cells = list(split_row(line))
+            while rows and len(cells) > len(rows[0].children) and not _MARK.sub("", cells[-1]).strip():
+                cells[-2:] = [cells[-2] + cells[-1]]
+            rows.append(Node("row", tuple(Node("cell", self._inline(cell)) for cell in cells), lines=range(n, n + 1)))
+        comma = labels_for("", self._text).code in ("de", "fr", "es")
+        return [replace(table_of(rows, decimal_comma=comma), lines=lines), *notes]
+
+    def _inline(self, markdown: str) -> tuple[Node, ...]:
+        markdown = re.sub(r"(.)\n(?=(.))", lambda at: at[1] if is_cjk(at[1]) and is_cjk(at[2]) else at[0], markdown)
+        # Emphasis nests as deep as a run of its marks is long, which no parser setting bounds.
+        markdown = re.sub(r"[*_~]{7,}", lambda run: "".join(f"\\{mark}" for mark in run[0]), markdown)
+        return self._spans(iter(_PARSER.parseInline(markdown)[0].children or ()))
+
+    def _spans(self, tokens: Iterator[Token]) -> tuple[Node, ...]:
+        """Up to the token that closes the span in hand."""
+        nodes: list[Node] = []
+        for token in tokens:
+            if token.nesting < 0:
+                break
+            if token.type == "link_open":
+                url, children = str(token.attrs["href"]), self._spans(tokens)
+                link = Node("link", children, url)
+                # A citation leads to its passage, and nowhere else.
+                safe = re.match(r"(?i)https?://[^/]", url) and not any(node.citation for node in link.walk())
+                nodes += [link] if safe else children
+            elif token.nesting:
+                nodes.append(Node(cast(Kind, token.type.removesuffix("_open")), self._spans(tokens)))
+            elif token.type == "code_inline":
+                nodes.append(Node("code_inline", self._words(token.content)))
+            elif token.type == "hardbreak":
+                nodes.append(Node("hardbreak"))
+            else:
+                # `<br>` is the only way to break a line in a cell.
+                for n, line in enumerate(re.split(r"<br ?/?>", " " if token.type == "softbreak" else token.content)):
+                    nodes += [*[Node("hardbreak")] * bool(n), *self._words(line)]
+        return tuple(nodes)
+
+    def _words(self, text: str) -> tuple[Node, ...]:
+        """A citation stands right against the word before it, so that it never starts a line."""
+        parts = _MARK.split(text)
+        return tuple(
+            Node("citation", citation=self._citations[int(part)]) if n % 2 else Node("text", text=printable(words))
+            for n, part in enumerate(parts)
+            if (words := part.rstrip(" ") if n + 1 < len(parts) else part)
+        )
