@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.figures import PERCENT, POINTS, TIMES
-from fsr_core.citations.rules.matching import same_unit
 from fsr_core.citations.rules.senses import direction, in_change_cell, is_level, later_first, naming, period, phrase
+from fsr_core.citations.rules.units import PERCENT, POINTS, TIMES, same_unit
 from fsr_core.citations.rules.words import stems
 
 _SHARE = re.compile(

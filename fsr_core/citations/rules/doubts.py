@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.figures import PERCENT
 from fsr_core.citations.rules.periods import named, scan_periods
 from fsr_core.citations.rules.senses import (
     before,
@@ -18,6 +17,7 @@ from fsr_core.citations.rules.senses import (
     period,
     phrase,
 )
+from fsr_core.citations.rules.units import PERCENT
 from fsr_core.citations.rules.words import stems, terms
 
 _MOST_RIVALS = 200

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 import sentencex
 
-from fsr_core.citations.rules.figures import PERCENT, POINTS, Figure, currencies, find_figures
+from fsr_core.citations.rules.figures import Figure, find_figures
 from fsr_core.citations.rules.numerals import SCALES
 from fsr_core.citations.rules.periods import scan_periods
+from fsr_core.citations.rules.units import PERCENT, POINTS, only_currency
 from fsr_core.citations.rules.words import plain
 from fsr_core.workspace.tables import Table
 
@@ -69,7 +70,7 @@ def read_passage(source: str, text: str, unit_line: str = "") -> Reading:
     sentences = tuple(sentence.strip() for sentence in sentencex.segment("en", lead))
     caption = f"{lead} {plain(table.header[0])}" if table.header else lead
     if table.rows:
-        caption += f" {'' if unit_scales(caption) else unit_line} {_currency(text)}"
+        caption += f" {'' if unit_scales(caption) else unit_line} {only_currency(text)}"
     facts = [fact for sentence in sentences for fact in sentence_facts(sentence, source, caption)]
     header, section = tuple(map(plain, table.header)), ""
     facts += (fact for cell in header for fact in sentence_facts(cell, source))
@@ -114,7 +115,7 @@ def _readings(figure: Figure, labels: Sequence[str]) -> tuple[tuple[str, float],
     if figure.scale != 1:
         return ((figure.unit, figure.scale),)
     scaled = next((n for n, label in enumerate(labels) if unit_scales(label)), len(labels) - 1)
-    unit = figure.unit or next(filter(None, map(_currency, labels[: scaled + 1])), "")
+    unit = figure.unit or next(filter(None, map(only_currency, labels[: scaled + 1])), "")
     # In "in millions, except shares in thousands", the second scale is never that of money.
     general, *exceptions = re.split("except", labels[scaled], maxsplit=1, flags=re.I)
     readings = [(unit, scale) for scale in unit_scales(general) or unit_scales(labels[scaled]) or (1.0,)]
@@ -132,11 +133,6 @@ def _readings(figure: Figure, labels: Sequence[str]) -> tuple[tuple[str, float],
 @lru_cache(maxsize=4096)
 def unit_scales(label: str) -> tuple[float, ...]:
     return tuple(dict.fromkeys(SCALES.get("".join(words).lower(), 1e3) for words in _UNIT_LINE.findall(label)))
-
-
-@lru_cache(maxsize=4096)
-def _currency(label: str) -> str:
-    return found.pop() if len(found := currencies(label)) == 1 else ""
 
 
 def _spaced_table(text: str) -> Table:

@@ -7,44 +7,22 @@ from typing import Literal
 
 from fsr_core.citations.rules.numerals import CHINESE, DIGITS, ENGLISH, SCALES, read_number
 from fsr_core.citations.rules.periods import scan_periods
+from fsr_core.citations.rules.units import CURRENCY, PERCENT, POINTS, TIMES, UNIT, is_currency, read_unit
 from fsr_core.citations.rules.words import FUNCTION_WORDS
 
 Bound = Literal["", "over", "under", "about"]
-PERCENT, POINTS, TIMES = "%", "points", "times"
+Role = Literal["quantity", "fraction", "count", "name"]
 
-_CURRENCIES = {
-    "$": r"US\$|\$|USD|(?:US |U\.S\. )?dollars?|美元|美金",
-    "€": "€|EUR|euros?|欧元",
-    "£": "£|GBP|pounds? sterling|英镑",
-    "yuan": "RMB|CNY|yuan|renminbi|元人民币|人民币|元",
-    "yen": "JPY|yen|日元",
-    "¥": "¥",
-    "₹": r"₹|INR|Rs\.?|rupees?|卢比",
-    "HK$": r"HK\$|HKD|港元|港币",
-    "A$": r"AU?\$|AUD|澳元",
-    "C$": r"CA?\$|CAD|加元",
-    "CHF": "CHF|(?:Swiss )?francs?|瑞士法郎",
-}
-_CURRENCY = "|".join(_CURRENCIES.values())
-_UNITS = (
-    (r"(?:percentage|percent|%)[ -]points?|points?|p\.?p\.?|ppts?|pts?|个?百分点", POINTS, 0.01),
-    ("basis[ -]points?|bps?|个?基点", POINTS, 0.0001),
-    ("(?:wt|vol)?%|per[ -]?cent|pct|百分之", PERCENT, 0.01),
-    ("成(?![为本员功立果长熟不])", PERCENT, 0.1),
-    ("times|x|×|-?fold|倍", TIMES, 1.0),
-    ("cents?|美分", "$", 0.01),
-    *((pattern, currency, 1.0) for currency, pattern in _CURRENCIES.items()),
-)
 _FIGURE = re.compile(
     # Looking at the first character spares most positions the rest.
-    r"(?=[-+\d.$€£¥₹百一二两三四五六七八九十]|(?<![a-z])[acefhijnorstuz])"
+    r"(?=[-+\d.$€£¥₹人百一二两三四五六七八九十]|(?<![a-z])[acefhijnorstuz])"
     r"(?:(?<![a-z\d%)#])(?<![\d%] )(?P<sign>[-+]))?"
-    rf"(?:(?P<prefix>{_CURRENCY}|百分之) ?(?P<inner>[-(])?)?"
+    rf"(?:(?P<prefix>{CURRENCY}|百分之) ?(?P<inner>[-(])?)?"
     rf"(?P<number>(?<!\d)(?:(?<![\w.)%])|(?!\.))(?:{DIGITS})|(?<![a-z]){ENGLISH}|{CHINESE})"
     r"(?P<close>\)(?= ?%)|(?(inner)\)|(?!)))?(?P<more>[多余+])?"
     r"(?:[ -]?(?P<scale>(?:thousand|[mb]illion|trillion|lakh|crore|[mbt]n|[mb]ln|trn)(?![a-z])"
     r"|[十百千万]?亿|[十百千]?万|千(?![克米瓦卡]))|(?P<letter>(?(prefix) ?(?:mm|[kmbt])|[kmb]))(?![a-z\d]))?[多余]?"
-    rf"(?:[ -]?(?P<unit>{'|'.join(unit[0] for unit in _UNITS)})"
+    rf"(?:[ -]?(?P<unit>{UNIT})"
     # A unit ends a word, and a currency sign before the next number is that number's.
     r"(?!(?<=[a-z])[a-z\d]|(?<=[$€£¥₹]) ?\(?\d))?",
     re.IGNORECASE,
@@ -72,8 +50,11 @@ _BOUND_AFTER = re.compile(
 )
 _REFERENCE = re.compile(
     r"(?:\b(?:table|figure|fig\.|section|chapter|page|p\.|note|item|part|step|phase|exhibit|appendix|article|version"
-    r"|no\.|level|tier|type|stage|grade|round|scope|top)s? |(?<![代发报仪地意企试])[表图]|[第§#])\s?$",
+    r"|no\.|level|tier|type|stage|grade|round|scope|top)s? |(?<![代发报仪地意企试])[表图]|[第§#^]|24/)\s?$",
     re.IGNORECASE,
+)
+_NAME_AFTER = re.compile(
+    r"-?[A-Z](?![A-Za-z])|(?![KMGT][WB])[A-Z]{2}|(?:st|nd|rd|th|s|/7| ?[AP]M| ?[ap]m)\b|\.\d|\]|世纪|年代|[后日号级]"
 )
 _RANGE = re.compile(r" ?(?:[-~至到]|to|and|or) ?")
 
@@ -92,17 +73,8 @@ class Figure:
     """PERCENT, POINTS, TIMES, a currency, or none."""
     sign: int = 0
     bound: Bound = ""
-    role: Literal["quantity", "fraction", "count", "name"] = "quantity"
+    role: Role = "quantity"
     """Only a quantity needs a citation: not `a third of`, `three things` or `iPhone 14`."""
-
-
-def is_currency(unit: str) -> bool:
-    return unit in _CURRENCIES
-
-
-def currencies(text: str) -> set[str]:
-    written = re.findall(rf"(?<![A-Za-z])(?:{_CURRENCY})(?![A-Za-z])(?<![单多]元)", text)
-    return {_unit(each)[0] for each in written}
 
 
 @lru_cache(maxsize=16384)
@@ -128,11 +100,6 @@ def find_figures(text: str) -> tuple[Figure, ...]:
     return tuple(sorted(figures + fractions, key=lambda figure: figure.start))
 
 
-@lru_cache(maxsize=256)
-def _unit(written: str) -> tuple[str, float]:
-    return next(((unit, scale) for pattern, unit, scale in _UNITS if re.fullmatch(pattern, written, re.I)), ("", 1.0))
-
-
 def _bound(text: str, start: int, end: int) -> Bound:
     found = _BOUND.search(text, max(start - 18, 0), start) or _BOUND_AFTER.match(text, end)
     return next(bound for bound in _BOUNDS if found[bound]) if found else ""
@@ -141,53 +108,50 @@ def _bound(text: str, start: int, end: int) -> Bound:
 def _figure(found: re.Match[str], text: str) -> Figure:
     start, end = found.span()
     number, decimals = read_number(found["number"])
-    unit, scale = _unit(found["prefix"] or found["unit"] or "")
+    unit, scale = read_unit(found["prefix"] or found["unit"] or "")
     scale *= SCALES.get((found["scale"] or found["letter"] or "").strip().lower(), 1)
     sign = found["sign"]
     negative = sign == "-" or found["inner"] == "-" or (found["close"] and "(" in text[max(start - 1, 0) : end])
     bound = "over" if found["more"] else _bound(text, start, end)
-    figure = Figure(text[start:end], start, end, number, decimals, scale, unit, -1 if negative else sign == "+", bound)
-    before, after = text[max(start - 24, 0) : start], text[end : end + 12]
+    role = _role(found, number, bool(bound), text[max(start - 24, 0) : start], text[end : end + 12])
+    return Figure(
+        text[start:end], start, end, number, decimals, scale, unit, -1 if negative else sign == "+", bound, role
+    )
+
+
+def _role(found: re.Match[str], number: float, bounded: bool, before: str, after: str) -> Role:
+    unit = found["prefix"] or found["unit"] or ""
+    if found["scale"] or found["prefix"] or read_unit(unit)[0] == PERCENT:
+        return "quantity"
     if not found["number"][-1].isdecimal():
-        idiom = len(found["number"]) == 1 and found["unit"] == "元"
-        small = (not unit or unit == TIMES or idiom) and scale == 1 and (number <= 20 or after.startswith("-"))
-        return replace(figure, role="count") if small else figure
-    if re.search(r"[A-Za-z]-?$", before) and not found["prefix"] and unit != PERCENT and not found["scale"]:
-        return replace(figure, role="name")
-    if (
-        unit
-        or found["scale"]
-        or (found["letter"] and not re.fullmatch(r"3M|\dK|10K", figure.text))
-        or "," in figure.text
-    ):
-        return figure
-    if found["letter"] or (_is_name(before, after) and not bound):
-        return replace(figure, role="name")
+        # "Three points stand out", and the 三元 of a battery, measure nothing.
+        unitless = re.fullmatch("|points?|times|-?fold|倍", unit) or (unit == "元" and number < 10)
+        return "count" if unitless and (number <= 20 or after.startswith("-")) else "quantity"
+    if re.search(r"[A-Za-z]-?$", before) or re.fullmatch(r"3M|\dK|10K", found[0]):
+        return "name"
+    if unit or found["letter"] or "," in found[0]:
+        return "quantity"
+    if not bounded and (_NAME_AFTER.match(after) or _REFERENCE.search(before) or _ends_in_name(before)):
+        return "name"
     # "a 14-week quarter", the "(2)" of a list, and "3个方面".
-    is_count = re.match(r"-(?:year|month|week|day|hour|minute)", after) or (
-        number <= 10 and not decimals and re.match(r"\)|、| ?[个种点大项方]", after)
-    )
-    return replace(figure, role="count") if is_count else figure
+    is_small = number <= 10 and "." not in found[0] and re.match(r"\)|、| ?[个种点大项方]", after)
+    return "count" if is_small or re.match("-(?:year|month|week|day|hour|minute)", after) else "quantity"
 
 
-def _is_name(before: str, after: str) -> bool:
-    """`10-Q`, `5G`, `21st`, `Table 3`, `iPhone 14`, `3.11.7`."""
-    if re.match(r"-?[A-Z](?![A-Za-z])|(?![KMGT][WB])[A-Z]{2}|(?:st|nd|rd|th|s|/7)\b|\.\d|\]", after):
-        return True
-    if _REFERENCE.search(before) or before.endswith(("24/", "^")):
-        return True
-    word = re.search(r"([A-Za-z&]+) $", before)
-    return bool(
-        word and not word[1].islower() and word[1].lower() not in FUNCTION_WORDS and word[1][-2:] not in ("ed", "ly")
-    )
+def _ends_in_name(text: str) -> bool:
+    """`iPhone` or `S&P`, but not a word that has its capital for opening a sentence."""
+    word = re.search(r"([A-Za-z&]+) $", text)
+    if not word or word[1].islower():
+        return False
+    return word[1].lower() not in FUNCTION_WORDS and not word[1].endswith(("ed", "ly"))
 
 
 def _share_units(low: Figure, high: Figure) -> tuple[Figure, Figure]:
     """In `15-20%` and `$5 to 7 billion`, what is written once holds for both ends."""
     if low.role == "name":
-        return low, high if high.unit or high.scale != 1 or high.number > 10 * low.number else replace(
-            high, role="name"
-        )
+        # "Tables 2 and 3"
+        is_name = not high.unit and high.scale == 1 and high.number <= 10 * low.number
+        return low, replace(high, role="name") if is_name else high
     alike = high.number / 50 <= low.number <= high.number * 10 or high.unit in (PERCENT, POINTS)
     if low.scale == 1 and alike and low.unit in ("", high.unit or low.unit) and high.role == "quantity":
         low = replace(low, scale=high.scale, unit=low.unit or high.unit, role="quantity")

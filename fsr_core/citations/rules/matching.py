@@ -3,17 +3,8 @@
 from collections.abc import Sequence
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.figures import PERCENT, POINTS, TIMES, Figure, is_currency
-
-# A bare sign may stand for any of several currencies.
-_SAME_SIGN = ({"¥", "yuan"}, {"¥", "yen"}, {"$", "HK$"}, {"$", "A$"}, {"$", "C$"})
-
-
-def same_unit(one: str, other: str) -> bool:
-    """An amount may leave its currency unsaid."""
-    if one and other:
-        return one == other or {one, other} in _SAME_SIGN
-    return (one or other) not in (PERCENT, POINTS)
+from fsr_core.citations.rules.figures import Figure
+from fsr_core.citations.rules.units import PERCENT, TIMES, is_currency, same_unit
 
 
 def rounds_to(exact: float, figure: Figure) -> bool:

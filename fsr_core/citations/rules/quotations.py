@@ -15,7 +15,8 @@ _QUOTATION = re.compile(
 )
 _NUMBER_BEFORE = re.compile(r"(?:\d[.,]?|(?<!\S)-|[$€£¥] ?|\b(?:than|up to|least|most|under|over) |超过|低于|不足)$")
 _NUMBER_AFTER = re.compile(r"[.,-]\d|[kmbKMB]\b| ?(?:%|thousand|[mb]illion|trillion|bn|per ?cent|basis|[十百千万亿])")
-_SENTENCE_END = re.compile(r"""[.!?]["”')\]]{0,3} |[。•]|(?<![ -~])[!?]""")
+# Pages often lose the space after a full stop, or set a footnote there.
+_SENTENCE_END = re.compile(r"""(?<!\b[A-Z])[.!?]["”')\]]{0,3}(?= |[A-Z]|\[\d)|[。•]|(?<![ -~])[!?]""")
 _MOST_PLACES = 20
 
 
@@ -23,7 +24,8 @@ def is_verbatim(claim: Claim, passages: Iterable[str]) -> bool:
     text = strip_citations(claim.text)
     if claim.kind in ("row", "header"):
         return any(_is_copied_row(claim, passage) for passage in passages)
-    text = plain(text)
+    if not (text := plain(text)):
+        return bool(claim.ids)
     # A writer may put quotation marks around a copy, and a full stop after it.
     forms = dict.fromkeys((text, text.rstrip(".。"), text.strip('"“”「」.。 ')))
     return any(_stands_whole(form, part) for passage in passages for part in _parts(passage) for form in forms if form)
@@ -54,9 +56,9 @@ def _letters(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _parts(passage: str) -> tuple[str, ...]:
-    """The passage, and each of its lines where these are a table's caption."""
+    """The passage, and for a table also its caption, whole and line by line."""
     table = Table.parse(passage)
-    return (plain(passage), *map(plain, table.lead if table else ()))
+    return tuple(map(plain, (passage, " ".join(table.lead), *table.lead) if table else (passage,)))
 
 
 @lru_cache(maxsize=4096)
@@ -91,7 +93,7 @@ def _is_cut(before: str, text: str, after: str) -> bool:
     ):
         return True
     rest = "" if _SENTENCE_END.search(text[-4:] + " ") else _SENTENCE_END.split(after)[0]
-    return bool(NEGATION.search(f"{_SENTENCE_END.split(before)[-1]} {rest}"))
+    return bool(NEGATION.search(f"{_SENTENCE_END.split(before + text[:2])[-1][:-2]} {rest}"))
 
 
 def _cells(row: Iterable[str]) -> str:

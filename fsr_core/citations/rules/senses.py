@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.figures import PERCENT, Figure
+from fsr_core.citations.rules.figures import Figure
 from fsr_core.citations.rules.periods import Facet, named, scan_periods
+from fsr_core.citations.rules.units import PERCENT
 from fsr_core.citations.rules.words import CJK, clauses, stems
 
 _UP = (
@@ -118,6 +119,8 @@ def direction(fact: Fact) -> int:
 def period(fact: Fact, facet: Facet) -> int | None:
     """The year, month, quarter or span that a figure belongs to, where its place makes that plain."""
     if fact.position:
+        if re.search(r"earlier|\bago\b|prior|previous|last year|[上去]年", fact.row, re.I) and not in_change_cell(fact):
+            return None
         values = named(fact.text, facet) or named(fact.column, facet) or named(fact.row, facet)
         return values.pop() if len(values) == 1 else None
     periods, hidden = scan_periods(fact.text)

@@ -9,10 +9,10 @@ from fsr_core.citations.rules.claimed import claimed_facts, covering_ids, where_
 from fsr_core.citations.rules.derivations import Derivation, from_claim, from_passages, from_rows_above
 from fsr_core.citations.rules.doubts import about_direction, about_figure, about_movement
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.figures import PERCENT, POINTS
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, states
 from fsr_core.citations.rules.senses import naming
+from fsr_core.citations.rules.units import PERCENT, POINTS, TIMES
 from fsr_core.citations.rules.wording import about_label
 from fsr_core.citations.rules.words import stems
 from fsr_core.citations.rules.workings import redo
@@ -90,7 +90,7 @@ class Support:
                 break
         doubt, fact = min(judged, key=lambda pair: bool(pair[0]))
         self._repeated.append(fact)
-        exact = fact.value if states(claimed, fact.value, fact.unit) and claimed.unit != "times" else claimed.value
+        exact = fact.value if states(claimed, fact.value, fact.unit) and claimed.unit != TIMES else claimed.value
         self._supported[claimed] = abs(exact), fact.source
         return doubt
 

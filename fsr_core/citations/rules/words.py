@@ -28,6 +28,7 @@ FUNCTION_WORDS = frozenset(
 )
 
 
+@lru_cache(maxsize=8192)
 def plain(text: str) -> str:
     """One line, in ordinary characters, without emphasis, escapes or the marks of a block quote."""
     text = re.sub(r"&#?\w{2,7};", lambda found: html.unescape(found[0]), text)

@@ -15,8 +15,9 @@ from typing import NamedTuple
 from fsr_core.citations.rules.arithmetic import evaluate, parse
 from fsr_core.citations.rules.derivations import Derivation
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.figures import PERCENT, POINTS, TIMES, Figure, is_currency
+from fsr_core.citations.rules.figures import Figure
 from fsr_core.citations.rules.matching import rounds_to
+from fsr_core.citations.rules.units import PERCENT, POINTS, TIMES, is_currency
 
 # The months, weeks and days in a period, and how many things an average is taken over.
 _COUNTS = {*range(2, 15), 24, 26, 30, 39, 40, 52, 53, 60, 90, 91, 92, 98, 360, 365}

@@ -37,8 +37,8 @@ def test_reads_scale_unit_and_sign(text, expected):
         "Q3 FY23, 1H24, fiscal 2024 and the first nine months of 2019-20",
         "The 10-Q names iPhone 14, COVID-19, the S&P 500, H100, 5G, 3M and GPT-4.5",
         "Table 3, section 2.1 and the 21st century",
-        "Three things matter: (1) price and (2) the 10-year yield",
-        "2024年3月5日，第三季度，表2显示三个方面十分重要，万一千万不要",
+        "Three points matter: (1) price and (2) the 10-year yield",
+        "21世纪的2024年3月5日，第三季度，表2显示三个方面十分重要，万一千万不要",
     ],
 )
 def test_dates_names_and_small_counts_are_not_quantities(text):

@@ -211,6 +211,7 @@ TABLE = """*Table 1. Sales ($ billions)*
         ("| Total sales | 7.65 | 9.18 (−20%) |", "suspect"),
         ("| Total sales | 7.65 | 9.18 (+25%) |", "suspect"),
         ("| Total sales | 7.65 | 9.18 (+31%) |", "fail"),
+        ("| Total sales a year earlier | 7.35 | |", "pass"),
         ("| Total sales | 9.18 | 7.65 |", "suspect"),
         ("| Total sales | 7,650 | 9,180 |", "fail"),
         ("| Total sales | 7.65 | 9.18 |\n| Change | n/a | +1.53 (+20%) |", "pass"),
@@ -255,6 +256,10 @@ def test_a_copy_passes_as_verbatim(markdown):
 )
 def test_a_copy_that_changes_the_meaning_is_not_verbatim(markdown):
     assert not check(markdown).verbatim
+
+
+def test_a_copied_sentence_is_verbatim_after_a_negated_one_with_a_footnote():
+    assert check_text("[2] Fines doubled.", "It was not enforced.”[2] Fines doubled.").verbatim
 
 
 def test_a_table_set_in_spaces_is_read_by_row_and_column():
