@@ -190,8 +190,9 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
     position = 0
     for sentence in sentencex.get_sentence_boundaries("en", words)[:-1]:
         stop = sentence["start_index"] + len(sentence["text"].rstrip())
-        if not _SENTENCE_END.search(words, max(stop - 4, 0), stop):
-            continue  # The library also breaks before what looks like a list number, as in "December 31, 2022)".
+        # The library also breaks before the "2022)" of a date, as if it numbered a list, and inside "![" and "<!-".
+        if not _SENTENCE_END.search(words, max(stop - 4, 0), stop) or words.startswith(("![", "!-"), stop - 1):
+            continue
         while (following := stop + (text[stop : stop + 1] in (" ", "\n"))) in tails:
             stop = tails[following]
         if words[position:stop].strip() and words[stop:].strip():

@@ -12,9 +12,7 @@ from fsr_core.citations.rules.words import plain, stems
 from fsr_core.workspace.tables import split_row
 
 _ITEM_NUMBER = re.compile(r"^\d{1,2}[.、)](?!\d)")
-_SECTION_NUMBER = re.compile(
-    r"^\d{1,2}(?:(?:\.\d{1,2}){0,4}\.? (?![a-z%万亿])|(?:\.\d{1,2})+(?![\d%万亿 ])|[.、)](?!\d))"
-)
+_SECTION_NUMBER = re.compile(r"^(?:1?\d|\d\d?(?:\.\d\d?){1,4})(?:[.、)](?!\d)|(?![\d.,]| ?[a-z%万亿]))")
 
 
 @lru_cache(maxsize=4096)

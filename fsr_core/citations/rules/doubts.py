@@ -7,6 +7,7 @@ from itertools import pairwise
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.periods import named, scan_periods
 from fsr_core.citations.rules.senses import (
+    are_listed,
     before,
     direction,
     in_change_cell,
@@ -18,7 +19,7 @@ from fsr_core.citations.rules.senses import (
     phrase,
 )
 from fsr_core.citations.rules.units import PERCENT
-from fsr_core.citations.rules.words import stems, terms
+from fsr_core.citations.rules.words import CJK, stems, terms
 
 _MOST_RIVALS = 200
 _WAY = {1: "a rise", -1: "a fall"}
@@ -115,7 +116,9 @@ def _period(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
     for facet in ("year", "span", "quarter", "month"):
         if (ours := period(claimed, facet)) and period(fact, facet) not in (None, ours):
             for rival in rivals:
-                if (rival.line is fact.line or rival.position == fact.position > 0) and period(rival, facet) == ours:
+                # Between sentences only years are compared: one sentence's span seldom holds for all its figures.
+                in_step = rival.position == fact.position and (fact.position or facet == "year")
+                if (rival.line is fact.line or in_step) and period(rival, facet) == ours:
                     return f"{claimed.figure.text} is for another period in {fact.source}: check the date"
     return ""
 
@@ -134,11 +137,12 @@ def _place(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
             theirs, ours = (stems(scan_periods(each.column)[1]) - {"end", "chang"} for each in (rival, fact))
             fits = theirs - ours <= said and bool(ours - theirs) and not (ours - theirs) & said
             fits &= rival.figure.unit == fact.figure.unit
-        elif not fact.position and not rival.position:
+        elif not fact.position and not rival.position and not are_listed(fact, rival):
             theirs, ours = terms(phrase(rival)), terms(phrase(fact))
             parallel = len(theirs & ours) * 2 >= min(len(theirs), len(ours))
             parallel |= rival.line is fact.line and len(theirs) == len(ours) == 1
-            fits = parallel and bool(ours - theirs) and not (ours - theirs) & said_here
+            telling = len((theirs - ours) & said_here) > (4 if re.search(f"[{CJK}]", words) else 2)
+            fits = (parallel or telling) and bool(ours - theirs) and not (ours - theirs) & said_here
         else:
             continue
         if fits and (theirs - ours) & said_here:

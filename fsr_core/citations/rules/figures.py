@@ -131,7 +131,8 @@ def _role(found: re.Match[str], number: float, bounded: bool, before: str, after
         return "name"
     if unit or found["letter"] or "," in found[0]:
         return "quantity"
-    if not bounded and (_NAME_AFTER.match(after) or _REFERENCE.search(before) or _ends_in_name(before)):
+    is_model = _ends_in_name(before) and number < (30 if "." in found[0] else 10_000)
+    if not bounded and (is_model or _NAME_AFTER.match(after) or _REFERENCE.search(before)):
         return "name"
     # "a 14-week quarter", the "(2)" of a list, and "3个方面".
     is_small = number <= 10 and "." not in found[0] and re.match(r"\)|、| ?[个种点大项方]", after)

@@ -41,7 +41,9 @@ _CHANGE = re.compile(
     r"change|growth|y/?o?y|q/?o?q|year.o\w+.year|differ|[ie]n?crease|[同环]比|增[长速减幅]|变[化动]", re.I
 )
 _LISTED = re.compile(r",? (?:and |or )?|[和与及、]| ?\((?:by |or |up |down )?")
-_DATE_FOLLOWS = re.compile(r"\)?(?:, respectively,)?(?: [a-z]+){0,2}? (?:in|for|at|on|as of|during|by) [a-z ]{0,24}#")
+_DATE_FOLLOWS = re.compile(
+    r"\)?(?:, respectively,)?(?: [A-Za-z]+){0,8}? (?:in|for|at|on|as of|during|by) [a-z ]{0,24}#"
+)
 _COMPARED_WITH = re.compile(r"(?:from|than|since|versus|below|above|with|over|[较比])[a-z ]{0,24}#")
 
 
@@ -67,6 +69,11 @@ def phrase(fact: Fact) -> str:
 
 def _gap(text: str, one: Figure, other: Figure) -> str:
     return text[min(one.end, other.end) : max(one.start, other.start)]
+
+
+def are_listed(one: Fact, other: Fact) -> bool:
+    """Whether they stand side by side, as in `$49 million and $44 million`, and so share their words."""
+    return one.line is other.line and bool(_LISTED.fullmatch(_gap(one.text, one.figure, other.figure)))
 
 
 def naming(words: str, fact: Fact) -> float:
@@ -142,7 +149,8 @@ def period(fact: Fact, facet: Facet) -> int | None:
     else:
         own = []
     leading = between(0, runs[0][0].figure.start)
-    if re.search("respectively|分别", fact.text) and len(listed := own or leading) == len(run):
+    listed = own or (leading if re.search("respectively|分别", fact.text) else [])
+    if len(listed) == len(run):
         return listed[[_same(fact, other) for other in run].index(True)]
     if not own and (facet == "span" or not (is_baseline(fact) or _COMPARED_WITH.search(hidden))):
         # A date that trails another figure is that figure's alone, unless nothing else is dated.

@@ -64,12 +64,17 @@ def about_wording(text: str, sentences: Sequence[tuple[str, str]]) -> Iterator[s
         source, theirs = closest[0]
         if all(_denies(ours, sentence) or _denies(sentence, ours, text) for _, sentence in closest):
             yield f'{source} says "{theirs[:120]}": check the negation'
-        elif all(_way(ours) * _way(sentence) < 0 for _, sentence in closest):
+        elif all(_is_opposite(ours, sentence) for _, sentence in closest):
             yield f'{source} says "{theirs[:120]}": check the direction'
 
 
 def _parts(sentence: str) -> list[str]:
     return [sentence[start:end] for start, end in clauses(sentence)]
+
+
+def _is_opposite(ours: str, sentence: str) -> bool:
+    closest = max(_parts(sentence), key=lambda part: len(terms(part) & terms(ours)))
+    return _way(ours) * _way(closest) < 0 and _way(sentence) != 0
 
 
 def _way(text: str) -> int:

@@ -24,7 +24,7 @@ FUNCTION_WORDS = frozenset(
     those which who has have had do does did will would can could may might should than then there their they we us
     our you your not no any all some also about over under more less per such other into out up down while if so only
     just each both around nearly roughly almost between after before during within across among percent million
-    billion thousand another approximately last first""".split()  # noqa: SIM905
+    billion thousand another approximately last first even yet very ever compared""".split()  # noqa: SIM905
 )
 
 

@@ -23,6 +23,7 @@ PASSAGES = {
     "S3.1": "Sales (in millions)\n|  | 2024 |\n|---|---|\n| Total sales | $9,180 |",
     "S4.1": "2023年，公司收入增长12%，达到4.5亿元。男性用户占比56.4%，女性用户占比43.6%。公司没有海外业务。",
     "S5.1": "Rent was $49 million and $44 million in 2023 and 2022, respectively. The lease runs for ten years.",
+    "S5.2": "Freight cost $19 million and $21 million under the contract in 2022 and 2023.",
 }
 
 
@@ -89,6 +90,8 @@ def test_good_writing_passes(claim):
         ("Sales were 30% higher [S2.1].", "30% is not in"),
         ("公司收入达到45亿元[S4.1]。", "check the scale"),
         ("Revenue rose 12%.", "has no citation"),
+        ("## 45 Stores Closed", "has no citation"),
+        ("Revenue 450000 [S1.1].", "450000"),
         ("## Revenue hit $450 million", "has no citation"),
         ("```\nmargin: 41.7%\n```", "has no citation"),
         ("| Sales of $9 billion | b |\n|---|---|", "has no citation"),
@@ -117,6 +120,8 @@ def test_fails_with_a_reason_that_says_how_to_mend_it(claim, reason):
         ("Fewer than 300 workers were let go [S1.2].", "bound"),
         ("Bicycle sales were $5.48 billion in 2023 [S2.1].", "another period"),
         ("Rent was $49 million in 2022 [S5.1].", "another period"),
+        ("Freight cost $19 million in 2023 [S5.2].", "another period"),
+        ("Freight costs fell to $21 million in 2023 [S5.2].", "direction"),
         ("Revenue was $450 million in 2019 [S1.1].", "2019"),
         ("Scooters brought in $6.12 billion [S2.1].", "Bicycles"),
         ("Bicycles brought in $6,120 [S2.1].", "scale"),
