@@ -39,6 +39,9 @@ class Entry(BaseModel):
     def document_paths(self) -> list[Path]:
         return [home() / path for path in self.documents]
 
+    def is_visible_to(self, user: str) -> bool:
+        return user == self.owner or (user in self.readers and not self.trashed)
+
 
 def new_folder(topic: str) -> Path:
     """Where a research goes when the user names no folder."""

@@ -1,0 +1,1 @@
+"""Background runs, and what a server needs to offer them to several people."""

@@ -1,0 +1,51 @@
+"""Starting the dashboard from any folder, and the checks that come before it listens."""
+
+import os
+import runpy
+import sys
+import threading
+import webbrowser
+from ipaddress import ip_address
+from pathlib import Path
+
+from fsr_core.errors import FsrError
+from fsr_core.jobs import accounts, queue
+from fsr_core.jobs.login import Login
+
+_opens_browser = False
+
+
+def serve(port: int | None = None) -> None:
+    """`streamlit run app.py`, in this process, so that a signal to `fsr` reaches the server."""
+    global _opens_browser
+    if port is not None and not 0 <= port < 65536:
+        raise FsrError(f"{port} is not a port: use a number up to 65535.")
+    root = Path(__file__).parents[2]
+    installed = root / "fsr_dashboard"
+    _opens_browser = sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    sys.argv = ["streamlit", "run", str((installed if installed.is_dir() else root) / "app.py")]
+    sys.argv += [] if port is None else [f"--server.port={port}"]
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def checked_login(address: str | None) -> Login | None:
+    """The login, if there is one. Raises FsrError for any setting with which the server must not start."""
+    accounts.highest_cap()
+    queue.most_runs()
+    login = Login.from_environment()
+    if not login and not is_loopback(address or ""):
+        raise FsrError(f"The dashboard will not serve {address or 'every address'} without login: see FSR_OIDC_ISSUER.")
+    return login
+
+
+def announce(url: str) -> None:
+    print(f"FS-Researcher is at {url} (Ctrl-C stops it)", flush=True)
+    if _opens_browser:
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False

@@ -1,0 +1,69 @@
+"""Who is looking, and which research they may see."""
+
+from dataclasses import dataclass
+from typing import NoReturn
+
+import streamlit as st
+
+from fsr_core.jobs.login import Login
+from fsr_core.workspace import catalog
+from fsr_core.workspace.catalog import LOCAL_USER, Entry
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.message import say
+
+
+@dataclass(frozen=True)
+class Viewer:
+    name: str
+    signed_in: bool
+
+
+@dataclass(frozen=True)
+class Opened:
+    entry: Entry
+    workspace: Workspace
+    can_edit: bool
+
+
+def viewer() -> Viewer:
+    """On a server with login, this stops the page for anyone who is not signed in and allowed."""
+    login = Login.from_environment()
+    if not login:
+        return Viewer(LOCAL_USER, signed_in=False)
+    signed_in = st.user.get("is_logged_in")
+    if signed_in and (name := login.user_of(st.user.to_dict())):
+        return Viewer(name, signed_in=True)
+    with st.container(horizontal_alignment="center"), st.container(width=420):
+        st.space("large")
+        st.title("FS-Researcher", anchor=False)
+        if signed_in:
+            say(f"{st.user.get('email') or 'This account'} may not use this server. Ask its operator for access.")
+            st.button("Sign out", on_click=st.logout)
+        else:
+            st.write("Sign in to see your researches, and those that were shared with you.")
+            st.button("Sign in", on_click=st.login, type="primary")
+    st.stop()
+
+
+def selected_entry() -> Entry | None:
+    """The research in the URL, if the viewer may see it."""
+    id = st.query_params.get("research")
+    entry = catalog.find(id) if id else None
+    return entry if entry and not entry.trashed and entry.is_visible_to(viewer().name) else None
+
+
+def open_research() -> Opened:
+    """The research in the URL. Stops the page when there is none, or the viewer may not see it."""
+    if not st.query_params.get("research"):
+        _turn_back("No research is open. Choose one from the list, or start a new one.")
+    # One message for every case, so that a link does not even tell a stranger that the research exists.
+    entry = selected_entry() or _turn_back(
+        "This research cannot be opened. It may be in the trash, deleted, or not shared with you."
+    )
+    return Opened(entry, Workspace(entry.folder), can_edit=entry.owner == viewer().name)
+
+
+def _turn_back(reason: str) -> NoReturn:
+    say(reason)
+    st.page_link("pages/researches.py", label="Go to your researches", icon=":material/arrow_back:")
+    st.stop()
