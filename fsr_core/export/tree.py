@@ -163,9 +163,9 @@ class _Parse:
 
     def _inline(self, markdown: str) -> tuple[Node, ...]:
         markdown = re.sub(r"(.)\n(?=(.))", lambda at: at[1] if is_cjk(at[1]) and is_cjk(at[2]) else at[0], markdown)
-        # Emphasis nests as deep as a run of its marks is long, which no parser setting bounds.
-        markdown = re.sub(r"[*_~]{7,}", lambda run: "".join(f"\\{mark}" for mark in run[0]), markdown)
-        return self._spans(iter(_PARSER.parseInline(markdown)[0].children or ()))
+        tokens = _PARSER.parseInline(markdown)[0].children or ()
+        # The parser's own limit on nesting does not apply to emphasis.
+        return self._spans(token for token in tokens if not token.nesting or token.level < 8)
 
     def _spans(self, tokens: Iterator[Token]) -> tuple[Node, ...]:
         """Up to the token that closes the span in hand."""
