@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +15,9 @@ from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.retrieval import readers
 from fsr_core.retrieval.readers import limits, ocr
 from fsr_core.workspace.passages import Document
+
+# Hidden files, Office's lock files, and what Windows hides by attribute.
+_NOT_A_DOCUMENT = re.compile(r"(?i)\.|~\$|(thumbs\.db|desktop\.ini)$")
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     inside = folder.resolve()
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        files = (Path(parent, name) for name in sorted(names) if not _NOT_A_DOCUMENT.match(name))
         yield from (file for file in files if file.is_file() and file.resolve().is_relative_to(inside))
 
 

@@ -36,12 +36,14 @@ def read_delimited(text: str) -> Content:
     limits.check(text.count(separator) + text.count("\n"), limits.CELLS, "cells")
     reader = csv.reader(io.StringIO(_EXCEL_HINT.sub("", text)), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [grid_row(n, row) for n, row in enumerate(reader, 1)]
+        records = list(reader)
     except csv.Error as error:
         raise UnreadableError(
             f"line {reader.line_num} is not valid CSV ({error}); look for an unclosed quote"
         ) from error
-    return Content([Part(list(sheet_blocks(rows)))])
+    if records and "".join(records[-1]).count("\n") > 1 and text.count('"') % 2:
+        raise UnreadableError(f"a quote that opens in row {len(records)} is never closed")
+    return Content([Part(list(sheet_blocks([grid_row(n, row) for n, row in enumerate(records, 1)])))])
 
 
 def is_delimited(text: str) -> bool:

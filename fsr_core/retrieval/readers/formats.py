@@ -24,7 +24,7 @@ _PACKAGES: dict[str, Format] = {"word/": "docx", "ppt/": "pptx", "xl/": "xlsx"}
 _HTML = re.compile(r"(?is)\s*(?:<[?!][^>]*>\s*)*?<(?:!doctype html|!--.{0,2000}<html|html|head|body|meta|title)\b")
 _FRAGMENT = re.compile(r"(?i)\s*<(?:div|p|table|article|section|main|h[1-6]|span|script|style|ul|!--)\b")
 _MARKDOWN = re.compile(r"(?m)^#{1,6} \S|^\|? *:?-{3,}:? *\||\]\(https?://|^```|\*\*\w[^*\n]*\*\*")
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ufffe\uffff]")
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ufffe\uffff]")
 
 
 def binary_format(data: bytes) -> Format | None:
@@ -65,12 +65,12 @@ def decode(data: bytes, content_type: str) -> str:
     import chardet
 
     limits.check(len(data), limits.TEXT_BYTES, "bytes of text")
-    declared = _charset(content_type)
+    declared, era = _charset(content_type), chardet.EncodingEra
     encoding = chardet.detect(
         _without_stray_bytes(data),
         max_bytes=len(data),
         prefer_superset=True,
-        encoding_era=chardet.EncodingEra.ALL if declared else chardet.EncodingEra.MODERN_WEB,
+        encoding_era=era.ALL if declared else era.MODERN_WEB | era.LEGACY_ISO,
         include_encodings=[declared, "utf-8", "utf-8-sig", "utf-16"] if declared else None,
         no_match_encoding=declared or "cp1252",
     )["encoding"]

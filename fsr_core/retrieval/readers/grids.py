@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fsr_core.retrieval.readers.blocks import Block, NumberedTable, Paragraph
-from fsr_core.retrieval.readers.cells import Cell, is_amount, is_figure, is_period, is_unit
+from fsr_core.retrieval.readers.cells import Cell, is_amount, is_figure, is_unit
 from fsr_core.workspace.tables import Row, Table
 
 LEAD_MOST = 400
@@ -85,17 +85,22 @@ def _header(rows: Sequence[GridRow]) -> tuple[int, int]:
     if start + 1 == len(rows) or (_has_amounts(first) and not first.marked and first.cells[0].left == margin):
         return start, start
     end = start + 1
-    while end < min(start + 4, len(rows) - 1) and _continues_header(rows[end - 1], rows[end], margin):
+    while end < min(start + 4, len(rows) - 1) and _continues_header(
+        rows[end - 1], rows[end], rows[end + 1 : end + 3], margin
+    ):
         end += 1
     return start, end
 
 
-def _continues_header(above: GridRow, row: GridRow, margin: float) -> bool:
+def _continues_header(above: GridRow, row: GridRow, below: Sequence[GridRow], margin: float) -> bool:
     if row.marked or _has_amounts(row):
         return row.marked
     named = [cell for cell in row.cells if cell.left > margin]
-    divides = any(sum(cell.left <= own.left < cell.right for own in named) > 1 for cell in above.cells)
-    return divides or (row.cells[0].left > margin and all(is_unit(c.text) or is_period(c.text) for c in named))
+    if any(sum(cell.left <= own.left < cell.right for own in named) > 1 for cell in above.cells):
+        return True
+    # Above figures, a row of words is a header if it has no label, or names more columns than the row above.
+    finer = len(row.cells) > len(above.cells) and above.cells[0].left == margin
+    return any(map(_has_amounts, below)) and (row.cells[0].left > margin or finer)
 
 
 def _one_below_another(rows: Sequence[GridRow]) -> Iterator[Sequence[GridRow]]:

@@ -83,7 +83,7 @@ def prose(lines: Sequence[Line], body_height: float, *, before_table: bool) -> I
         if run[0].bold or run[0].height > body_height * 1.15:
             heading = len(text) <= 160 and (not ends_sentence(text) or len(text.split()) <= 3)
         else:
-            opens = before_table if following is None else len(following) > 100 and ends_sentence(following)
+            opens = before_table if following is None else len(following.encode()) > 100
             heading = opens and len(run) == 1 and len(text) <= 90 and not re.search(r"[$€£%]|[.,:;!。，：；]$|: ", text)
         named = heading and not is_unit(text) and not re.match(r"\W|[a-z]{2}", text) and re.search(r"[^\W\d]{2}", text)
         yield Heading(text) if named else Paragraph(text)
@@ -115,7 +115,8 @@ def _starts_paragraph(above: Line, line: Line, near: Sequence[Line], leading: fl
         return False
     if BULLET.match(line.text) and (ends_sentence(above.text) or not line.text[0].isalnum()):
         return True
-    widest = max(other.right - other.left for other in near if other.left < above.right and other.right > above.left)
+    column = (other for other in near if other.left < above.right and other.right > above.left)
+    widest = max((other.right - other.left for other in column), default=0)
     first_word = 2 if _UNSPACED.match(line.text) else len(line.text.split()[0]) + 1
     needed = (line.right - line.left) * first_word / len(line.text)
     short = above.right - above.left + needed < widest * 0.82

@@ -8,7 +8,7 @@ from fsr_core.retrieval.readers import markup
 from fsr_core.retrieval.readers.blocks import Content, Part
 from fsr_core.retrieval.readers.titles import iso_date
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:|[ \t#-] ?).*\n|\n)*?)---[ \t]*(?:\n|$)")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\w[\w-]*:.*\n(?:(?:\w[\w-]*:|[ \t#-]).*\n|\n)*?)---[ \t]*(?:\n|$)")
 
 
 def read_markdown(text: str) -> Content:

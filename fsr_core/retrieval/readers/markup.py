@@ -18,6 +18,11 @@ Element = Any
 # Stand-ins that survive the collapsing of white space, ours and trafilatura's.
 _SPACE, _BREAK, _TABLE, _TABLE_END = "␠", "␤", "␂", "␃"
 _SET_ASIDE = re.compile(rf"{_TABLE}(\d{{1,6}}) [^{_TABLE_END}]*{_TABLE_END}")
+# lxml reads these and then refuses to hold them.
+_CONTROL_ENTITY = re.compile(
+    r"(?i)&#0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?"
+    r"|&#x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?|[\v\f]"
+)
 _GAP = re.compile(r"(?<=\S)(?:[ \xa0]{2,}|\t+)(?=\S)")
 
 # With trafilatura's names: head, item, list, quote, lb, row, cell.
@@ -28,25 +33,30 @@ _BLOCKS = {
     *("ul", "ol", "list", "dl", "dt", "dd", "table", "caption", "tr", "row", "td", "th", "cell", "hr", "details"),
     *_ITEMS,
 }
-_UNSEEN = etree.XPath(
-    ".//script | .//style | .//template | .//svg | .//*[@hidden]"
-    " | .//*[@style][contains(translate(@style, ' ', ''), 'display:none')]"
+_UNSEEN = (
+    "//style | //template | //svg | //script[not(@type='application/ld+json')]"
+    " | //body//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')]"
+    # Some sites send the article itself hidden, for a script to reveal.
+    "[not(.//h1 or .//article or starts-with(@id, 'S:'))]"
 )
 _SPACED = etree.XPath("(.//p | .//*[br])/text()[contains(., '  ') or contains(., '\t') or contains(., '\xa0\xa0')]")
 
 
 def parse(html: str) -> Element:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    return lxml.html.document_fromstring(b"<!doctype html>" + html.encode() + b"<p></p>", parser)
+    return lxml.html.document_fromstring(
+        b"<!doctype html>" + _CONTROL_ENTITY.sub("", html).encode() + b"<p></p>", parser
+    )
 
 
 def markup_blocks(root: Element) -> list[Block]:
-    drop_unseen(root)
+    drop_unseen(root, also="//script")
     return blocks_under(root, set_aside(root))
 
 
-def drop_unseen(root: Element) -> None:
-    for element in _UNSEEN(root):
+def drop_unseen(root: Element, also: str) -> None:
+    """Structured data is kept, since a page that a script draws may have its text nowhere else."""
+    for element in root.xpath(f"{_UNSEEN} | {also}"):
         element.drop_tree()
 
 

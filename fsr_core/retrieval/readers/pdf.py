@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -26,7 +26,7 @@ def read_pdf(data: bytes) -> Content:
     metadata, pages, unread = _load(data)
     if unread and not any(pages):
         advice = "" if ocr.installed() else f"; to read scans, install OCR with {ocr.INSTALL}"
-        raise UnreadableError(f"its pages are scanned or damaged, and no text could be read from them{advice}")
+        raise UnreadableError(f"no page has text that could be read, starting with {unread[0]}{advice}")
     _mend_hyphens(pages)
     heights: Counter[float] = Counter()
     for line in (line for lines in pages for line in lines):
@@ -59,8 +59,9 @@ def _load(data: bytes) -> tuple[dict[str, str], list[list[Line]], list[str]]:
     try:
         limits.check(count, limits.PAGES, "pages")
         read = [_page(pdf, n) for n in range(count)]
-        with PDFIUM:
-            metadata = pdf.get_metadata_dict()
+        metadata = {}
+        with PDFIUM, suppress(UnicodeDecodeError):
+            metadata = {key: pdf.get_metadata_value(key) for key in ("Title", "Subject")}
     finally:
         with PDFIUM:
             pdf.close()
@@ -81,7 +82,10 @@ def _page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[list[Line], str]:
                 image = bitmap.to_numpy().copy()
     except pypdfium2.PdfiumError:
         return [], "damaged"
-    seen = ocr.recognise(image, scale)
+    try:
+        seen = ocr.recognise(image, scale)
+    except ImportError as error:  # OpenCV needs system libraries that a server may lack
+        return lines, f"scanned, and OCR could not load: {error}"
     # A title over a photograph is better as the PDF spells it.
     if sum(len(line.text) for line in seen) > sum(len(line.text) for line in lines) * 1.3:
         return seen, ""

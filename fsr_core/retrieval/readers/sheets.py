@@ -1,7 +1,6 @@
 """XLSX and XLS."""
 
 import io
-import re
 import zipfile
 from datetime import datetime, time
 
@@ -15,26 +14,28 @@ from python_calamine import (
 )
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers import limits
 from fsr_core.retrieval.readers.blocks import Content, Part
 from fsr_core.retrieval.readers.cells import Cell, is_amount, spelled_number
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE, ENCRYPTED
 from fsr_core.retrieval.readers.grids import GridRow, grid_row, sheet_blocks
-
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
+from fsr_core.retrieval.readers.sheet_xml import check_extent, percentage_cells
 
 
 def read_workbook(data: bytes) -> Content:
     parts, unread = [], []
     try:
+        percentages = {}
         if data.startswith(b"PK"):
-            _check_extent(data)
+            with zipfile.ZipFile(io.BytesIO(data)) as package:
+                check_extent(package)
+                percentages = percentage_cells(package)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             for about in workbook.sheets_metadata:
                 if about.visible != SheetVisibleEnum.Visible:
                     unread.append(f"sheet {about.name} (hidden)")
                 elif about.typ == SheetTypeEnum.WorkSheet:
-                    rows = _rows(workbook.get_sheet_by_name(about.name))
+                    sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
+                    rows = _rows(sheet, percentages.get(about.name, []))
                     parts.append(Part(list(sheet_blocks(rows)), f"sheet {about.name}"))
     except PasswordError as error:
         raise UnreadableError(ENCRYPTED) from error
@@ -43,22 +44,11 @@ def read_workbook(data: bytes) -> Content:
     return Content(parts, unread=tuple(unread))
 
 
-def _check_extent(data: bytes) -> None:
-    """calamine makes room for the whole rectangle, so one cell in a far corner would use up the memory."""
-    cells = 0
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        for name in (name for name in package.namelist() if "sheet" in name.lower()):
-            height, letters = 0, set()
-            for cell in _FILLED_CELL.finditer(package.read(name)):
-                height = max(height, int(cell[2]))
-                letters.add(cell[1])
-            widths = (sum((letter - 64) * 26**n for n, letter in enumerate(reversed(column))) for column in letters)
-            cells += height * max(widths, default=0)
-            limits.check(cells, limits.CELLS, "cells")
-
-
-def _rows(sheet: CalamineSheet) -> list[GridRow]:
+def _rows(sheet: CalamineSheet, percentages: list[tuple[int, int]]) -> list[GridRow]:
     values = sheet.to_python(skip_empty_area=False)
+    for y, x in percentages:
+        if y < len(values) and x < len(values[y]) and isinstance(share := values[y][x], float):
+            values[y][x] = spelled_number(share * 100) + "%"
     rows = [grid_row(n, [_shown(value) for value in row]) for n, row in enumerate(values, 1)]
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if text := next((cell.text for row in rows[top : top + 1] for cell in row.cells if cell.left == left), ""):

@@ -14,8 +14,8 @@ _DATE = (
 )
 _PERIOD = re.compile(rf"(?i)\b(?:(?:quarterly|fiscal|financial|half|\w+(?= months))[ -])?\w+ end(?:ed|ing):? {_DATE}")
 _PUBLISHED = re.compile(
-    rf"(?im)(?:\b(?:filed|published|issued|released)(?: on)?|(?:publication|release|issue) date|^dated?|发布日期|発行日|발행일)"
-    rf" ?[:：]? ?({_DATE})"
+    rf"(?im)(?:\b(?:filed|published|issued|released)(?: on)?|(?:publication|release|issue) date|^dated?"
+    rf"|发布日期|発行日|발행일) ?[:：]? ?({_DATE})"
 )
 _SIGNED = re.compile(rf"(?im)^dated?: ({_DATE})")
 _ORGANISATION = re.compile(

@@ -1,0 +1,59 @@
+"""What calamine does not tell about an XLSX file: its extent, and which numbers it shows as percentages."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from fsr_core.retrieval.readers import limits
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
+_STYLE = re.compile(rb'\bs="(\d+)"')
+_BUILT_IN_PERCENTAGES = {"9", "10"}
+
+
+def check_extent(package: ZipFile) -> None:
+    """calamine makes room for the whole rectangle, so one cell in a far corner would use up the memory."""
+    cells = 0
+    for name in (name for name in package.namelist() if "sheet" in name.lower()):
+        height = width = 0
+        for row, column, _ in _cells(package.read(name)):
+            height, width = max(height, row + 1), max(width, column + 1)
+            limits.check(cells + height * width, limits.CELLS, "cells")
+        cells += height * width
+
+
+def percentage_cells(package: ZipFile) -> dict[str, list[tuple[int, int]]]:
+    """By sheet, the row and column of each cell that holds 0.417 and shows 41.7%."""
+    if "xl/styles.xml" not in package.namelist():
+        return {}
+    styles = ElementTree.fromstring(package.read("xl/styles.xml"))
+    codes = _BUILT_IN_PERCENTAGES | {
+        code.get("numFmtId")
+        for code in styles.iterfind("{*}numFmts/{*}numFmt")
+        if "%" in re.sub(r'"[^"]*"|[\\_*].', "", code.get("formatCode", ""))  # a quoted % multiplies nothing
+    }
+    shown = {n for n, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")) if style.get("numFmtId") in codes}
+    if not shown:
+        return {}
+    links = ElementTree.fromstring(package.read("xl/_rels/workbook.xml.rels"))
+    paths = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
+    found = {}
+    for sheet in ElementTree.fromstring(package.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
+        for path in (paths[value] for key, value in sheet.items() if key.endswith("}id") and value):
+            found[sheet.get("name", "")] = [
+                (row, column)
+                for row, column, tag in _cells(package.read(path))
+                if (style := _STYLE.search(tag)) and int(style[1]) in shown
+            ]
+    return found
+
+
+def _cells(xml: bytes) -> Iterator[tuple[int, int, bytes]]:
+    return ((int(cell[2]) - 1, _column(cell[1]), cell[0]) for cell in _FILLED_CELL.finditer(xml))
+
+
+@cache
+def _column(letters: bytes) -> int:
+    return int(sum((letter - 64) * 26**n for n, letter in enumerate(reversed(letters))) - 1)

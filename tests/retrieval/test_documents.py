@@ -1,0 +1,90 @@
+import hashlib
+
+import pytest
+
+from fsr_core import settings
+from fsr_core.errors import FsrError
+from fsr_core.retrieval import readers
+from fsr_core.retrieval.documents import find_files, forget, read_files
+from fsr_core.retrieval.readers import limits, ocr
+
+
+def write(folder, name, data=b"Sales rose."):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return path
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The bytes that were really parsed."""
+    calls, parse = [], readers.parse
+    monkeypatch.setattr(readers, "parse", lambda data, suffix: calls.append(data) or parse(data, suffix))
+    return calls
+
+
+def cached():
+    return list(settings.cache_folder().rglob("*.json"))
+
+
+def test_folders_are_walked_in_order_without_hidden_files_locks_or_repeats(tmp_path):
+    for name in ("b.txt", "a.txt", "sub/c.txt", ".DS_Store", ".git/config", "~$a.docx", "Thumbs.db"):
+        write(tmp_path, name)
+    assert find_files([tmp_path, tmp_path / "a.txt"]) == [tmp_path / name for name in ("a.txt", "b.txt", "sub/c.txt")]
+
+
+def test_links_that_lead_out_of_a_folder_are_not_followed(tmp_path):
+    inside, outside = write(tmp_path, "docs/a.txt"), write(tmp_path, "docs-private/b.txt")
+    try:
+        (tmp_path / "docs/file.txt").symlink_to(outside)
+        (tmp_path / "docs/folder").symlink_to(outside.parent)
+    except OSError:
+        pytest.skip("this account may not make links")
+    assert find_files([tmp_path / "docs"]) == [inside]
+
+
+def test_a_missing_path_is_named(tmp_path):
+    with pytest.raises(FsrError, match="nowhere"):
+        find_files([tmp_path / "nowhere"])
+
+
+def test_a_bad_file_comes_with_its_reason_and_the_rest_go_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 100)
+    files = [write(tmp_path, "a.pdf", b"%PDF-1.4 cut"), tmp_path / "gone", write(tmp_path, "b", bytes(101))]
+    broken, gone, large, good = read_files([*files, write(tmp_path, "c.txt")])
+    assert "damaged" in broken.problem and "could not be opened" in gone.problem and "too large" in large.problem
+    assert (broken.document, large.original) == (None, b"")
+    assert (good.problem, good.original, good.document.passages[0].text) == ("", b"Sales rose.", "Sales rose.")
+
+
+def test_files_are_read_only_as_they_are_asked_for(tmp_path, parsed):
+    next(read_files([write(tmp_path, "a.txt", b"One."), write(tmp_path, "b.txt", b"Two.")]))
+    assert parsed == [b"One."]
+
+
+def test_the_same_bytes_are_parsed_once_and_titled_by_their_own_name(tmp_path, parsed):
+    first, second = read_files([write(tmp_path, "a.txt"), write(tmp_path, "b.txt")])
+    assert (len(parsed), first.document.title, second.document.title) == (1, "a", "b")
+    assert first.document.passages == second.document.passages
+
+
+@pytest.mark.parametrize("change", ["corrupt", "version", "ocr"])
+def test_a_stale_or_corrupt_entry_is_parsed_again(tmp_path, parsed, monkeypatch, change):
+    files = [write(tmp_path, "a.txt")]
+    before = list(read_files(files))
+    if change == "corrupt":
+        cached()[0].write_bytes(b'{"how": \xff')
+    elif change == "version":
+        monkeypatch.setattr(readers, "VERSION", -1)
+    else:
+        monkeypatch.setattr(ocr, "installed", lambda was=ocr.installed: not was())
+    assert (list(read_files(files)), len(parsed)) == (before, 2)
+
+
+def test_forgetting_leaves_no_text_in_the_cache(tmp_path):
+    [file] = read_files([write(tmp_path, "a.txt")])
+    assert cached()
+    for _ in range(2):
+        forget(hashlib.sha256(file.original).hexdigest())
+    assert not cached()
