@@ -1,0 +1,132 @@
+"""Knowledge base: the notes as a tree, the files that steer the research, and search over it all."""
+
+import re
+from itertools import groupby
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.report import escape
+from fsr_core.errors import FsrError
+from fsr_core.research import knowledge
+from fsr_core.workspace.files import ABSENT, slug
+from fsr_core.workspace.workspace import NOTES, STEERING, Workspace
+from pages.widgets.access import Opened
+from pages.widgets.cited import cited_text
+from pages.widgets.editor import earlier_versions, edit_text
+from pages.widgets.frame import reading_and_rail, research_page, turn_to
+from pages.widgets.markup import address, attempt, count, empty, go, show
+from pages.widgets.search import search_results
+
+CONTROL_FILES = {
+    knowledge.INDEX: "Index",
+    "todos.md": "Questions",
+    "checklist.md": "Checklist",
+    STEERING: "Steering notes",
+    "log.md": "Log",
+}
+OWN_FOLDER = "my-notes"
+OPEN_UP_TO = 25
+"""With more notes than this, only the open note's folder is unfolded."""
+
+
+def folder_of(note: str) -> str:
+    return knowledge.short_name(note).rpartition("/")[0]
+
+
+def words_of(name: str) -> str:
+    return name.removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
+
+
+def tree(workspace: Workspace, notes: list[str], selected: str) -> h.Node:
+    def item(path: str, title: str) -> h.Element:
+        return h.li[go(address("knowledge", note=path), aria_current=path == selected and "page")[title]]
+
+    folders = []
+    for folder, group in groupby(sorted(notes, key=folder_of), folder_of):
+        inside = list(group)
+        items = [item(note, words_of(note.rpartition("/")[2])) for note in inside]
+        unfolded = selected in inside or len(notes) <= OPEN_UP_TO
+        folders.append(
+            h.li[h.details(open=unfolded)[h.summary[words_of(folder)], h.ul(".menu")[items]]] if folder else items
+        )
+    controls = [item(path, title) for path, title in CONTROL_FILES.items() if workspace.files.path(path).is_file()]
+    return [h.ul(".menu.inline")[controls], h.div(".label")[count(len(notes), "note")], h.ul(".menu")[folders]]
+
+
+def index(workspace: Workspace, notes: list[str]) -> h.Node:
+    """The file's own list of notes links to files, so the page makes one that links to pages."""
+    overview = re.sub(r"<!-- notes -->.*?<!-- /notes -->", "", workspace.files.read(knowledge.INDEX).text, flags=re.S)
+    listed = [
+        h.li[go(address("knowledge", note=note))[knowledge.note_title(workspace, note)]] for note in notes[:OPEN_UP_TO]
+    ]
+    more = len(notes) > OPEN_UP_TO and h.p(".muted")[f"And {len(notes) - OPEN_UP_TO} more in the tree."]
+    return [cited_text(workspace, overview), bool(notes) and [h.h3["Notes"], h.ul[listed], more]]
+
+
+def document(opened: Opened, path: str, notes: list[str]) -> None:
+    workspace = opened.workspace
+
+    def save(text: str, version: str) -> None:
+        workspace.files.save(path, text, replaces=version)
+        if path in notes:
+            knowledge.update_index(workspace)
+
+    editing = opened.can_edit and st.query_params.get("edit")
+    action = go(address("knowledge", note=path, edit=int(not editing)))["Close" if editing else "Edit"]
+    show(h.div(".spread")[h.span(".muted")[path], opened.can_edit and action])
+    if editing:
+        text, versions = st.tabs(["Text", "Versions"])
+        with text:
+            edit_text(workspace, path, save, "Markdown. Cite a passage by its number, as in `[S12.4]`.")
+        with versions:
+            earlier_versions(workspace, path, save)
+    elif path == knowledge.INDEX:
+        show(index(workspace, notes))
+    elif path in CONTROL_FILES:
+        show(cited_text(workspace, workspace.files.read(path).text))
+    else:
+        gate = Gate(workspace)
+        show(cited_text(workspace, gate.published(path), gate.check_file(path)))
+
+
+def new_note(workspace: Workspace, notes: list[str]) -> None:
+    with st.popover("Add a note", icon=":material/add:"), st.form("note", True, border=False), attempt():
+        title = st.text_input("Title")
+        folder = st.selectbox("Folder", dict.fromkeys([OWN_FOLDER, *map(folder_of, notes)]), format_func=words_of)
+        if st.form_submit_button("Create"):
+            path = "/".join(filter(None, [NOTES, folder, f"{slug(title)}.md"]))
+            if not title.strip() or path in notes:
+                raise FsrError("Give the note a title that no other note in its folder has.")
+            workspace.files.save(path, f"# {escape(title)}\n\n", replaces=ABSENT)
+            turn_to("knowledge", note=path, edit="1")
+
+
+with research_page("knowledge", watch=Workspace.notes) as opened:
+    workspace = opened.workspace
+    notes, selected = workspace.notes(), st.query_params.get("note", knowledge.INDEX)
+    reading, rail = reading_and_rail()
+    with rail:
+        query = st.text_input(
+            "Search notes and sources",
+            key="q",
+            type="search",
+            placeholder="Search notes and sources",
+            label_visibility="collapsed",
+            bind="query-params",
+        )
+        show(tree(workspace, notes, "" if query else selected))
+        if opened.can_edit:
+            new_note(workspace, notes)
+    with reading:
+        if query and (results := search_results(workspace, query)):
+            show(results)
+        elif query:
+            empty(f"Nothing holds all of “{query}”", "Try fewer words, or add it as a question on the Progress page.")
+        elif selected not in (*notes, *CONTROL_FILES):
+            empty("There is no such note", "It may have been moved. Choose another from the tree, or search for it.")
+        elif not notes and not workspace.files.read(selected).text:
+            empty("No notes yet", "They appear here as the research reads its sources.")
+        else:
+            document(opened, selected, notes)

@@ -1,0 +1,111 @@
+"""Outline: the report's sections in a grid. Each change is saved as it is made."""
+
+from dataclasses import replace
+from functools import partial
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.errors import ConflictError
+from fsr_core.research import knowledge
+from fsr_core.research.start import add_question
+from fsr_core.workspace.files import ABSENT, version_of
+from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.reports import ReportFolder
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.access import Opened
+from pages.widgets.editor import earlier_versions
+from pages.widgets.frame import research_page, run
+from pages.widgets.markup import attempt, count, empty, message, show
+from pages.widgets.outline_grid import Row, outline_grid
+from pages.widgets.reports import chosen_report
+
+THIN = 3
+"""Fewer passages than this rarely answer a question."""
+
+
+def evidence_for(workspace: Workspace, section: Section) -> str:
+    if section.role != "body":
+        return "The other sections"
+    if not section.evidence:
+        return "Found by its question"
+    ids = knowledge.cited_passages(workspace, knowledge.notes_for(workspace, section))
+    sources = {id.partition(".")[0] for id in ids}
+    return f"{'Thin: ' * (len(ids) < THIN or len(sources) < 2)}{count(len(ids), 'passage')}, {count(len(sources), 'source')}"
+
+
+def save_rows(report: ReportFolder, rows: list[Row], version: str) -> str:
+    """The grid's rows as the outline. Returns its new version."""
+    outline = report.outline()
+    if outline is None or opened.workspace.files.read(report.outline_path).version != version:
+        raise ConflictError("The outline was changed meanwhile. This is how it stands now: make your change again.")
+    known = {section.id: section for section in outline.sections}
+    sections = tuple(
+        replace(known[r["id"]], title=r["title"] or "", question=r["question"] or "", words=int(r["words"] or 1))
+        for r in rows
+    )
+    if sections == outline.sections:
+        return version
+    report.save_outline(changed := replace(outline, sections=sections), replaces=version)
+    return version_of(str(changed))
+
+
+def actions(opened: Opened, report: ReportFolder, outline: Outline, version: str, ticked: list[Section]) -> None:
+    def save(changed: Outline) -> None:
+        report.save_outline(changed, replaces=version)
+        st.rerun()
+
+    with st.container(horizontal=True):
+        with st.popover("Add a section", icon=":material/add:"), st.form("section", True, border=False), attempt():
+            added = Section(st.text_input("Section title"), st.text_area("Key question", height=80))
+            if st.form_submit_button("Add"):
+                save(replace(outline, sections=(*outline.sections, added)))
+        with st.popover("Title and argument", icon=":material/edit:"), st.form("title", border=False), attempt():
+            title, argument = st.text_input("Report title", outline.title), st.text_area("Argument", outline.argument)
+            if st.form_submit_button("Save"):
+                save(replace(outline, title=title, argument=argument))
+        hint = None if ticked else "Tick a section first."
+        more = st.button("Find more evidence", icon=":material/search:", disabled=not ticked, help=hint)
+        deleting = st.button("Delete", icon=":material/delete:", disabled=not ticked, help=hint)
+    with attempt():
+        if deleting:
+            kept = tuple(section for section in outline.sections if section not in ticked)
+            save(replace(outline, sections=kept))
+        if more:
+            for section in ticked:
+                folder = knowledge.short_name(section.evidence[0]).partition("/")[0] if section.evidence else ""
+                add_question(opened.workspace, section.question or section.title, folder=folder.removesuffix(".md"))
+            run(opened)
+
+
+def summary(report: ReportFolder, outline: Outline) -> h.Node:
+    words = sum(section.words for section in outline.sections)
+    due = [one.section.title for one in report.due()]
+    written = any(report.section(section.id).version != ABSENT for section in outline.sections)
+    return [
+        h.p(".muted")[f"Saved: {count(len(outline.sections), 'section')}, up to {words:,} words."],
+        bool(due and written) and message(f"To be written: {'; '.join(due)}. The other sections stay as they are."),
+    ]
+
+
+with research_page("outline") as opened:
+    workspace = opened.workspace
+    report = chosen_report(workspace)
+    if (outline := report.outline()) is None:
+        empty("No outline yet", "It is drawn up from the knowledge base when the rounds of research are over.")
+    else:
+        advice = "Drag a row by its handle to move it, and click a cell to change it."
+        show(h.h2[outline.title], h.p[outline.argument], opened.can_edit and h.p(".muted")[advice])
+        rows = [
+            {"id": s.id, "title": s.title, "question": s.question, "words": s.words, "has": evidence_for(workspace, s)}
+            for s in outline.sections
+        ]
+        path = report.outline_path
+        version = workspace.files.read(path).version
+        ticked = outline_grid(rows, version, partial(save_rows, report) if opened.can_edit else None)
+        if opened.can_edit:
+            actions(opened, report, outline, version, [section for section in outline.sections if section.id in ticked])
+        show(summary(report, outline))
+        if opened.can_edit and (folded := st.expander("Earlier versions", on_change="rerun")).open:
+            with folded:
+                earlier_versions(workspace, path, lambda text, old: workspace.files.save(path, text, replaces=old))

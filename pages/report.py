@@ -1,0 +1,99 @@
+"""Report: the reading column, with its contents, downloads and questions beside it."""
+
+from collections import Counter
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.citations.report import Part, Reference, Report, compose
+from fsr_core.citations.verdicts import STATE_NAMES
+from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.reports import ReportFolder
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.access import Opened
+from pages.widgets.cited import TONES, cited_text, site_of
+from pages.widgets.frame import is_active, reading_and_rail, research_page
+from pages.widgets.markup import address, badge, count, empty, facts, go, message, show
+from pages.widgets.reports import chosen_report, downloads
+from pages.widgets.section import section_editor
+
+
+def versions(workspace: Workspace) -> list[str]:
+    folder = workspace.report(st.query_params.get("report", ""))
+    return [workspace.files.read(path).version for path in workspace.files.markdown_files(f"{folder.prefix}sections")]
+
+
+def heading(title: str, id: str, *beside: h.Node) -> h.Element:
+    return h.div(".spread")[h.h2(id=f"section-{id}", dir="auto")[title], beside]
+
+
+def sections(opened: Opened, folder: ReportFolder, outline: Outline, report: Report) -> None:
+    workspace, parts = opened.workspace, {part.section.id: part for part in report.parts}
+    numbers = {reference.source.id: reference.number for reference in report.references}
+    due = {one.section.id for one in folder.due()}
+    waiting = badge("Being written", "busy") if is_active(workspace) else badge("To be written", "warn")
+
+    def body(part: Part) -> h.Node:
+        return cited_text(workspace, part.text, part.verdicts, lambda item: numbers[item.source.id])
+
+    for section in outline.sections:
+        editing = opened.can_edit and st.query_params.get("edit") == section.id
+        target = address("report", report=folder.name, edit="" if editing else section.id)
+        verb = "Close" if editing else "Edit"
+        link = go(target, data_stay=True, aria_label=f"{verb} {section.title}")[verb]
+        top = heading(section.title, section.id, section.id in due and waiting, opened.can_edit and link)
+        with st.container():
+            show(top, not editing and section.id in parts and body(parts[section.id]))
+            if editing:
+                section_editor(opened, folder, section)
+    if report.limits_text:
+        limits = cited_text(workspace, report.limits_text, label=lambda item: numbers[item.source.id])
+        show(heading(report.labels.limits, "_limits"), limits)
+    show(heading(report.labels.references, "_references"), h.ol(".references")[map(reference, report.references)])
+
+
+def reference(one: Reference) -> h.Element:
+    source = one.source
+    about = facts(source.publisher, site_of(source), source.published, one.places)
+    return h.li[go(address("sources", source=source.id))[source.title], " ", h.span(".muted")[about]]
+
+
+def contents(shown: tuple[Section, ...], report: Report) -> h.Node:
+    titles = {section.id: section.title for section in shown}
+    titles |= {"_limits": report.labels.limits} if report.limits_text else {}
+    titles |= {"_references": report.labels.references}
+    return h.nav(aria_label="Contents")[
+        h.ul(".menu")[[h.li[h.a(href=f"#section-{id}")[title]] for id, title in titles.items()]]
+    ]
+
+
+def checks(report: Report) -> h.Node:
+    states = Counter(v.state for part in report.parts for v in part.verdicts if v.state != "interpretation")
+    badges = [[badge(f"{n} {STATE_NAMES[state]}", TONES.get(state, "good")), " "] for state, n in states.most_common()]
+    return [
+        h.div(".label")[count(states.total(), "checked claim")],
+        h.p[badges, go(address("review"))["Review"]],
+    ]
+
+
+with research_page("report", watch=versions) as opened:
+    workspace = opened.workspace
+    folder = chosen_report(workspace)
+    outline = folder.outline()
+    if outline is None or not any(folder.section(section.id).text.strip() for section in outline.sections):
+        writing = outline and is_active(workspace)
+        title = "The report is being written" if writing else "No report yet"
+        empty(title, "Its sections appear here as they are finished." if outline else "It follows the outline.")
+    else:
+        report = compose(workspace, folder.name)
+        reading, rail = reading_and_rail()
+        with reading:
+            show(
+                h.h1(dir="auto")[report.title],
+                h.p(".muted")[facts(f"{report.date:%d %B %Y}", count(len(report.references), "source"))],
+                [message(notice) for notice in report.notices],
+            )
+            sections(opened, folder, outline, report)
+        with rail:
+            downloads(workspace, folder, report.title)
+            show(contents(outline.sections, report), checks(report))

@@ -1,0 +1,81 @@
+"""Sources: all of them in a grid, or one with its archived text and what cites it."""
+
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.workspace.files import slug
+from fsr_core.workspace.source_file import Source
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.cited import passage_text, site_of
+from pages.widgets.frame import reading_and_rail, research_page
+from pages.widgets.markup import address, empty, facts, go, message, number_in_url, show
+from pages.widgets.source_grid import source_grid, state_badges, type_of
+
+PASSAGES_SHOWN = 30
+
+
+def about(workspace: Workspace, source: Source) -> h.Node:
+    state = workspace.sources.state(source.id)
+    reliability = state.reliability and f"{state.reliability} reliability"
+    altered = not state.purged and not workspace.sources.intact(source)
+    return [
+        h.h1(dir="auto")[source.title],
+        h.p(".muted")[
+            state_badges(state),
+            facts(source.id, source.publisher, site_of(source), source.published, type_of(source, state), reliability),
+            f" · archived {source.archived:%Y-%m-%d}",
+            source.url and [" · ", h.a(href=source.url)["Live page ↗"]],
+        ],
+        altered
+        and message("This text was altered after it was archived, so claims on it count as unchecked.", "error"),
+        bool(source.unread) and message(f"Could not be read: {', '.join(source.unread)}."),
+    ]
+
+
+def archived_text(workspace: Workspace, source: Source) -> h.Node:
+    passages, at = workspace.sources.passages(source.id), number_in_url("at")
+    first = (max(min(number_in_url("from") or at, len(passages)), 1) - 1) // PASSAGES_SHOWN * PASSAGES_SHOWN
+    last = min(first + PASSAGES_SHOWN, len(passages))
+
+    def turn(label: str, start: int) -> h.Node:
+        return 0 < start <= len(passages) and go(address("sources", source=source.id, **{"from": start}))[label]
+
+    pager = (
+        len(passages) > PASSAGES_SHOWN
+        and h.p(".spread")[
+            h.span[turn("← Earlier", first - PASSAGES_SHOWN + 1)],
+            h.span(".muted")[f"Passages {first + 1:,}–{last:,} of {len(passages):,}"],
+            h.span[turn("Later →", last + 1)],
+        ]
+    )
+    shown = [
+        h.div(class_=["passage", {"current": item.number == at}], data_reveal=item.number == at, dir="auto")[
+            h.div(".muted")[facts(item.id, item.passage.where, item.passage.heading)], passage_text(item.passage)
+        ]
+        for item in passages[first:last]
+    ]
+    return [pager, shown, pager]
+
+
+def original(workspace: Workspace, source: Source) -> None:
+    path = workspace.files.path(source.original_path)
+    if path.is_file():
+        name = f"{slug(source.title)}{path.suffix}"
+        st.download_button(
+            "Original", path.read_bytes, name, "application/octet-stream", on_click="ignore", icon=":material/download:"
+        )
+
+
+with research_page("sources") as opened:
+    workspace = opened.workspace
+    if not (id := st.query_params.get("source")):
+        source_grid(workspace)
+    elif (source := workspace.sources.get(id)) is None:
+        empty("There is no such source", go(address("sources"))["See all sources"])
+    else:
+        reading, rail = reading_and_rail()
+        with reading:
+            show(go(address("sources"))["← All sources"], about(workspace, source), archived_text(workspace, source))
+        with rail, st.container(horizontal=True):
+            original(workspace, source)

@@ -1,0 +1,95 @@
+"""A run as it goes: stages, figures, sessions, questions, sources and rounds."""
+
+import htpy as h
+
+from fsr_core.research.status import progress, status, total
+from fsr_core.settings import EXTRACTIVE
+from fsr_core.workspace.records import Event
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.cited import site_of
+from pages.widgets.markup import address, count, facts, go, message
+
+STEPS = ("Read", "Plan", "Research", "Outline", "Write", "Check")
+_STEP_OF = {"read": 0, "plan": 1, "gather": 2, "review": 2, "refresh": 2, "outline": 3, "write": 4, "check": 5}
+LATEST = 8
+
+
+def activity(workspace: Workspace) -> h.Node:
+    state, now = status(workspace).state, progress(workspace)
+    doing = [h.li(".busy")[text] for text in now.doing.values()] if state == "running" else []
+    return [
+        _steps(now.stage, done=state == "done"),
+        _figures(workspace, now.stage),
+        [message(notice) for notice in now.notices],
+        h.div(".pair")[
+            h.section[_questions(workspace), bool(doing) and [h.h3["Working on now"], h.ul(".ticks")[doing]]],
+            h.section[_rounds(workspace), _sources(workspace)],
+        ],
+    ]
+
+
+def _steps(stage: Event | None, *, done: bool) -> h.Element:
+    at = len(STEPS) if done else _STEP_OF[stage.stage] if stage and stage.stage else -1
+    return h.ol(".steps", aria_label="Stages")[
+        [h.li(class_={"past": n < at}, aria_current=n == at and "step")[name] for n, name in enumerate(STEPS)]
+    ]
+
+
+def _figures(workspace: Workspace, stage: Event | None) -> h.Element:
+    settings, spent = workspace.settings, total(workspace.spending.read())
+    if settings.builder == settings.writer == EXTRACTIVE and not spent.calls:
+        spend: h.Node = ["Spent", h.strong["Nothing"]]
+    elif spent.cost is None:
+        tokens = spent.input + spent.output
+        spend = ["Tokens", h.strong[f"{tokens:,} of {settings.max_tokens:,}"], _bar(tokens / settings.max_tokens)]
+    else:
+        spend = [
+            "Spent",
+            h.strong[f"${spent.cost:.2f} of ${settings.max_cost:g}"],
+            _bar(spent.cost / settings.max_cost),
+        ]
+    number = max(len(workspace.rounds.read()), stage.round if stage else 0)
+    return h.div(".figures")[
+        h.div["Round", h.strong[f"{number} of {settings.rounds}"]],
+        h.div["Sources", h.strong[f"{len(workspace.sources.live()):,}"]],
+        h.div["Notes", h.strong[f"{len(workspace.notes()):,}"]],
+        h.div[spend],
+    ]
+
+
+def _bar(share: float) -> h.Element:
+    return h.span(".track")[h.span(".bar", style=f"width:{min(share, 1):.1%}")]
+
+
+def _questions(workspace: Workspace) -> h.Node:
+    todos, tones = workspace.todos.all(), {"COMPLETE": "good", "IN-PROGRESS": "busy", "PENDING": ""}
+    done = sum(todo.status == "COMPLETE" for todo in todos)
+    return [
+        h.h3["Questions ", bool(todos) and h.span(".muted")[f"{done} of {len(todos)} done"]],
+        h.ul(".ticks")[[h.li(class_=tones[t.status], title=t.status.capitalize())[t.question] for t in todos]]
+        if todos
+        else h.p(".muted")["They appear once the topic has been broken down."],
+    ]
+
+
+def _rounds(workspace: Workspace) -> h.Node:
+    rounds = workspace.rounds.read()
+    cited = [0, *(one.cited_passages for one in rounds)]
+    added = {one.number: max(one.cited_passages - before, 0) for one, before in zip(rounds, cited, strict=False)}
+    rows = [
+        [h.span[f"Round {number}"], _bar(new / (max(added.values()) or 1)), h.span[f"+{count(new, 'cited passage')}"]]
+        for number, new in added.items()
+    ]
+    return bool(rows) and [h.h3["What each round added"], h.div(".rounds")[rows]]
+
+
+def _sources(workspace: Workspace) -> h.Node:
+    latest = [
+        h.li[
+            go(address("sources", source=source.id))[
+                source.title, h.span(".muted")[facts(site_of(source), source.published)]
+            ]
+        ]
+        for source in workspace.sources.live()[: -LATEST - 1 : -1]
+    ]
+    return [h.h3["Latest sources"], h.ul(".menu")[latest] if latest else h.p(".muted")["None read yet."]]

@@ -1,0 +1,67 @@
+"""Choosing the model that does the work."""
+
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from fsr_core.backbones.connect import list_models
+from fsr_core.backbones.server import Server
+from fsr_core.errors import FsrError
+from fsr_core.settings import DEFAULT_MODELS, EXTRACTIVE, PROVIDERS, Credentials, Settings
+from pages.widgets.markup import attempt
+
+NO_MODEL = "No model: a digest of quotations"
+
+
+def known_backbones(credentials: Credentials) -> list[str]:
+    """The usual model of each provider that has a key, and any that the providers have listed since."""
+    usual = [f"{name}:{model}" for name, model in DEFAULT_MODELS.items() if getattr(credentials, name).key]
+    return list(dict.fromkeys([*usual, *st.session_state.get("listed backbones", [])]))
+
+
+def backbone_input(label: str, options: list[str], *, optional: str = "") -> str | None:
+    return st.selectbox(
+        label,
+        options,
+        index=None if optional else 0,
+        format_func=lambda spec: NO_MODEL if spec == EXTRACTIVE else spec,
+        placeholder=optional or None,
+        accept_new_options=True,
+        key=label,
+        help="Choose one, or type anthropic:MODEL, openai:MODEL or compatible:MODEL.",
+    )
+
+
+def offer_model_list(credentials: Credentials) -> None:
+    """On request only, so that opening a page contacts nobody."""
+    providers = [name for name in PROVIDERS if _host(name, credentials)]
+    if not providers:
+        st.caption("Add a key in Settings to have a model research and write.")
+    elif st.button("List all my models", type="tertiary", icon=":material/refresh:"):
+        listed: list[str] = []
+        for name in providers:
+            with attempt():
+                listed += (f"{name}:{model}" for model in list_models(name, credentials))
+        st.session_state["listed backbones"] = listed
+
+
+def what_leaves(settings: Settings, credentials: Credentials, *, documents: bool) -> list[str]:
+    """What a research sends out, and to whom."""
+    specs = {settings.builder, settings.writer, settings.helper or EXTRACTIVE} - {EXTRACTIVE}
+    hosts = sorted({_host(name := spec.partition(":")[0], credentials) or name for spec in specs})
+    read = "passages of your documents and other sources" if documents else "passages of the sources"
+    said = [f"The topic and {read} go to {' and '.join(hosts)}."] if hosts else []
+    if settings.web:
+        service = urlsplit(getattr(credentials, settings.search).base_url or "").netloc or settings.search.capitalize()
+        risk = ", which may hold words from your documents," if documents else ""
+        said.append(f"Search queries{risk} go to {service}, and each page that is read is fetched from its site.")
+    elif settings.seed_urls:
+        said.append("The pages that you listed are fetched from their sites.")
+    return said or ["Nothing about this research leaves the machine."]
+
+
+def _host(provider: str, credentials: Credentials) -> str:
+    try:
+        return Server.of(provider, credentials).host
+    except FsrError:
+        return ""

@@ -1,0 +1,19 @@
+"""The most that a research may spend."""
+
+from typing import Any
+
+import streamlit as st
+
+from fsr_core.jobs.accounts import highest_cap
+from fsr_core.settings import Settings
+
+
+def cap_inputs(settings: Settings) -> dict[str, Any]:
+    highest = highest_cap()
+    cost = min(settings.max_cost, highest or settings.max_cost)
+    return {
+        "max_cost": st.number_input("Cost cap (US$)", min(cost, 0.01), highest, cost, 1.0),
+        "max_tokens": st.number_input(
+            "Token cap", 1, None, settings.max_tokens, 500_000, help="For models that have no known price."
+        ),
+    }

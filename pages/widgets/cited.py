@@ -1,0 +1,98 @@
+"""Text whose citations preview and open their passages."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from urllib.parse import urlencode, urlsplit
+
+import htpy as h
+import streamlit as st
+from markupsafe import Markup
+
+from fsr_core.citations.markers import Citation, cited_ids
+from fsr_core.citations.verdicts import State, Verdict
+from fsr_core.export.html import render_passage, render_text
+from fsr_core.workspace.passages import Passage
+from fsr_core.workspace.source_file import Source
+from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.markup import facts
+
+TONES: dict[State, str] = {"doubtful": "warn", "failed": "bad"}
+PANE_PARAMETERS = ("passage", "claim", "view")
+
+
+def cited_text(
+    workspace: Workspace,
+    text: str,
+    verdicts: Sequence[Verdict] = (),
+    label: Callable[[Evidence], object] = lambda evidence: evidence.source.id,
+) -> h.Node:
+    found = {id: evidence for id in cited_ids(text) if (evidence := workspace.sources.evidence(id))}
+    shown_verdicts().update((verdict.key, verdict) for verdict in verdicts)
+
+    def cite(citation: Citation) -> str:
+        verdict = next((v for v in verdicts if v.claim.start <= citation.start < v.claim.end), None)
+        return "".join(
+            str(marker(found[id], label(found[id]), verdict) if id in found else h.span(".badge.bad")[f"{id}?"])
+            for id in citation.ids
+        )
+
+    html = re.sub(r"<svg .*?</svg>", _as_image, render_text(text, cite, verdicts), flags=re.DOTALL)
+    return [h.div(".prose", dir="auto")[Markup(html)], previews(list(found.values()))]
+
+
+def marker(evidence: Evidence, label: object, verdict: Verdict | None = None) -> h.Element:
+    tone = TONES.get(verdict.state, "") if verdict else ""
+    claim = verdict.key if verdict else ""
+    here = {name: value for name, value in st.query_params.items() if name not in PANE_PARAMETERS}
+    return h.a(
+        class_=["cite", tone],
+        href=f"?{urlencode({**here, 'passage': evidence.id, 'claim': claim})}",
+        data_passage=evidence.id,
+        data_claim=claim,
+        aria_label=facts(f"Citation {label}", evidence.source.title, tone and verdict and verdict.state),
+    )[str(label)]
+
+
+def previews(cited: Sequence[Evidence]) -> h.Element:
+    """Sent with the page, so that a hover waits for nothing."""
+    return h.div(hidden=True)[
+        [
+            h.div(data_preview=item.id)[
+                h.p(".muted")[facts(item.source.title, item.passage.where)], passage_text(item.passage)
+            ]
+            for item in cited
+        ]
+    ]
+
+
+@lru_cache(maxsize=4096)
+def passage_text(passage: Passage) -> Markup:
+    return Markup(render_passage(passage))
+
+
+def passage_card(evidence: Evidence, verdict: Verdict | None = None) -> h.Element:
+    """A passage with where it is from."""
+    source = evidence.source
+    origin = facts(source.title, site_of(source), source.published or "undated", evidence.passage.where)
+    return h.div(".passage.current", dir="auto")[
+        h.p(".muted")[origin, marker(evidence, source.id, verdict)], passage_text(evidence.passage)
+    ]
+
+
+def site_of(source: Source) -> str:
+    return source.filename or (urlsplit(source.url).hostname or "").removeprefix("www.")
+
+
+def shown_verdicts() -> dict[str, Verdict]:
+    """Those of the claims on this page, by key, for the pane to look up."""
+    verdicts: dict[str, Verdict] = st.session_state.setdefault("shown verdicts", {})
+    return verdicts
+
+
+def _as_image(chart: re.Match[str]) -> str:
+    """Streamlit strips SVG from HTML. As an image it has to be told to follow the page's light or dark."""
+    svg = chart[0].replace("<svg ", '<svg style="color-scheme:light dark;color:CanvasText" ', 1)
+    return str(h.img(src=f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}", alt="Chart of the table"))

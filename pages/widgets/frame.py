@@ -1,0 +1,133 @@
+"""What every page of a research has: where it stands and the next step on top, and the pane for citations."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import htpy as h
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fsr_core.jobs.queue import stop, submit
+from fsr_core.research.status import State, Status, progress, status
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.access import Opened, open_research
+from pages.widgets.caps import cap_inputs
+from pages.widgets.cited import shown_verdicts
+from pages.widgets.markup import attempt, badge, count, show
+from pages.widgets.pane import pane
+
+POLL_SECONDS = 1
+ACTIVE = ("queued", "running")
+STATES: dict[State, tuple[str, str]] = {
+    "new": ("Not started", ""),
+    "queued": ("Queued", "busy"),
+    "running": ("Running", "busy"),
+    "paused": ("Waiting for you", "warn"),
+    "stopped": ("Stopped", "warn"),
+    "interrupted": ("Interrupted", "warn"),
+    "cut_short": ("Cut short", "warn"),
+    "failed": ("Failed", "bad"),
+    "done": ("Done", "good"),
+}
+
+
+def style() -> None:
+    st.html(Path(__file__).with_name("style.css"))
+
+
+@contextmanager
+def research_page(page: str, watch: Callable[[Workspace], object] = lambda _: None) -> Iterator[Opened]:
+    """During a run the page is drawn again whenever its state, or the value of `watch`, changes."""
+    opened = open_research()
+    style()
+    shown_verdicts().clear()
+    now, seen = status(opened.workspace), watch(opened.workspace)
+    top, body = st.container(key="standing"), st.container()
+
+    @st.fragment(run_every=POLL_SECONDS if now.state in ACTIVE else None)
+    def standing() -> None:
+        if now.state in ACTIVE and (status(opened.workspace), watch(opened.workspace)) != (now, seen):
+            st.rerun()
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            title = opened.workspace.manifest.title
+            show(h.h1(".research", title=title)[title], h.div(role="status")[_standing(opened, now)])
+            _next_step(opened, now.state, page)
+
+    with top:
+        standing()
+    with body, attempt():
+        yield opened
+    pane(opened.workspace)
+
+
+def reading_and_rail() -> tuple[DeltaGenerator, DeltaGenerator]:
+    reading, rail = st.columns(2, gap="medium")
+    return reading.container(key="reading"), rail.container(key="rail")
+
+
+def is_active(workspace: Workspace) -> bool:
+    return status(workspace).state in ACTIVE
+
+
+def turn_to(page: str, **parameters: str) -> None:
+    st.switch_page(f"pages/{page}.py", query_params={"research": st.query_params["research"], **parameters})
+
+
+def run(opened: Opened, page: str = "progress") -> None:
+    """Have a run take up what was just asked for, and show it. A run in progress finds it by itself."""
+    if not is_active(opened.workspace):
+        submit(opened.entry)
+    turn_to(page)
+
+
+def _standing(opened: Opened, now: Status) -> h.Node:
+    workspace, text = opened.workspace, now.message
+    if now.state == "queued":
+        text = "It starts as soon as a place is free. You can close this tab."
+    elif now.state == "running":
+        stage = progress(workspace).stage
+        text = "Stopping…" if workspace.stop_flag.exists() else stage.text if stage else "Starting"
+    return [badge(*STATES[now.state]), not opened.can_edit and badge("Read only"), h.span(".muted")[text]]
+
+
+def _next_step(opened: Opened, state: State, page: str) -> None:
+    workspace = opened.workspace
+    outlined = bool(workspace.files.read(workspace.report().outline_path).text)
+
+    def offer(label: str, target: str) -> None:
+        if page != target and st.button(label, type="secondary" if state in ACTIVE else "primary"):
+            turn_to(target)
+
+    def offer_run(label: str, target: str) -> None:
+        if opened.can_edit and st.button(label, type="primary", icon=":material/play_arrow:"):
+            with attempt():
+                run(opened, target)
+
+    if state in ACTIVE:
+        offer("Watch progress", "progress")
+        if opened.can_edit and st.button("Stop", icon=":material/stop:"):
+            stop(opened.entry)
+            st.rerun()
+    elif state == "paused" and outlined:
+        offer_run("Write the report", "report") if page == "outline" else offer("Review the outline", "outline")
+    elif state == "paused":
+        offer_run("Start researching", "progress") if page == "progress" else offer("Review the plan", "progress")
+    elif state == "cut_short" and opened.can_edit:
+        with st.popover("Raise the cap", type="primary"), st.form("cap", border=False), attempt():
+            caps = cap_inputs(workspace.settings)
+            if st.form_submit_button("Resume", type="primary"):
+                workspace.change(name=None, **caps)
+                run(opened)
+    elif state != "done":
+        offer_run("Start" if state == "new" else "Resume", "progress")
+    elif opened.can_edit and (due := _sections_due(workspace)):
+        offer_run(f"Write {count(due, 'changed section')}", "report")
+    elif page in ("progress", "outline"):
+        offer("Read the report", "report")
+
+
+def _sections_due(workspace: Workspace) -> int:
+    with attempt():
+        return sum(len(report.due()) for report in workspace.reports())
+    return 0

@@ -1,0 +1,121 @@
+"""The side pane in which a citation opens. What it shows is in the URL."""
+
+from base64 import b64encode
+from pathlib import Path
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.verdicts import STATE_NAMES, State, Verdict
+from fsr_core.errors import FsrError
+from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.cited import PANE_PARAMETERS, TONES, marker, passage_text, shown_verdicts, site_of
+from pages.widgets.markup import address, badge, facts, go, message, show
+
+NEIGHBOURS = 2
+HOW: dict[State, str] = {
+    "verbatim": "These are the source's own words.",
+    "reviewed": "Its figures were checked by rule, and a model found that the passages support it.",
+    "figures": "Any figures and quotations match the passages. Its meaning was not reviewed.",
+    "accepted": "An analyst read it beside its passages and accepted it.",
+    "interpretation": "It states no figure and cites nothing.",
+    "doubtful": "The check raised a doubt.",
+    "failed": "It did not pass the check.",
+}
+_SCRIPT = Path(__file__).with_name("citations.js").read_text(encoding="utf-8")
+
+
+@st.fragment
+def pane(workspace: Workspace) -> None:
+    """Draw it last, when the page's claims are known. A citation reruns this and nothing else."""
+    with st.container(key="bridge"):
+        request = st.components.v2.component("citations", js=_SCRIPT)(key="citations", on_open_change=lambda: None).open
+        if request is not None:
+            kept = {name: value for name, value in st.query_params.items() if name not in PANE_PARAMETERS}
+            st.query_params.from_dict(kept | {name: request[name] for name in PANE_PARAMETERS if request.get(name)})
+        passage, claim, view = (st.query_params.get(name, "") for name in PANE_PARAMETERS)
+        if passage:
+            content = _content(workspace, passage, shown_verdicts().get(claim), view)
+            show(h.aside("#pane", data_passage=passage, data_claim=claim, tabindex="-1", aria_label="Source")[content])
+
+
+def how_checked(verdict: Verdict) -> h.Node:
+    workings = [
+        h.p[
+            h.strong[working.figure],
+            f" is computed: {working.arithmetic} = {working.result:,.6g}. Inputs: ",
+            [
+                [", " * bool(n), value, [marker(e, id, verdict) for e in verdict.evidence if e.id == id]]
+                for n, (value, id) in enumerate(working.inputs)
+            ],
+        ]
+        for working in verdict.workings
+    ]
+    state = badge(STATE_NAMES[verdict.state].capitalize(), TONES.get(verdict.state, "good"))
+    return [h.p[state, verdict.by_hand and badge("Edited by hand"), verdict.reason or HOW[verdict.state]], workings]
+
+
+def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) -> h.Node:
+    close = h.button(".close", aria_label="Close the passage")["×"]
+    evidence = workspace.sources.evidence(id)
+    if evidence is None:
+        return h.header(".spread")[f"Passage {id} is not in this research. Its source may have been purged.", close]
+    source, page = evidence.source, evidence.passage.page if evidence.source.format == "pdf" else None
+    as_page = bool(page and view)
+    switch = h.a(href="#", data_passage=id, data_claim=verdict and verdict.key, data_view="" if as_page else "page")
+    links = [
+        page and switch["Show the text" if as_page else f"Show PDF page {page}"],
+        go(address("sources", source=source.id, at=evidence.number))["Whole source"],
+        source.url and h.a(href=source.url)["Live page ↗"],
+    ]
+    return [
+        h.header[
+            h.div(".spread")[h.h2[source.title], close],
+            h.p(".muted")[facts(site_of(source), source.published, f"archived {source.archived:%Y-%m-%d}")],
+            _warnings(workspace, evidence),
+            h.div(".links")[links],
+        ],
+        verdict and h.section(".check")[h.div(".label")["How it was checked"], _claim(verdict), how_checked(verdict)],
+        h.div(".around")[_page(workspace, evidence) if as_page else _in_context(workspace, evidence, verdict)],
+    ]
+
+
+def _claim(verdict: Verdict) -> h.Node:
+    words = strip_citations(verdict.claim.text).replace("**", "").strip("| ")
+    return verdict.state != "verbatim" and h.p(dir="auto")[f"“{words}”"]
+
+
+def _warnings(workspace: Workspace, evidence: Evidence) -> h.Node:
+    state = workspace.sources.state(evidence.source.id)
+    return [
+        state.struck and message("This source was struck.", "error"),
+        state.superseded_by and message(f"The source has changed since. Its newer version is {state.superseded_by}."),
+        not workspace.sources.intact(evidence.source) and message("This text was altered after archiving.", "error"),
+    ]
+
+
+def _in_context(workspace: Workspace, evidence: Evidence, verdict: Verdict | None) -> h.Node:
+    numbers = range(evidence.number - NEIGHBOURS, evidence.number + NEIGHBOURS + 1)
+    around = filter(None, (workspace.sources.evidence(f"{evidence.source.id}.{number}") for number in numbers))
+    figures = ""
+    if verdict and verdict.state != "verbatim":
+        figures = " ".join([strip_citations(verdict.claim.text), *(v for w in verdict.workings for v, _ in w.inputs)])
+    return [
+        h.div(class_=["passage", {"current": item.id == evidence.id}], data_figures=figures, dir="auto")[
+            item.id == evidence.id and h.p(".muted")[facts(item.id, item.passage.where, item.passage.heading)],
+            passage_text(item.passage),
+        ]
+        for item in around
+    ]
+
+
+def _page(workspace: Workspace, evidence: Evidence) -> h.Node:
+    from fsr_core.retrieval.page_image import page_image
+
+    try:
+        picture = page_image(workspace.files.path(evidence.source.original_path), evidence.passage.page or 1)
+    except FsrError as error:
+        return message(str(error), "error")
+    return h.img(src=f"data:image/jpeg;base64,{b64encode(picture).decode()}", alt=f"The PDF, {evidence.passage.where}")
