@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from fsr_core.retrieval.readers.blocks import Heading, Paragraph
-from fsr_core.retrieval.readers.cells import Cell, is_unit, joined, with_signs
+from fsr_core.retrieval.readers.cells import Cell, is_amount, is_unit, joined, with_signs
 
 SOFT_HYPHEN = "\u00ad"
 BULLET = re.compile(r"[•▪■●◦○‣∙·➢✓□\uf0a7\uf0b7]|[-*–] |\(?(?:\d{1,2}|[a-z])[.)] (?=[A-Z])")
@@ -106,6 +106,8 @@ def _starts_paragraph(above: Line, line: Line, near: Sequence[Line], leading: fl
     step = (line.top - above.top) / above.height
     if above.is_beside(line):
         return False
+    if len(line.cells) > 1 and is_amount(line.cells[0].text):  # an amount, and what it is for
+        return True
     if abs(line.height - above.height) > above.height * 0.2 or is_unit(line.text) or is_unit(above.text):
         return not runs_on(above.text, line.text) or step > leading * 1.3
     if not 0 < step < leading * 1.3:  # a gap, or the top of the next column

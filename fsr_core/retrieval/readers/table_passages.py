@@ -10,7 +10,7 @@ from fsr_core.workspace.tables import Row, Table
 
 TABLE_MOST = 900
 ROWS_LEAST = 450
-_TOTALS = ("total", "net cash", "合计", "合計")
+_TOTALS = ("total", "subtotal", "net cash", "合计", "合計")
 
 
 def table_passages(block: Table | NumberedTable, where: str, heading: str) -> Iterator[Passage]:

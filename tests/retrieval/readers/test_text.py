@@ -90,6 +90,10 @@ def test_rows_with_single_spaces_are_a_table_too():
             "公司今年的收入增长了百分之五，主要原因是新\n产品的销售。",
             "公司今年的收入增长了百分之五，主要原因是新产品的销售。",
         ),
+        (
+            "386  Lower costs from the closing of a plant\n(17)  Higher wages in the north and the south",
+            "386 Lower costs from the closing of a plant\n(17) Higher wages in the north and the south",
+        ),
         ("Findings:\n- sales rose\n- costs fell", "Findings:\n- sales rose\n- costs fell"),
     ],
 )
