@@ -17,6 +17,10 @@ class ConflictError(FsrError):
     """A file changed after the version that a save meant to replace."""
 
 
+class NoReportError(FsrError):
+    """No section of the report has a text yet."""
+
+
 class BusyError(FsrError):
     """Another process is running this workspace."""
 

@@ -82,6 +82,13 @@ class Settings(BaseModel):
             f"unknown backbone {spec!r}; use extractive, anthropic:MODEL, openai:MODEL or compatible:MODEL"
         )
 
+    @field_validator("seed_urls")
+    @classmethod
+    def _web_addresses(cls, urls: tuple[str, ...]) -> tuple[str, ...]:
+        if wrong := [url for url in urls if not url.lower().startswith(("http://", "https://"))]:
+            raise ValueError(f"{wrong[0]!r} is not an http or https address")
+        return urls
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.helper == EXTRACTIVE:

@@ -15,20 +15,25 @@ Link = Callable[[Evidence], str]
 
 # What a viewer would load or run, and what a reader would take for one of our markers or headings.
 _ACTIVE = re.compile(r"\\.|(<(?=[A-Za-z/!?])|(?<=!)\[|\[(?=\d+\])|\](?=\((?!https?://))|\](?=:))")
+_MARKER = re.compile(r"\[\[\d+\]\]\([./]*sources/(S\d+)-[^()#]*#p(\d+)\)")
 _TOP_HEADING = re.compile(r"^ {0,3}#{1,2}(?=\s)", re.MULTILINE)
 
 
 def assemble(workspace: Workspace, name: str = "") -> None:
     """Write `report.md`. A copy that was edited by hand is kept as an earlier version, and the user is told."""
-    folder = workspace.report(name)
-    up = "../" * folder.prefix.count("/")
-    text = to_markdown(compose(workspace, name), lambda item: f"{up}{item.source.path}#p{item.number}")
+    folder, text = workspace.report(name), render(workspace, name)
     edited = workspace.edited_by_hand(folder.path)
     workspace.save_as_engine(folder.path, text, replaces=None)
     if edited and (versions := workspace.files.versions(folder.path)):
         workspace.notice(
             f"{folder.path} is assembled from sections/ and had been edited by hand. Your copy is {versions[0].path}."
         )
+
+
+def render(workspace: Workspace, name: str = "") -> str:
+    """The text of `report.md`, whose citations lead to the passages in `sources/`."""
+    up = "../" * workspace.report(name).prefix.count("/")
+    return to_markdown(compose(workspace, name), lambda item: f"{up}{item.source.path}#p{item.number}")
 
 
 def to_markdown(report: Report, link: Link) -> str:
@@ -39,6 +44,12 @@ def to_markdown(report: Report, link: Link) -> str:
             blocks += [f"## {escape(title)}", _with_markers(report, text, link).strip()]
     blocks += [f"## {report.labels.references}", *(_reference(report, one) for one in report.references)]
     return "\n\n".join(blocks) + "\n"
+
+
+def with_passage_ids(markdown: str) -> str:
+    """The body of a `report.md`, with its markers turned back into citations."""
+    body = markdown.rpartition("\n## ")[0] or markdown
+    return _MARKER.sub(r"[\1.\2]", body)
 
 
 def link_target(url: str) -> str:

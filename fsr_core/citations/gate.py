@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.claims import Claim, remove_claims, split_claims
-from fsr_core.citations.insertion import insert_claim
 from fsr_core.citations.rules import check_claim
-from fsr_core.citations.verdicts import EngineClaims, Judgement, Reviewer, State, Verdict, Withheld
+from fsr_core.citations.verdicts import Judgement, Reviewer, State, Verdict, Withheld
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
@@ -22,7 +22,7 @@ class Gate:
         self._sources = workspace.sources
         self.judgements = workspace.journal("verdicts", Judgement)
         self._withheld = workspace.journal("withheld", Withheld)
-        self._engine_claims = workspace.journal("claims", EngineClaims)
+        self._authorship = Authorship(workspace)
 
     def check(self, text: str, reviewer: Reviewer | None = None) -> list[Verdict]:
         """A verdict on each claim: the rules', then any kept judgement. A reviewer is asked about the rest."""
@@ -36,15 +36,19 @@ class Gate:
         latest = {j.key: j for j in sorted(judgements, key=lambda judgement: judgement.by == "analyst")}
         return [self._judged(verdict, latest) for verdict in verdicts]
 
+    def passes(self, text: str) -> bool:
+        """For a heading or a remark of a model's that reaches a report outside any section."""
+        return all(verdict.state != "failed" for verdict in self._apply_rules(split_claims(text)))
+
     def check_file(self, path: str) -> list[Verdict]:
         """Verdicts on the published text of a note or section, with the analyst's own sentences marked."""
-        known = self._written_by_engine(path)
+        known = self._authorship.written_by_engine(path)
         verdicts = self.check(self.published(path))
         return [replace(v, by_hand=fingerprint(v.claim.text) not in known) for v in verdicts]
 
     def published(self, path: str) -> str:
         """A file's text without what rests on a struck source. The file keeps it, so a strike can be undone."""
-        return self._without_struck(self._workspace.files.read(path).text)
+        return self.without_struck(self._workspace.files.read(path).text)
 
     def screen(self, path: str, text: str) -> tuple[str, list[Withheld]]:
         """The text without its failing claims, and those. Removing a row can fail one computed from it."""
@@ -58,34 +62,24 @@ class Gate:
         return text.strip() + "\n", withheld
 
     def admit(self, path: str, text: str, *, replaces: str | None, keep_withheld: bool = False) -> list[Withheld]:
-        """Save an engine's text without its failing claims, and with the sentences that the analyst had put there.
+        """Save an engine's text without its failing claims, and with the analyst's own edits to the file kept.
 
         What an earlier text of this file had withheld leaves the analyst's queue, unless `keep_withheld`.
         """
-        by_hand = self.hand_written(path)
-        theirs = {claim.text for claim, _ in by_hand}
-        text, withheld = self.screen(path, text)
-        withheld = [item for item in withheld if item.text not in theirs]
-        self.record_engine_claims(path, [claim for claim in split_claims(text) if claim.text not in theirs])
-        for claim, after in by_hand:
-            if claim.text not in text:
-                text = insert_claim(text, claim, after)
-        save = self._workspace.files.save if by_hand else self._workspace.save_as_engine
-        save(path, text, replaces=replaces)
+        edits = self._authorship.hand_edits(path, self.published(path))
+        text, withheld = self.screen(path, edits.without_deleted(text))
+        self._authorship.record(path, text, edits)
+        save = self._workspace.files.save if edits.written else self._workspace.save_as_engine
+        save(path, edits.with_written(text), replaces=replaces)
+        withheld = [item for item in withheld if all(item.text != claim.text for claim, _ in edits.written)]
         self.close(*(item for item in self.withheld() if item.path == path and not keep_withheld))
         self._withheld.add(*withheld)
         return withheld
 
-    def record_engine_claims(self, path: str, claims: Sequence[Claim]) -> None:
-        self._engine_claims.add(EngineClaims(path=path, claims=tuple(fingerprint(claim.text) for claim in claims)))
-
-    def hand_written(self, path: str) -> list[tuple[Claim, str]]:
-        """The analyst's claims in a file, each with the text of the claim before it."""
-        if not self._workspace.edited_by_hand(path):
-            return []
-        known, claims = self._written_by_engine(path), split_claims(self.published(path))
-        before = ["", *(claim.text for claim in claims)]
-        return [(claim, before[n]) for n, claim in enumerate(claims) if fingerprint(claim.text) not in known]
+    def preview(self, path: str, text: str) -> str:
+        """What `admit` would save."""
+        edits = self._authorship.hand_edits(path, self.published(path))
+        return edits.with_written(self.screen(path, edits.without_deleted(text))[0])
 
     def withheld(self) -> list[Withheld]:
         latest = {(item.path, item.text): item for item in self._withheld.read()}
@@ -94,10 +88,7 @@ class Gate:
     def close(self, *items: Withheld) -> None:
         self._withheld.add(*(item.model_copy(update={"closed": True}) for item in items))
 
-    def _written_by_engine(self, path: str) -> set[str]:
-        return {claim for record in self._engine_claims.read() if record.path == path for claim in record.claims}
-
-    def _without_struck(self, text: str) -> str:
+    def without_struck(self, text: str) -> str:
         struck = self._sources.struck()
         if not any(f"{id}." in text for id in struck):
             return text

@@ -9,7 +9,7 @@ from fsr_core.citations.labels import Labels, labels_for
 from fsr_core.citations.limits import Limit, find_limits, summarise
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.verdicts import Verdict
-from fsr_core.errors import FsrError
+from fsr_core.errors import NoReportError
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.source_file import Source
@@ -75,7 +75,7 @@ def report_labels(workspace: Workspace, folder: ReportFolder, outline: Outline |
 
 
 def compose(workspace: Workspace, name: str = "") -> Report:
-    """Raises FsrError until at least one section is written."""
+    """Raises NoReportError until at least one section is written."""
     folder, gate = workspace.report(name), Gate(workspace)
     outline = folder.outline()
     paths = {section: folder.section_path(section.id) for section in (outline.sections if outline else ())}
@@ -85,7 +85,9 @@ def compose(workspace: Workspace, name: str = "") -> Report:
         if (text := gate.published(path)).strip()
     )
     if outline is None or not parts:
-        raise FsrError(f"No report has been written in {workspace.root.name} yet. Resume the research to write it.")
+        raise NoReportError(
+            f"No report has been written in {workspace.root.name} yet. Resume the research to write it."
+        )
     labels = report_labels(workspace, folder, outline)
     limits = find_limits(workspace, {p.section.title: p.verdicts for p in parts if p.section.role == "body"})
     lines = [escape(line) + (f" [{', '.join(ids)}]" if ids else "") for line, ids in summarise(limits, labels)]

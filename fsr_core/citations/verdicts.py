@@ -61,10 +61,3 @@ class Withheld(Record):
     """The claim that stood before it."""
     reason: str
     closed: bool = False
-
-
-class EngineClaims(Record):
-    """Fingerprints of the claims that an engine wrote into a file. The others there are the analyst's."""
-
-    path: str
-    claims: tuple[str, ...]

@@ -5,7 +5,9 @@ from pathlib import PurePosixPath
 
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import escape
+from fsr_core.retrieval.web.urls import canonical
 from fsr_core.workspace.outline import Section
+from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import NOTES, Workspace
 
 INDEX = "index.md"
@@ -23,6 +25,13 @@ def cited_passages(workspace: Workspace, notes: list[str] | None = None) -> list
     return [id for id in dict.fromkeys(ids) if id.partition(".")[0] not in struck]
 
 
+def given_sources(workspace: Workspace) -> list[Source]:
+    """The analyst's own documents and URLs, which no web search would lead to."""
+    origins = workspace.sources.origins()
+    seeded = {origins[origin].id for origin in map(canonical, workspace.settings.seed_urls) if origin in origins}
+    return [source for source in workspace.sources.live() if not source.url or source.id in seeded]
+
+
 def short_name(note: str) -> str:
     """A note's path as outlines and models write it: `sales/trend.md`."""
     return note.removeprefix(f"{NOTES}/")
@@ -38,6 +47,10 @@ def notes_for(workspace: Workspace, section: Section) -> list[str]:
 def note_title(workspace: Workspace, note: str) -> str:
     heading = re.search(r"^#+ +(.+)", workspace.files.read(note).text, re.MULTILINE)
     return heading[1].replace("\\", "") if heading else PurePosixPath(note).stem.replace("-", " ")
+
+
+def overview(workspace: Workspace) -> str:
+    return _TREE.sub("", workspace.files.read(INDEX).text)
 
 
 def update_index(workspace: Workspace, overview: str = "") -> None:

@@ -1,7 +1,7 @@
 """The method, from topic to report. Each step looks at the files first, so resuming is running it again."""
 
 from fsr_core.errors import CapReachedError, FsrError, PausedError
-from fsr_core.research import building, knowledge, writing
+from fsr_core.research import building, filing, knowledge, writing
 from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.engines import Builder
 from fsr_core.research.extractive.builder import ExtractiveBuilder
@@ -41,6 +41,7 @@ def read_what_was_given(run: Run) -> None:
         with run.session("documents", "Reading your documents") as session:
             run.library.attach(documents, lambda text: run.doing(session, text))
             run.library.read_all(urls)
+        filing.file_new_sources(run, knowledge.given_sources(run.workspace))
     if not run.settings.web and not run.workspace.sources.live():
         raise FsrError(knowledge.why_no_evidence(run.workspace))
 

@@ -85,8 +85,11 @@ class Desk:
         texts = {s: self._run.gate.published(self._report.section_path(s.id)) for s in outline.sections}
         written = tuple((s, text) for s, text in texts.items() if text.strip() and s.id not in {*due, section.id})
         assignment = Assignment(self._report, outline, section, session, instruction, texts.get(section, ""), written)
+        return self.carry_out(assignment)
+
+    def carry_out(self, assignment: Assignment) -> tuple[str, bool]:
         text, digest = self._by_either(lambda writer: writer.write(assignment))
-        return length.trimmed(text, section.words), digest
+        return length.trimmed(text, assignment.section.words), digest
 
     def _write(self, due: DueSection) -> None:
         section, path = due.section, self._report.section_path(due.section.id)

@@ -31,18 +31,21 @@ class Library:
         self._workspace = workspace
         self._sources = workspace.sources
         self._checkpoint = checkpoint
-        self.web = Web(workspace.settings, credentials, checkpoint)
+        settings = workspace.settings
+        # With the web off nothing is searched for, and only the analyst's own URLs are opened.
+        self.web = Web(settings.changed(web=settings.web or bool(settings.seed_urls)), credentials, checkpoint)
         self._answered = {_same_words(q.text): q for q in workspace.queries.read() if q.scope == "web" and q.results}
         self._unreadable: dict[str, UnreadableError] = {}
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._copies, self._compared = Copies(), set[str]()
         # A URL that a model composed could carry private text out, so only these are opened, as they were given.
-        self._given: dict[str, str] = {}
-        self.allow(*workspace.settings.seed_urls, *_URL.findall(workspace.topic))
+        self._given = {canonical(url): url for url in settings.seed_urls}
+        self.allow(*_URL.findall(workspace.topic))
         self.allow(*(url for query in self._answered.values() for url, _, _ in query.results))
 
     def allow(self, *urls: str) -> None:
-        self._given.update((canonical(url), url) for url in urls)
+        if self._workspace.settings.web:
+            self._given.update((canonical(url), url) for url in urls)
 
     def attach(self, paths: Sequence[Path], progress: Callable[[str], None]) -> None:
         """Archive the files that are not archived yet. One that cannot be read is named, and the rest go on."""
@@ -66,6 +69,8 @@ class Library:
 
     def search(self, query: str, *, again: bool = False) -> list[Hit]:
         """A query that was answered before gets that answer, unless `again`. Raises SearchError."""
+        if not self._workspace.settings.web:
+            raise SearchError("No search was made: the web is off for this research.")
         key = _same_words(query)
         with self._locks[key]:
             if again or key not in self._answered:
@@ -82,7 +87,7 @@ class Library:
                 raise self._unreadable[origin]
             source = self._sources.origins().get(origin) or self._fetch(origin)
         if not self._sources.state(source.id).live:
-            raise UnreadableError(f"{url} was struck by the analyst.")
+            raise UnreadableError(f"{url} is no longer a source of this research.")
         return source
 
     def read_all(self, urls: Sequence[str]) -> list[Source | UnreadableError]:

@@ -123,7 +123,8 @@ class Folder:
 
     def remove(self, name: str) -> None:
         with self.locked(), naming(self.path(name), "remove"):
-            self._keep(name, self.read(name).text)
+            if text := self.read(name).text:
+                self._keep(name, text)
             self.path(name).unlink(missing_ok=True)
 
     def versions(self, name: str) -> list[EarlierVersion]:

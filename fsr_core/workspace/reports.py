@@ -1,6 +1,7 @@
 """One report's files: its outline, its sections and the assembled `report.md`."""
 
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -89,6 +90,12 @@ class ReportFolder:
     def withdraw(self, id: str, instruction: str) -> None:
         """Take back one `reopen`."""
         self._marks.add(SectionMark(path=self.section_path(id), reopened=instruction, withdrawn=True))
+
+    def reopened_for(self, instruction: str) -> list[str]:
+        """Ids of the sections that were reopened with it, whether or not they have been rewritten since."""
+        latest = {mark.path: mark for mark in self._marks.read() if mark.reopened == instruction}
+        paths = (path for path, mark in latest.items() if not mark.withdrawn)
+        return [PurePosixPath(path).stem for path in paths if path == self.section_path(PurePosixPath(path).stem)]
 
     def due(self) -> list[DueSection]:
         """The sections that the writer has to write, in the outline's order."""

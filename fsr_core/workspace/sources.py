@@ -45,6 +45,8 @@ class SourceState(Record):
     struck: bool = False
     purged: bool = False
     superseded_by: str = ""
+    gone: bool = False
+    """The page or file no longer exists. What was archived still opens."""
     copy_of: str = ""
     """An earlier source with the same text, which makes this one no independent support."""
     type: str = ""
@@ -53,7 +55,7 @@ class SourceState(Record):
 
     @property
     def live(self) -> bool:
-        return not (self.struck or self.purged or self.superseded_by)
+        return not (self.struck or self.purged or self.superseded_by or self.gone)
 
 
 class Archive:
@@ -104,13 +106,19 @@ class Archive:
         if origin not in (source.origin, *known):
             self.set_state(source.id, other_origins=(*known, origin))
 
+    def purge(self, source: Source) -> None:
+        """Delete its text and original. The front matter stays, so that its id is not given out again."""
+        self.set_state(source.id, purged=True)
+        write_atomically(self._folder.path(source.path), source_file.render(source, []))
+        self._folder.path(source.original_path).unlink(missing_ok=True)
+
     def all(self) -> list[Source]:
         with self._lock:
             self._scan()
             return sorted(self._by_id.values(), key=lambda source: source.number)
 
     def live(self) -> list[Source]:
-        """Those that may be retrieved: not struck, purged or superseded."""
+        """Those that may be retrieved: not struck, purged, superseded or gone."""
         gone = self.not_live()
         return [source for source in self.all() if source.id not in gone]
 

@@ -1,0 +1,3 @@
+from fsr_core.cli import main
+
+main()

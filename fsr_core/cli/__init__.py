@@ -1,0 +1,25 @@
+"""The `fsr` command: parse, call, print. Each command imports what it needs, so that `--help` is instant."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from fsr_core.cli.parser import build_parser
+from fsr_core.errors import FsrError
+
+
+def main(argv: Sequence[str] | None = None) -> NoReturn:
+    arguments = build_parser().parse_args(argv)
+    module, _, function = arguments.handler.partition(":")
+    try:
+        sys.exit(getattr(import_module(f"{__name__}.{module}"), function)(arguments) or 0)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    except (FsrError, OSError) as error:
+        sys.exit(f"fsr: {' '.join(str(error).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)

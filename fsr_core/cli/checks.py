@@ -1,0 +1,70 @@
+"""`fsr check` and `fsr strike`."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+
+from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.verdicts import STATE_NAMES
+from fsr_core.cli.display import printable
+from fsr_core.research import audit, striking
+from fsr_core.workspace.workspace import Workspace
+
+LIMIT_NAMES = {
+    "conflict": "Open conflict",
+    "not_found": "Not found",
+    "open": "Not researched",
+    "unread": "Not read",
+    "one_source": "Rests on one source",
+    "old_sources": "Rests on old sources",
+}
+
+
+def check(arguments: Namespace) -> int:
+    if arguments.claims:
+        return _check_claims(arguments)
+    workspace = Workspace(arguments.workspace)
+    written = [report for report in workspace.reports() if not report.name or report.outline()]
+    audits = [audit.audit(workspace, report.name) for report in written]
+    for report, found in zip(written, audits, strict=True):
+        states = Counter(STATE_NAMES[verdict.state] for part in found.report.parts for verdict in part.verdicts)
+        lines = [f"{report.path}: {', '.join(f'{count} {state}' for state, count in states.most_common())}"]
+        failed = {verdict.claim.text for verdict in found.failures}
+        lines += (f"FAILS: {verdict.claim.text}\n  {verdict.reason}" for verdict in found.failures)
+        lines += (
+            f"{'Withheld' if doubt.withheld else 'Doubtful'}: {doubt.claim.text}\n  {doubt.reason}"
+            for doubt in found.doubts
+            if doubt.withheld or doubt.claim.text not in failed
+        )
+        lines += (f"{LIMIT_NAMES[limit.kind]}: {limit.subject}" for limit in found.report.limits)
+        print(printable("\n".join(lines)))
+    for path in audits[0].damaged_sources:
+        print(f"Changed since it was archived (its hash no longer matches): {path}")
+    return int(any(found.failures for found in audits))
+
+
+def strike(arguments: Namespace) -> None:
+    workspace, source = Workspace(arguments.workspace), arguments.source.upper()
+    resting = striking.resting_on(workspace, source)
+    change = striking.unstrike if arguments.undo else striking.purge if arguments.purge else striking.strike
+    change(workspace, source)
+    for reliance in resting:
+        print(printable("\n  ".join([reliance.path, *(strip_citations(claim.text) for claim in reliance.claims)])))
+    due = sum(len(report.due()) for report in workspace.reports())
+    print(f"{source} is {'restored' if arguments.undo else 'purged' if arguments.purge else 'struck'}.", end=" ")
+    print(f"`fsr resume` rewrites the {due} reopened sections." if due else "No section has to be rewritten.")
+
+
+def _check_claims(arguments: Namespace) -> int:
+    from fsr_core.research.claim_files import check_rows, read_rows, review_rows
+
+    rows = read_rows(arguments.claims)
+    if arguments.backbone:
+        from fsr_core.cli.options import own_credentials
+
+        results = review_rows(rows, arguments.backbone, own_credentials(arguments.base_url))
+    else:
+        results = check_rows(rows)
+    for row, reason in zip(rows, results, strict=True):
+        print(json.dumps({"id": row.id, "flagged": bool(reason), "reason": reason}))
+    return 0

@@ -1,0 +1,63 @@
+"""The commands that read a file in or write one out."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from fsr_core.cli.display import printable
+from fsr_core.errors import FsrError
+from fsr_core.workspace import catalog
+from fsr_core.workspace.files import naming, write_atomically
+from fsr_core.workspace.passages import Document
+from fsr_core.workspace.workspace import Workspace
+
+
+def read(arguments: Namespace) -> None:
+    document = _fetch(arguments.source) if "://" in arguments.source else _open(Path(arguments.source))
+    blocks, heading = [f"# {document.title}"], document.title
+    for passage in document.passages:
+        if passage.heading not in (heading, ""):
+            blocks.append(f"## {passage.heading}")
+        heading = passage.heading
+        blocks.append(passage.text)
+    blocks += (f"[Not read: {part}]" for part in document.unread)
+    print(printable("\n\n".join(blocks)))
+
+
+def export(arguments: Namespace) -> None:
+    from fsr_core.export import formats
+
+    workspace, output = Workspace(arguments.workspace), arguments.output.expanduser()
+    if output.resolve().is_relative_to(workspace.root) and output.suffix.lower() == ".md" and output.exists():
+        raise FsrError(f"{output} is one of the workspace's own files. Choose another name.")
+    write_atomically(output, formats.export(workspace, output.suffix.lower().lstrip("."), arguments.report))
+    print(output)
+
+
+def import_zip(arguments: Namespace) -> None:
+    from fsr_core.export.bundle import import_workspace
+
+    with naming(arguments.zip, "read"):
+        data = arguments.zip.read_bytes()
+    workspace = import_workspace(data, arguments.workspace or catalog.new_folder(arguments.zip.stem))
+    catalog.register(workspace)
+    print(workspace.root)
+
+
+def _open(path: Path) -> Document:
+    from fsr_core.retrieval.documents import read_files
+
+    attached = next(read_files([path.expanduser()]))
+    if attached.document is None:
+        raise FsrError(f"{path} could not be read: {attached.problem}")
+    return attached.document
+
+
+def _fetch(url: str) -> Document:
+    from contextlib import closing
+
+    from fsr_core.cli.options import own_credentials
+    from fsr_core.retrieval.web.client import Web
+    from fsr_core.settings import Settings
+
+    with closing(Web(Settings(), own_credentials())) as web:
+        return web.read(url).document

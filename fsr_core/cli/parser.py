@@ -1,0 +1,120 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
+from typing import NoReturn
+
+from fsr_core.cli.lab_parser import add_lab_commands
+
+SPEC = "extractive, anthropic:MODEL, openai:MODEL or compatible:MODEL"
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+
+
+def build_parser() -> ArgumentParser:
+    parser = Parser(prog="fsr", description="Deep research in which every claim opens the passage that supports it.")
+    parser.add_argument("--port", type=int, help="the dashboard's port")
+    parser.set_defaults(handler="services:app")
+    commands = parser.add_subparsers(title="commands (with none, the dashboard)", metavar="COMMAND")
+
+    def command(name: str, handler: str, help: str, *, on_workspace: bool = True) -> ArgumentParser:
+        added = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
+        added.set_defaults(handler=handler)
+        if on_workspace:
+            added.add_argument("workspace", type=Path, metavar="DIR", help="the research's folder")
+        return added
+
+    command("app", "services:app", "open the dashboard", on_workspace=False).add_argument("--port", type=int)
+
+    run = command("run", "runs:run", "research a topic and write the report", on_workspace=False)
+    run.add_argument("topic", metavar="TOPIC")
+    run.add_argument("--workspace", type=Path, metavar="DIR", help="a new or empty folder; default: under FSR_HOME")
+    run.add_argument("--stop-after", choices=["plan", "outline"], help="pause there; `fsr resume` carries on")
+    add_run_options(run)
+    _add_report_options(run)
+    run.add_argument("--audience", help="who will read it")
+    run.add_argument(
+        "--heading", action="append", dest="headings", metavar="TEXT", help="a section of your own outline"
+    )
+
+    resume = command("resume", "runs:resume", "carry on from the files, or go deeper")
+    resume.add_argument("--question", action="append", default=[], help="a further question to research")
+    add_run_options(resume)
+
+    report = command("report", "runs:report", "write another report from the same knowledge base")
+    report.add_argument("name", metavar="NAME", help="its folder under reports/")
+    _add_report_options(report)
+
+    refresh = command("refresh", "runs:refresh", "read the sources again and propose a redline")
+    refresh.add_argument("--accept", action="store_true", help="accept every redraft")
+
+    ask = command("ask", "answers:ask", "answer a question from the knowledge base alone")
+    ask.add_argument("question", metavar="QUESTION")
+    ask.add_argument("--keep", action="store_true", help="keep the answer as a note")
+
+    check = command("check", "checks:check", "check a report's claims, or a file of claims", on_workspace=False)
+    subject = check.add_mutually_exclusive_group(required=True)
+    subject.add_argument("workspace", type=Path, metavar="DIR", nargs="?")
+    subject.add_argument("--claims", type=Path, metavar="FILE.jsonl", help="rows of id, claim and evidence")
+    check.add_argument("--backbone", metavar="SPEC", help="with --claims, a model that reviews what the rules pass")
+    check.add_argument("--base-url", metavar="URL")
+
+    strike = command("strike", "checks:strike", "take a source out of a research")
+    strike.add_argument("source", metavar="SOURCE", help="its id, such as S12")
+    how = strike.add_mutually_exclusive_group()
+    how.add_argument("--undo", action="store_true", help="put it back")
+    how.add_argument("--purge", action="store_true", help="also delete its archived text, for good")
+
+    command("status", "runs:status", "show where a research stands and what it has cost")
+
+    read = command("read", "files:read", "print the text that would be archived", on_workspace=False)
+    read.add_argument("source", metavar="FILE_OR_URL")
+
+    export = command("export", "files:export", "export a report, or the workspace as a zip")
+    export.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FILE", help="md, pdf, docx, html, xlsx or zip"
+    )
+    export.add_argument("--report", default="", metavar="NAME", help="a further report, in place of the main one")
+
+    unpack = command("import", "files:import_zip", "unpack an exported workspace", on_workspace=False)
+    unpack.add_argument("zip", type=Path, metavar="FILE.zip")
+    unpack.add_argument("--workspace", type=Path, metavar="DIR", help="default: under FSR_HOME")
+
+    add_lab_commands(
+        command("eval", "", "sweeps, public benchmarks and ablations", on_workspace=False), add_run_options
+    )
+    command("worker", "services:worker", "run queued researches", on_workspace=False)
+    return parser
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    engines = parser.add_argument_group("engines")
+    engines.add_argument("--backbone", metavar="SPEC", help=f"{SPEC}; default: a provider whose key is set")
+    engines.add_argument("--builder", metavar="SPEC", help="the backbone that researches")
+    engines.add_argument("--writer", metavar="SPEC", help="the backbone that writes")
+    engines.add_argument("--helper", metavar="SPEC", help="a small model that condenses pages and reviews claims")
+    engines.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
+    engines.add_argument("--window", type=int, metavar="TOKENS", help="the context window, if the server does not say")
+    budget = parser.add_argument_group("budget")
+    budget.add_argument("--rounds", type=int, metavar="N", help="builder rounds in all (default 3)")
+    budget.add_argument("--workers", type=int, metavar="N", help="sessions at once (default 6)")
+    budget.add_argument("--max-cost", type=float, metavar="USD", help="the cap (default 10)")
+    budget.add_argument("--max-tokens", type=int, metavar="N", help="the cap for a model with no known price")
+    sources = parser.add_argument_group("sources")
+    sources.add_argument("--docs", type=Path, action="append", default=[], metavar="PATH", help="a file or folder")
+    sources.add_argument("--url", action="append", default=[], metavar="URL", help="a page to read first")
+    sources.add_argument("--web", action=BooleanOptionalAction, help="search the web; off by default with --docs")
+    sources.add_argument("--search", choices=["tavily", "searxng"])
+    sources.add_argument("--allow-domain", action="append", dest="allow_domains", metavar="DOMAIN")
+    sources.add_argument("--deny-domain", action="append", dest="deny_domains", metavar="DOMAIN")
+    sources.add_argument("--since", metavar="YYYY-MM-DD", help="only pages published from then")
+    sources.add_argument("--until", metavar="YYYY-MM-DD", help="only pages published up to then")
+
+
+def _add_report_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--words", type=int, metavar="N", help="the most words in the body (default 3000)")
+    parser.add_argument("--language", help="default: the topic's")
+    parser.add_argument("--instructions", metavar="TEXT", help="standing instructions for the agents")

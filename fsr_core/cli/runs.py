@@ -1,0 +1,107 @@
+"""The commands that run a research."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from fsr_core.cli.display import printable, showing_progress
+from fsr_core.cli.options import given_settings, new_settings, own_credentials
+from fsr_core.errors import BusyError
+from fsr_core.jobs.accounts import credentials_of
+from fsr_core.research import deeper, redline
+from fsr_core.research import refresh as refreshing
+from fsr_core.research import status as standing
+from fsr_core.research.estimate import estimate
+from fsr_core.research.pipeline import research
+from fsr_core.research.run import open_backbones
+from fsr_core.research.start import checked_documents, create_research
+from fsr_core.settings import EXTRACTIVE, Credentials
+from fsr_core.workspace import catalog
+from fsr_core.workspace.records import RunMark
+from fsr_core.workspace.reports import ReportRequest
+from fsr_core.workspace.workspace import Workspace
+
+EXIT_CODES = {"cut_short": 3, "stopped": 130}
+
+
+def run(arguments: Namespace) -> int:
+    credentials = own_credentials(arguments.base_url)
+    settings = new_settings(arguments, credentials)
+    workspace = create_research(
+        arguments.topic, settings, documents=arguments.docs, folder=arguments.workspace, credentials=credentials
+    )
+    catalog.register(workspace, base_url=arguments.base_url)
+    print(f"Workspace: {workspace.root}", file=sys.stderr)
+    if {settings.builder, settings.writer} != {EXTRACTIVE}:
+        expected = estimate(settings)
+        cost = f"capped at {settings.max_tokens:,} tokens, since the model has no known price"
+        if expected.cost is not None:
+            cost = f"${expected.cost:.2f}, capped at ${settings.max_cost:g}"
+        print(f"Estimate: about {max(expected.seconds / 60, 1):.0f} min, {cost}.", file=sys.stderr)
+    return _execute(workspace, research)
+
+
+def resume(arguments: Namespace) -> int:
+    workspace, given = _idle(arguments), given_settings(arguments)
+    entry = catalog.entry_of(workspace)
+    entry = entry.model_copy(update={"base_url": arguments.base_url or entry.base_url})
+    # Everything is checked before anything is changed.
+    open_backbones(workspace.settings.changed(**given, seed_urls=arguments.url), credentials_of(entry))
+    checked_documents(arguments.docs)
+    catalog.register(workspace, base_url=entry.base_url)
+    deeper.change_writer(workspace, given.get("writer", workspace.settings.writer))
+    workspace.change(**given)
+    deeper.go_deeper(workspace, questions=arguments.question, documents=arguments.docs, urls=arguments.url)
+    return _execute(workspace, research)
+
+
+def report(arguments: Namespace) -> int:
+    workspace = _idle(arguments)
+    request = ReportRequest(
+        instructions=arguments.instructions or "", language=arguments.language or "", words=arguments.words
+    )
+    return _execute(workspace, research, deeper.add_report(workspace, arguments.name, request).path)
+
+
+def refresh(arguments: Namespace) -> int:
+    workspace = Workspace(arguments.workspace)
+    code = _execute(workspace, refreshing.refresh, redline.CHANGES)
+    proposals = redline.pending(workspace)
+    for proposal in proposals:
+        print(printable("\n  ".join([f"\n{proposal.title}", *redline.what_changed(proposal)])))
+        if arguments.accept:
+            redline.accept(workspace, proposal)
+    if proposals:
+        decide = "Accept them all with --accept, or decide one by one on the dashboard."
+        print(f"\n{'All accepted.' if arguments.accept else decide}")
+    return code
+
+
+def status(arguments: Namespace) -> None:
+    workspace = Workspace(arguments.workspace)
+    now = standing.status(workspace)
+    print(printable(f"{workspace.manifest.title}\n{now.state.replace('_', ' ').capitalize()}. {now.message}"))
+    for done in workspace.rounds.read():
+        print(f"Round {done.number}: {done.sources} sources, {done.notes} notes, {done.cited_passages} passages cited")
+    for (role, number), spent in standing.by_role_and_round(workspace).items():
+        print(f"{role.capitalize()}{f', round {number}' if number else ''}: {spent}")
+
+
+def _idle(arguments: Namespace) -> Workspace:
+    workspace = Workspace(arguments.workspace)
+    if workspace.is_running():
+        raise BusyError(f"{workspace.root} is being run by another process. Stop that one first.")
+    return workspace
+
+
+def _execute(workspace: Workspace, job: Callable[[Workspace, Credentials], RunMark], result: str = "report.md") -> int:
+    with showing_progress(workspace):
+        ending = job(workspace, credentials_of(catalog.entry_of(workspace)))
+    if (spent := standing.total(workspace.spending.read())).calls:
+        print(f"Spent so far: {spent}.", file=sys.stderr)
+    print(ending.message)
+    if ending.state == "paused":
+        print(workspace.root / ("outline.md" if workspace.report().outline() else "todos.md"))
+    elif ending.state != "stopped" and (workspace.root / result).exists():
+        print(workspace.root / result)
+    return EXIT_CODES.get(ending.state, 0)

@@ -1,0 +1,15 @@
+"""The commands that keep running."""
+
+from argparse import Namespace
+
+
+def app(arguments: Namespace) -> None:
+    from fsr_core.jobs.server import serve
+
+    serve(arguments.port)
+
+
+def worker(_: Namespace) -> None:
+    from fsr_core.jobs.queue import work
+
+    work()

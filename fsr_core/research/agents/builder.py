@@ -1,0 +1,182 @@
+"""The Context Builder on a language model."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pydantic import BaseModel, Field
+
+from fsr_core.errors import FsrError, ToolError
+from fsr_core.react.history import bounded
+from fsr_core.react.tools import Finished, Tool, tool
+from fsr_core.research import knowledge
+from fsr_core.research.agents import briefings
+from fsr_core.research.agents.briefings import blocks, listing
+from fsr_core.research.agents.browsing import Browsing
+from fsr_core.research.agents.notes import Disagreement, Notebook
+from fsr_core.research.agents.reading import Reading
+from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.engines import Gathered, Plan
+from fsr_core.research.run import Run
+from fsr_core.workspace.sources import Reliability
+from fsr_core.workspace.todos import Todo
+
+MOST_TODOS = 8
+MOST_OPENING_SEARCHES = 5
+LAST_ROUND = (
+    "No round is left, so todos will be shown to the reader as not researched. Give at most two, with no searches."
+)
+
+
+class Question(BaseModel):
+    question: str = Field(min_length=1)
+    folder: str = Field(description="Two or three words")
+    searches: list[str] = []
+
+
+class Rating(BaseModel):
+    ids: list[str] = Field(description="Sources that you cited, such as S12")
+    type: str = Field(description="Such as filing, paper, news, vendor, blog")
+    reliability: Reliability
+
+
+class AgentBuilder:
+    def __init__(self, run: Run) -> None:
+        self._run, self._workspace = run, run.workspace
+
+    def plan(self) -> Plan:
+        run = self._run
+
+        def submit_plan(overview: str, questions: list[Question]) -> Finished:
+            """`overview` says in a sentence or two how you read the request."""
+            if not questions:
+                raise ToolError("Give at least one question.")
+            return Finished(Plan(_todos(questions), overview, f"Planned {len(questions)} questions."))
+
+        def briefing(tokens: int) -> str:
+            sources = (briefings.source_line(self._workspace, source) for source in self._workspace.sources.live())
+            reach = "the web and any sources listed here" if run.settings.web else "only the sources listed here"
+            return blocks(
+                briefings.request(run),
+                ("headings_of_the_report", "\n".join(run.settings.headings)),
+                ("sources", f"Searches reach {reach}.\n{listing(sources, min(tokens, 2500))}"),
+            )
+
+        ending = converse(run, "builder", "plan", prompt("plan"), briefing, [tool(submit_plan)])
+        if ending.name != "finished":
+            raise FsrError(
+                f"{run.settings.builder} gave no plan ({ending.name.replace('_', ' ')}). "
+                "Choose a stronger builder, or the extractive one, and resume."
+            )
+        plan: Plan = ending.value
+        return plan
+
+    def gather(self, todo: Todo, session: str) -> Gathered:
+        run, workspace = self._run, self._workspace
+        reading, notebook = Reading(run, "builder", session, todo.question), Notebook(run, session, todo.folder)
+        browsing = Browsing(run, session, reading)
+
+        def finish(
+            not_found: Sequence[str] = (), sources: Sequence[Rating] = (), conflicts: Sequence[Disagreement] = ()
+        ) -> Finished:
+            """End, once the checklist is met. `not_found`: a few words on each important thing that no source had."""
+            if not workspace.notes(todo.folder) and not not_found:
+                raise ToolError("You have saved no note. Write one, or say in not_found what could not be found.")
+            for rating in sources:
+                for source in filter(None, map(workspace.sources.get, rating.ids)):
+                    workspace.sources.set_state(source.id, type=rating.type[:40], reliability=rating.reliability)
+            missing.update(dict.fromkeys(filter(run.gate.passes, not_found)))
+            notebook.close(conflicts)
+            return Finished()
+
+        def briefing(tokens: int) -> str:
+            reading.forget_shown()
+            others = (f"- {other.question}" for other in workspace.todos.all() if other.question != todo.question)
+            return blocks(
+                briefings.request(run),
+                briefings.checklist(workspace, "Knowledge base"),
+                ("colleagues_questions", listing(others, tokens // 12)),
+                briefings.queries_tried(workspace, tokens // 20) if run.round > 1 else ("", ""),
+                ("your_notes_so_far", briefings.notes(run, workspace.notes(todo.folder), tokens // 4)),
+                ("opening_searches", self._opening_searches(todo, reading, browsing, tokens // 2)),
+                ("your_question", todo.question),
+            )
+
+        missing: dict[str, None] = {}
+        web = [tool(browsing.search_web), tool(browsing.read_webpage)] if run.settings.web else []
+        tools = [*web, *_workspace_tools(reading, notebook), tool(finish, ordered=True)]
+        ending = converse(run, "builder", session, prompt("gather"), briefing, tools, max_turns=12)
+        notes = len(workspace.notes(todo.folder))
+        if ending.name != "finished":
+            return Gathered(False, f"the session ended early ({ending.name.replace('_', ' ')}); the todo stays open.")
+        if browsing.searches_failed and not notes:
+            return Gathered(False, "the search failed; the todo stays open.")
+        return Gathered(True, f"{notes} note{'s' * (notes != 1)} in {todo.folder}/.", tuple(missing))
+
+    def review(self, *, last: bool) -> Plan:
+        run, workspace, session = self._run, self._workspace, f"round-{self._run.round}-review"
+        reading, notebook = (
+            Reading(run, "builder", session, workspace.topic),
+            Notebook(run, session, "across-questions"),
+        )
+
+        def finish(
+            todos: Sequence[Question] = (), conflicts: Sequence[Disagreement] = (), overview: str = ""
+        ) -> Finished:
+            """End the review."""
+            notebook.close(conflicts)
+            sound = [todo for todo in todos if not last or run.gate.passes(todo.question)]
+            return Finished(Plan(_todos(sound), overview, f"Round {run.round} review: {len(sound)} new todos."))
+
+        def briefing(tokens: int) -> str:
+            todos = (f"[{todo.status}] {todo.question} ({todo.folder}/)" for todo in workspace.todos.all())
+            return blocks(
+                briefings.request(run),
+                briefings.checklist(workspace, "Knowledge base"),
+                ("overview", bounded(knowledge.overview(workspace), tokens // 20)),
+                ("todos", listing(todos, tokens // 8)),
+                ("notes", briefings.notes(run, workspace.notes(), tokens * 2 // 3)),
+                briefings.open_points(workspace, tokens // 12),
+                ("round", LAST_ROUND) if last else briefings.queries_tried(workspace, tokens // 12),
+            )
+
+        tools = [tool(reading.read_file), tool(reading.grep), *_note_tools(notebook), tool(finish, ordered=True)]
+        with run.session(session, "Checking the notes against the checklist"):
+            ending = converse(run, "builder", session, prompt("review_knowledge"), briefing, tools)
+        return ending.value or Plan((), summary=f"Round {run.round} review ended early ({ending.name}).")
+
+    def _opening_searches(self, todo: Todo, reading: Reading, browsing: Browsing, tokens: int) -> str:
+        """Run by code, which saves the session its first turn."""
+        has_documents = bool(knowledge.given_sources(self._workspace))
+        ways = [browsing.search_web] * self._run.settings.web + [reading.search_archive] * has_documents
+        searches = [(way, query) for query in todo.searches[:MOST_OPENING_SEARCHES] or [todo.question] for way in ways]
+
+        def search(number: int) -> str:
+            way, query = searches[number]
+            try:
+                return f"> {query}\n{way(query).text}"
+            except ToolError as error:
+                return f"> {query}\n{error}"
+
+        with ThreadPoolExecutor(len(searches) or 1) as pool:
+            results = list(pool.map(search, range(len(searches))))
+        if (text := bounded("\n\n".join(results), tokens)) != "\n\n".join(results):
+            reading.forget_shown()
+        return text
+
+
+def _workspace_tools(reading: Reading, notebook: Notebook) -> list[Tool]:
+    return [
+        tool(reading.search_archive),
+        tool(reading.read_file),
+        tool(reading.ls),
+        tool(reading.grep),
+        *_note_tools(notebook),
+    ]
+
+
+def _note_tools(notebook: Notebook) -> list[Tool]:
+    return [tool(notebook.write_note, ordered=True), tool(notebook.edit_note, ordered=True)]
+
+
+def _todos(questions: Sequence[Question]) -> tuple[Todo, ...]:
+    return tuple(Todo(one.question, one.folder, tuple(one.searches)) for one in questions[:MOST_TODOS])

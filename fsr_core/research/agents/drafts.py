@@ -1,0 +1,50 @@
+"""A text on its way through the gate: its problems, told all at once, and edits that mend them in place."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from fsr_core.citations.claims import remove_claims, split_claims
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.verdicts import Reviewer, Verdict
+from fsr_core.errors import ToolError
+
+
+class Edit(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    old: str = Field(description="A problem's number, for its whole sentence or row, or exact text")
+    new: str = Field(description="Empty deletes")
+
+
+class Draft:
+    def __init__(self, gate: Gate, text: str, reviewer: Reviewer | None = None) -> None:
+        self._gate, self._reviewer = gate, reviewer
+        self.text = text
+        self.failed: list[Verdict] = []
+
+    def check(self) -> str:
+        """The numbered problems, or nothing."""
+        self.failed = [verdict for verdict in self._gate.check(self.text, self._reviewer) if verdict.state == "failed"]
+        return "\n".join(f"{n}. “{_opening(v.claim.text)}”: {v.reason}" for n, v in enumerate(self.failed, 1))
+
+    def edit(self, edits: Sequence[Edit]) -> None:
+        """All of the edits, or none."""
+        numbered = {str(n): verdict.claim.text for n, verdict in enumerate(self.failed, 1)}
+        text = self.text
+        for edit in edits:
+            text = replaced(text, numbered.get(edit.old, edit.old), edit.new, unique=edit.old not in numbered)
+        self.text = text
+
+
+def replaced(text: str, old: str, new: str, *, unique: bool = True) -> str:
+    count = text.count(old) if old else 0
+    if count == 0 or (count > 1 and unique):
+        raise ToolError(f"No edit was made: “{_opening(old)}” stands {count} times in the text, and must stand once.")
+    if not new.strip() and (claim := next((c for c in split_claims(text) if c.text == old.strip()), None)):
+        return remove_claims(text, [claim])
+    return text.replace(old, new, 1)
+
+
+def _opening(text: str) -> str:
+    return text if len(text) <= 70 else f"{text[:70]}…"

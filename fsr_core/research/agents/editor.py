@@ -1,0 +1,94 @@
+"""The report-level review: one reading of the whole, whose edits pass the gate like any other text."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pydantic import BaseModel
+
+from fsr_core.errors import ConflictError, ToolError
+from fsr_core.react.tools import Finished, tool
+from fsr_core.research.agents import briefings
+from fsr_core.research.agents.drafts import replaced
+from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.length import count_words
+from fsr_core.research.run import Run
+from fsr_core.workspace.outline import Section
+from fsr_core.workspace.reports import ReportFolder
+
+MOST_REOPENED = 2
+
+
+class SectionEdit(BaseModel):
+    section: int
+    old: str
+    new: str
+
+
+class Reopening(BaseModel):
+    section: int
+    instruction: str
+
+
+def review_report(run: Run, report: ReportFolder) -> None:
+    workspace, outline, session = run.workspace, report.outline(), f"{report.name}-report-review".lstrip("-")
+    sections = dict(enumerate(outline.sections if outline else (), 1))
+    # The analyst's sections are theirs, and a digest has to stay verbatim.
+    paths = {number: report.section_path(section.id) for number, section in sections.items()}
+    editable = [
+        n for n, path in paths.items() if not workspace.edited_by_hand(path) and path not in report.digest_paths()
+    ]
+    if not editable:
+        return
+
+    def finish(edits: Sequence[SectionEdit] = (), reopen: Sequence[Reopening] = ()) -> Finished:
+        """End the review."""
+        return Finished((edits, reopen))
+
+    def briefing(tokens: int) -> str:
+        texts = {f"section {n}: {section.title}": run.gate.published(paths[n]) for n, section in sections.items()}
+        request, checklist = briefings.request(run, report.request()), briefings.checklist(workspace, "Report")
+        return briefings.blocks(request, checklist, ("report", briefings.texts(texts, tokens)))
+
+    with run.session(session, "Reading the report as a whole"):
+        system, tools = prompt("review_report"), [tool(finish)]
+        ending = converse(
+            run, "writer", session, system, briefing, tools, on_text=lambda _: Finished(), largest_briefing=60_000
+        )
+        edits, reopen = ending.value or ((), ())
+
+        def apply(number: int) -> int:
+            own = [edit for edit in edits if edit.section == number]
+            return _apply(run, report, sections[number], own, session) if own else 0
+
+        made = sum(run.in_parallel(apply, editable))
+    reopened = [one for one in reopen if one.section in editable and one.instruction.strip()][:MOST_REOPENED]
+    for one in reopened:
+        report.reopen(sections[one.section].id, one.instruction)
+    workspace.log(f"Report review: {made} of {len(edits)} edits made, {len(reopened)} sections reopened.")
+
+
+def _apply(run: Run, report: ReportFolder, section: Section, edits: Sequence[SectionEdit], session: str) -> int:
+    """An edit that would lose a claim at the gate is dropped, since the sentence was sound before it."""
+    current = report.section(section.id)
+
+    def edited(text: str, edit: SectionEdit) -> str:
+        with suppress(ToolError):
+            return replaced(text, edit.old, edit.new)
+        return text
+
+    everything = current.text
+    for edit in edits:
+        everything = edited(everything, edit)
+    run.gate.check(everything, ModelReviewer(run, session))
+    text, made, limit = current.text, 0, max(section.words, count_words(current.text))
+    for edit in edits:
+        candidate = edited(text, edit)
+        # The call above has judged nearly every new sentence, so this one seldom asks the reviewer.
+        verdicts = run.gate.check(candidate, ModelReviewer(run, session))
+        if candidate != text and count_words(candidate) <= limit and all(v.state != "failed" for v in verdicts):
+            text, made = candidate, made + 1
+    with suppress(ConflictError):
+        run.gate.admit(report.section_path(section.id), text, replaces=current.version, keep_withheld=True)
+        return made
+    return 0

@@ -1,0 +1,91 @@
+"""The tools that write notes. What passes the gate is saved at once, so a session that dies loses nothing sound."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from pydantic import BaseModel, Field
+
+from fsr_core.citations.markers import cited_ids
+from fsr_core.errors import ConflictError, ToolError
+from fsr_core.research.agents.drafts import Draft, Edit
+from fsr_core.research.knowledge import short_name
+from fsr_core.research.run import Run
+from fsr_core.workspace.files import slug
+from fsr_core.workspace.records import Conflict
+from fsr_core.workspace.workspace import NOTES
+
+
+class Disagreement(BaseModel):
+    subject: str = Field(description="What two sources disagree on, without figures")
+    passages: list[str]
+    resolution: str = ""
+
+
+class Notebook:
+    def __init__(self, run: Run, session: str, folder: str) -> None:
+        self._run, self._session, self._folder = run, session, folder
+        self._drafts: dict[str, Draft] = {}
+        self._versions: dict[str, str] = {}
+        self._unseen_problems = False
+
+    def write_note(self, name: str, text: str) -> str:
+        """Save a new note in your folder, under a short descriptive name."""
+        path = self._path(name)
+        current = self._run.workspace.files.read(path)
+        if current.text and path not in self._drafts:
+            # A note from an earlier session is never overwritten unseen.
+            text = f"{current.text.rstrip()}\n\n{'#' if text.startswith('# ') else ''}{text}"
+        self._versions.setdefault(path, current.version)
+        self._drafts[path] = Draft(self._run.gate, text)
+        return self._save(path)
+
+    def edit_note(self, name: str, edits: list[Edit]) -> str:
+        """Mend, insert or delete text in a note of yours."""
+        path = self._path(name)
+        self._unseen_problems = True
+        if path not in self._drafts:
+            current = self._run.workspace.files.read(path)
+            if not current.text:
+                raise ToolError(f"You have no note {name}.")
+            self._drafts[path], self._versions[path] = Draft(self._run.gate, current.text), current.version
+        self._drafts[path].edit(edits)
+        self._unseen_problems = False
+        return self._save(path)
+
+    def close(self, conflicts: Sequence[Disagreement]) -> None:
+        """Refuses once after each write that left problems, so that the model gets to see them."""
+        if self._unseen_problems:
+            self._unseen_problems = False
+            raise ToolError("Not finished. Mend the problems that matter with edit_note, and finish in the same turn.")
+        for conflict in conflicts:
+            ids = [
+                id for id in cited_ids(f"[{', '.join(conflict.passages)}]") if self._run.workspace.sources.evidence(id)
+            ]
+            if len(ids) > 1 and self._run.gate.passes(f"{conflict.subject} [{', '.join(ids)}]"):
+                record = Conflict(subject=conflict.subject, passages=tuple(ids), resolution=conflict.resolution)
+                self._run.workspace.conflicts.add(record)
+
+    def _save(self, path: str) -> str:
+        draft, gate = self._drafts[path], self._run.gate
+        self._run.doing(self._session, f"Writing {short_name(path)}")
+        problems = draft.check()
+        if not cited_ids(gate.screen(path, draft.text)[0]):
+            self._unseen_problems = True
+            return f"Not saved: no cited statement in it passes.\n{problems}"
+        try:
+            gate.admit(path, draft.text, replaces=self._versions[path])
+        except ConflictError:
+            del self._drafts[path], self._versions[path]
+            self._unseen_problems = True
+            raise ToolError("Not saved: the analyst has just changed this note. Read it, then edit it.") from None
+        self._versions[path] = self._run.workspace.files.read(path).version
+        self._unseen_problems |= bool(problems)
+        return f"Saved {short_name(path)}" + (
+            f" without these, until they are mended:\n{problems}" if problems else "."
+        )
+
+    def _path(self, name: str) -> str:
+        given = PurePosixPath(name.replace("\\", "/"))
+        if ".." in given.parts or given.is_absolute():
+            raise ToolError("Give a name, not a path: notes go in your own folder.")
+        return f"{NOTES}/{self._folder}/{slug(given.name.removesuffix('.md'), 64)}.md"

@@ -1,0 +1,94 @@
+"""The gate's second check: a model that sees only a section's claims and their passages."""
+
+import re
+from collections.abc import Sequence
+
+from fsr_core.backbones.tokens import estimate_tokens
+from fsr_core.citations.gate import describe
+from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.verdicts import Judgement, Verdict
+from fsr_core.react.history import bounded
+from fsr_core.react.tools import Finished
+from fsr_core.research.agents import excerpts
+from fsr_core.research.agents.briefings import blocks
+from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.run import Run
+from fsr_core.workspace.index import search_words
+
+# No passage says this. A reviewer that lets it through has not read the claims, and its answers are set aside.
+CONTROL = "The author later withdrew this account after a court ruling in Lisbon"
+UNREVIEWED = "The reviewer gave no usable verdict, and this is not close to the words of a cited passage."
+CLOSE_TO_THE_SOURCE = 0.85
+
+_SUPPORTED = re.compile(r"^\W*supported\W*:(.*)", re.IGNORECASE | re.MULTILINE)
+_ONE = re.compile(r"^\W*(\d+)\W*(supported|partly|not)\b(?: supported)?[\s:*.-]*(.*)", re.IGNORECASE | re.MULTILINE)
+
+
+class ModelReviewer:
+    def __init__(self, run: Run, session: str) -> None:
+        self._run, self._session = run, session
+
+    def __call__(self, claims: Sequence[Verdict], everything: Sequence[Verdict]) -> list[Judgement]:
+        """One call, unless the claims and their passages outgrow the window."""
+        self._run.doing(self._session, f"Checking {len(claims)} claims against their passages")
+        text = self._briefing(claims, everything)
+        if len(claims) > 1 and estimate_tokens(text) > self._run.model("helper").room * 3 // 4:
+            half = len(claims) // 2
+            return self(claims[:half], everything) + self(claims[half:], everything)
+        reply = converse(
+            self._run,
+            "helper",
+            f"{self._session}-check",
+            prompt("verify"),
+            lambda _: text,
+            on_text=Finished,
+            max_turns=2,
+        )
+        answers = parse_answers(reply.value or "", len(claims) + 1)
+        if answers.get(len(claims) + 1, (True, ""))[0]:
+            answers = {}
+        judgements = []
+        for number, verdict in enumerate(claims, 1):
+            if number in answers or not _close_to_the_source(verdict):
+                supported, reason = answers.get(number, (False, UNREVIEWED))
+                judgements.append(Judgement(key=verdict.key, by="reviewer", supported=supported, reason=reason))
+        return judgements
+
+    def _briefing(self, claims: Sequence[Verdict], everything: Sequence[Verdict]) -> str:
+        evidence = [item for verdict in claims for item in verdict.evidence]
+        lines, context = [], ""
+        for number, verdict in enumerate(claims, 1):
+            claim = verdict.claim
+            if claim.context not in (context, ""):
+                lines.append(f"Table: {claim.context}")
+            context = claim.context
+            inherited = [id for id in claim.ids if id not in claim.text and id not in context]
+            doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
+            lines.append(f"{number}. {claim.text}" + (f" [{', '.join(inherited)}]" if inherited else "") + doubt)
+        lines.append(f"{len(claims) + 1}. {CONTROL}" + (f" [{evidence[0].id}]." if evidence else "."))
+        # An inference is judged by the claims around it, which may have been settled in an earlier call.
+        infers = any(not verdict.evidence for verdict in claims)
+        settled = " ".join(strip_citations(v.claim.text) for v in everything if v not in claims and v.state != "failed")
+        return blocks(
+            ("passages", excerpts.show(self._run.workspace, evidence)),
+            ("claims_already_checked", bounded(settled, 1500) if infers and settled else ""),
+            ("claims", "\n".join(lines)),
+        )
+
+
+def parse_answers(reply: str, count: int) -> dict[int, tuple[bool, str]]:
+    answers: dict[int, tuple[bool, str]] = {}
+    for line in _SUPPORTED.findall(reply):
+        for first, last in re.findall(r"(\d{1,5})(?:\s*[-–]\s*(\d{1,5}))?", line):
+            answers |= dict.fromkeys(range(int(first), min(int(last or first), count) + 1), (True, ""))
+    for number, answer, reason in _ONE.findall(reply):
+        supported = answer.lower() == "supported"
+        answers[int(number)] = (supported, "" if supported else f"{answer.capitalize()} supported: {reason.strip()}")
+    return answers
+
+
+def _close_to_the_source(verdict: Verdict) -> bool:
+    """What may be published on the rules alone, as `figures only`, when there is no verdict on its meaning."""
+    words = {word for word in search_words(strip_citations(verdict.claim.text)) if not word.isdigit()}
+    known = {word for item in verdict.evidence for word in search_words(f"{describe(item)} {item.text}")}
+    return verdict.state == "figures" and len(words & known) >= CLOSE_TO_THE_SOURCE * len(words)

@@ -1,0 +1,46 @@
+"""Running one agent session: its prompt, its transcript, and handing over when it is full."""
+
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+
+from fsr_core.react.loop import Ending, Step, run_session
+from fsr_core.react.tools import Finished, Tool
+from fsr_core.research.run import Run
+from fsr_core.workspace.records import Role, TranscriptStep
+
+HANDOVERS = 3
+LARGEST_BRIEFING = 14_000
+"""Tokens. A briefing is sent again on every turn, so a large window is no reason to fill it."""
+
+
+def prompt(name: str) -> str:
+    folder = files(__package__).joinpath("prompts")
+    text = folder.joinpath(f"{name}.md").read_text(encoding="utf-8")
+    return text.replace("{citing}", folder.joinpath("citing.md").read_text(encoding="utf-8")).strip()
+
+
+def converse(
+    run: Run,
+    role: Role,
+    session: str,
+    system: str,
+    briefing: Callable[[int], str],
+    tools: Sequence[Tool] = (),
+    *,
+    on_text: Callable[[str], str | Finished] | None = None,
+    max_turns: int = 8,
+    largest_briefing: int = LARGEST_BRIEFING,
+) -> Ending:
+    """`briefing` is given the tokens that it may take. A session that is full hands over to a fresh one."""
+    transcript = run.workspace.transcript(session)
+
+    def observe(step: Step) -> None:
+        transcript.add(TranscriptStep(kind=step.kind, text=step.text, name=step.name))
+
+    for _ in range(1 + HANDOVERS):
+        model = run.model(role)
+        text = briefing(min(model.room * 2 // 5, largest_briefing))
+        ending = run_session(model, system, text, tools, on_text=on_text, max_turns=max_turns, observe=observe)
+        if ending.name != "full":
+            break
+    return ending

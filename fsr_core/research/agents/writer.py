@@ -1,0 +1,181 @@
+"""The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
+
+import re
+from dataclasses import replace
+
+from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.report import report_labels
+from fsr_core.react.tools import Finished, tool
+from fsr_core.research import knowledge
+from fsr_core.research.agents import briefings, editor, excerpts
+from fsr_core.research.agents.briefings import blocks, listing
+from fsr_core.research.agents.drafts import Draft, Edit
+from fsr_core.research.agents.reading import Reading
+from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.engines import Assignment
+from fsr_core.research.length import count_words
+from fsr_core.research.run import Run
+from fsr_core.workspace.outline import Outline, Section, parse_outline
+from fsr_core.workspace.reports import ReportFolder
+
+REWORKS = 2
+AIM = 0.88
+"""Models overshoot a length, so they are asked for this share of the limit."""
+MEND = (
+    "Call `edit` once to mend all of these; with no tools, send the whole section again. What still fails is left out."
+)
+
+
+class AgentWriter:
+    def __init__(self, run: Run) -> None:
+        self._run, self._workspace = run, run.workspace
+
+    def outline(self, report: ReportFolder, words: int) -> Outline | None:
+        run, workspace = self._run, self._workspace
+        headings = () if report.name else run.settings.headings
+        takeaways = report_labels(workspace, report).takeaways
+
+        def briefing(tokens: int) -> str:
+            return blocks(
+                briefings.request(run, report.request()),
+                ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6)),
+                briefings.open_points(workspace, tokens // 8),
+                ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
+                ("length", f"The sections' words add up to at most {words}. Use less if the evidence is thin."),
+            )
+
+        def on_text(text: str) -> str | Finished:
+            outline = parse_outline(text)
+            if problems := self._outline_problems(outline, headings):
+                return f"{' '.join(problems)} Send the whole outline again."
+            if not any(section.role == "takeaways" for section in outline.sections):
+                first = Section(takeaways, words=words // 10, role="takeaways")
+                outline = replace(outline, sections=(first, *outline.sections))
+            return Finished(outline)
+
+        system, session = prompt("outline").replace("{takeaways}", takeaways), f"{report.name}-outline".lstrip("-")
+        with run.session(session, "Deciding the argument and the sections"):
+            outline: Outline | None = converse(
+                run, "writer", session, system, briefing, on_text=on_text, max_turns=2
+            ).value
+        return outline
+
+    def write(self, assignment: Assignment) -> str | None:
+        run, section, session = self._run, assignment.section, assignment.session
+        reading = Reading(run, "writer", session, section.question or section.title)
+        draft, checks = Draft(run.gate, "", ModelReviewer(run, session)), 0
+
+        def checked() -> str | Finished:
+            nonlocal checks
+            checks += 1
+            problems, over = draft.check(), count_words(draft.text) - section.words
+            if over > 0:
+                problems += f"\nIt is {over} words over the limit. Cut the least useful sentences."
+            if not cited_ids(draft.text):
+                problems += "\nIt cites no passage."
+            if not problems or checks > REWORKS:
+                return Finished()
+            run.doing(session, f"Mending “{section.title}”")
+            return f"{problems.strip()}\n{MEND}"
+
+        def on_text(text: str) -> str | Finished:
+            if text.strip(" .*").upper() == "NOT FOUND":
+                return Finished(report_labels(self._workspace, assignment.report, assignment.outline).nothing)
+            # After a draft, a reply that cites nothing is a remark and must not replace it.
+            if cited_ids(text) or not draft.text:
+                draft.text = _without_wrapping(text, section.title)
+            return checked()
+
+        def edit(edits: list[Edit]) -> str | Finished:
+            """Mend the draft that you sent."""
+            draft.edit(edits)
+            return checked()
+
+        tools = [
+            tool(reading.search_archive),
+            tool(reading.read_file),
+            tool(reading.calculate),
+            tool(edit, ordered=True),
+        ]
+        ending = converse(
+            run,
+            "writer",
+            session,
+            prompt("write"),
+            lambda tokens: self._briefing(assignment, reading, tokens),
+            tools,
+            on_text=on_text,
+        )
+        if ending.value:
+            return str(ending.value)
+        return draft.text if cited_ids(run.gate.screen("", draft.text)[0]) else None
+
+    def review(self, report: ReportFolder) -> None:
+        editor.review_report(self._run, report)
+
+    def _briefing(self, assignment: Assignment, reading: Reading, tokens: int) -> str:
+        run, outline, section = self._run, assignment.outline, assignment.section
+        reading.forget_shown()
+        plan = (f"- {other.title}: {other.question or other.role}" for other in outline.sections if other != section)
+        evidence = self._evidence(assignment, reading, tokens * (2 if assignment.current else 3) // 5)
+        named = filter(None, map(self._workspace.sources.evidence, cited_ids(assignment.instruction)))
+        task = [
+            f"Section: {section.title} ({section.role})",
+            f"Question: {section.question}" if section.question else "",
+            f"Length: about {int(section.words * AIM)} words, and never over {section.words}. "
+            "Tables count, and a Chinese character is a word.",
+            f"Revise the current text, changing no more than this asks: {assignment.instruction}"
+            if assignment.instruction
+            else "",
+        ]
+        return blocks(
+            briefings.request(run, assignment.report.request()),
+            briefings.checklist(self._workspace, "Section"),
+            ("argument", outline.argument),
+            ("other_sections", listing(plan, tokens // 8)),
+            evidence,
+            ("passages", excerpts.show(self._workspace, excerpts.within(named, tokens // 5))),
+            briefings.sources_cited(self._workspace, evidence[1], tokens // 12) if section.role == "body" else ("", ""),
+            briefings.open_points(self._workspace, tokens // 20),
+            (
+                "current_text",
+                briefings.texts({section.id: assignment.current}, tokens // 4) if assignment.current else "",
+            ),
+            ("your_task", "\n".join(filter(None, task))),
+        )
+
+    def _evidence(self, assignment: Assignment, reading: Reading, tokens: int) -> tuple[str, str]:
+        section, workspace = assignment.section, self._workspace
+        if section.role != "body" and assignment.written:
+            return "finished_sections", briefings.texts(
+                {other.title: text for other, text in assignment.written}, tokens
+            )
+        question = f"{section.title} {section.question}"
+        if notes := knowledge.notes_for(workspace, section):
+            # When they cannot all be read, the most telling are, and the others are a tool call away.
+            rank = {note: place for place, note in enumerate(workspace.index.notes(question, 1000))}
+            best = sorted(notes, key=lambda note: rank.get(note, len(rank)))[: max(tokens // 600, 1)]
+            return "notes", briefings.notes(self._run, [note for note in notes if note in best], tokens)
+        found = reading.show_new([match.evidence for match in self._run.ranker.rank(question, 30)], tokens // 2)
+        return (
+            "evidence",
+            f"{briefings.notes(self._run, workspace.index.notes(question, 2), tokens // 2)}\n\n{found.text}",
+        )
+
+    def _outline_problems(self, outline: Outline, headings: tuple[str, ...]) -> list[str]:
+        body, titles = [s for s in outline.sections if s.role == "body"], [s.title for s in outline.sections]
+        if not outline.title or not body:
+            return ["It needs a `#` title and `##` sections."]
+        problems = [f"The heading “{heading}” is missing." for heading in headings if heading not in titles]
+        own = [title for title in (outline.title, *titles) if title not in headings]
+        problems += (f"“{title}” holds a figure or a quotation." for title in own if not self._run.gate.passes(title))
+        if not any(knowledge.notes_for(self._workspace, section) for section in body):
+            problems.append("No section names a note or folder that exists as its evidence.")
+        return problems
+
+
+def _without_wrapping(text: str, title: str) -> str:
+    """Models put a section in a code fence, or under the heading that the outline already gives it."""
+    text = re.sub(r"\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", text.strip(), flags=re.DOTALL)
+    return re.sub(rf"\A(?:#{{1,2}} .*|#+ *{re.escape(title)} *)\n+", "", text)

@@ -1,0 +1,66 @@
+"""A question answered from the workspace alone, by the writer and through the gate."""
+
+import uuid
+
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.report import escape
+from fsr_core.errors import FsrError
+from fsr_core.research import knowledge
+from fsr_core.research.engines import Assignment
+from fsr_core.research.run import Run
+from fsr_core.research.writing import Desk
+from fsr_core.settings import Credentials
+from fsr_core.workspace.files import slug
+from fsr_core.workspace.journal import Record
+from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.workspace import NOTES, Workspace
+
+NOT_KNOWN = "That is not in the knowledge base."
+ANSWER_WORDS = 250
+
+
+class Answer(Record):
+    question: str
+    answer: str
+    """Markdown with citations. Empty when the knowledge base does not answer."""
+    digest: bool
+
+
+def ask(
+    workspace: Workspace, question: str, credentials: Credentials | None = None, *, words: int = ANSWER_WORDS
+) -> Answer:
+    """Works while a run is going on, and never touches the web."""
+    question = " ".join(question.split())
+    if not any(map(str.isalnum, question)):
+        raise FsrError("The question is empty. Say what you want to know.")
+    run, section = (
+        Run(workspace, credentials or Credentials.from_environment(), heeds_stop=False),
+        Section(question, question, words),
+    )
+    outline = Outline(workspace.manifest.title, "", (section,))
+    with run.session(f"ask-{uuid.uuid4().hex[:6]}", f"Answering “{question}”") as session:
+        assignment = Assignment(workspace.report(), outline, outline.sections[0], session)
+        draft, digest = Desk(run, workspace.report()).carry_out(assignment)
+    text = run.gate.screen("", draft)[0]
+    answer = Answer(question=question, answer=text if cited_ids(text) else "", digest=digest)
+    workspace.journal("answers", Answer).add(answer)
+    return answer
+
+
+def answers(workspace: Workspace) -> list[Answer]:
+    """The conversation so far, without what rests on a source that has been struck since."""
+    gate, earlier = Gate(workspace), workspace.journal("answers", Answer).read()
+    return [one.model_copy(update={"answer": gate.without_struck(one.answer)}) for one in earlier]
+
+
+def keep_as_note(workspace: Workspace, answer: Answer) -> str:
+    """Returns the note's path. Keeping an answer does not reopen the report."""
+    if not answer.answer:
+        raise FsrError("There is no answer to keep.")
+    path = f"{NOTES}/answers/{slug(answer.question)}-{answer.at:%Y%m%d-%H%M%S}.md"
+    Gate(workspace).admit(path, f"# {escape(answer.question)}\n\n{answer.answer}", replaces=None)
+    for report in workspace.reports():
+        report.set_progress(known_passages=(*report.progress().known_passages, *cited_ids(answer.answer)))
+    knowledge.update_index(workspace)
+    return path

@@ -1,0 +1,84 @@
+"""The redrafts that a refresh proposes, which the analyst accepts or rejects section by section."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from fsr_core.citations.assembly import assemble
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import strip_citations
+from fsr_core.errors import ConflictError
+from fsr_core.workspace.journal import Journal, Record
+from fsr_core.workspace.workspace import Workspace
+
+CHANGES = "changes.md"
+
+
+class AffectedClaim(BaseModel):
+    claim: str
+    key: str
+    was: tuple[str, ...]
+    """Ids of its passages that changed or vanished."""
+    now: tuple[str, ...]
+    """Ids of the passages that took their place. None did when the evidence has vanished."""
+
+
+class Proposal(Record):
+    report: str
+    section: str
+    title: str
+    version: str
+    """Of the section's file, when it was redrafted."""
+    draft: str
+    affected: tuple[AffectedClaim, ...]
+    new_passages: tuple[str, ...]
+    state: Literal["pending", "accepted", "rejected"] = "pending"
+
+
+def journal(workspace: Workspace) -> Journal[Proposal]:
+    return workspace.journal("redline", Proposal)
+
+
+def pending(workspace: Workspace) -> list[Proposal]:
+    """The latest proposal for each section, unless it is decided or an engine has rewritten the section since."""
+    latest = {(proposal.report, proposal.section): proposal for proposal in journal(workspace).read()}
+    return [one for one in latest.values() if one.state == "pending" and not _overtaken(workspace, one)]
+
+
+def before_and_after(workspace: Workspace, proposal: Proposal) -> tuple[str, str]:
+    """The section now, and as it will be if the proposal is accepted, with the analyst's own edits kept."""
+    gate, path = Gate(workspace), workspace.report(proposal.report).section_path(proposal.section)
+    return gate.published(path), gate.preview(path, proposal.draft)
+
+
+def accept(workspace: Workspace, proposal: Proposal) -> None:
+    if proposal not in pending(workspace):
+        raise ConflictError(f"The proposal for “{proposal.title}” has been decided or replaced meanwhile.")
+    report = workspace.report(proposal.report)
+    Gate(workspace).admit(report.section_path(proposal.section), proposal.draft, replaces=None)
+    _decide(workspace, proposal, "accepted")
+    assemble(workspace, proposal.report)
+
+
+def reject(workspace: Workspace, proposal: Proposal) -> None:
+    """The section stays as it is, and its citations keep opening the earlier versions."""
+    _decide(workspace, proposal, "rejected")
+
+
+def what_changed(proposal: Proposal) -> list[str]:
+    """Plain lines for the analyst."""
+    lines = [
+        f"Evidence {'changed' if one.now else 'vanished'}: {strip_citations(one.claim)}" for one in proposal.affected
+    ]
+    return lines + ([f"New evidence: {', '.join(proposal.new_passages)}"] if proposal.new_passages else [])
+
+
+def _decide(workspace: Workspace, proposal: Proposal, state: Literal["accepted", "rejected"]) -> None:
+    journal(workspace).add(proposal.model_copy(update={"state": state}))
+    workspace.log(f"The redraft of “{proposal.title}” was {state}.")
+
+
+def _overtaken(workspace: Workspace, proposal: Proposal) -> bool:
+    report = workspace.report(proposal.report)
+    moved_on = report.section(proposal.section).version != proposal.version
+    return moved_on and not workspace.edited_by_hand(report.section_path(proposal.section))

@@ -1,0 +1,158 @@
+"""A scripted model that does a whole research from what its requests show, and a small web for it to read."""
+
+import re
+from dataclasses import dataclass
+
+from fsr_core.research.agents.reviewer import CONTROL
+from fsr_core.research.agents.sessions import prompt
+from tests.support.model_server import Answer
+from tests.support.site import article
+
+TOPIC = "How are tea and coffee exports from Kenya doing?"
+PAGES = {
+    "/tea": article(
+        "Tea exports",
+        "Kenya exported 522 million kilograms of tea in 2023. Pakistan bought 41.7% of all the tea that was shipped.",
+        published="2026-03-01",
+    ),
+    "/auction": article(
+        "Tea auction prices",
+        "The average tea price at the Mombasa auction fell 9% to $2.24 a kilogram. Brokers blamed large unsold stocks.",
+    ),
+    "/coffee": article(
+        "Coffee exports",
+        "Coffee earnings rose 12% to $450 million last season. Belgium was the largest buyer of the coffee harvest.",
+    ),
+    "/farms": article(
+        "Coffee farms",
+        "Smallholders grow 71% of the coffee crop. The area planted with coffee has shrunk to 109,000 hectares.",
+    ),
+}
+STEPS = ("plan", "gather", "review_knowledge", "outline", "write", "review_report", "verify", "condense")
+
+
+def block(text, tag):
+    found = re.search(rf"<{tag}>\n(.*?)\n</{tag}>", text, re.DOTALL)
+    return found[1] if found else ""
+
+
+def step_of(conversation):
+    return next(step for step in STEPS if conversation.system.startswith(prompt(step)[:60]))
+
+
+def passage_sentences(text):
+    """Each sentence of the passages that a request shows, with its citation."""
+    return [
+        f"{sentence[:-1]} [{id}]."
+        for id, passage in re.findall(r"^\[(S\d+\.\d+)\] (?:\([^()]*\) )?(.*)$", text, re.MULTILINE)
+        for sentence in re.findall(r"\S.*?\.(?= |$)", passage)
+    ]
+
+
+def cited_sentences(text):
+    """The cited sentences of notes or sections, also where they stand as quotations."""
+    found = re.findall(r"([A-Z][^\[\]\n]*?)\.? \[(S\d+\.\d+)\]\.?", text)
+    return [f"{sentence} [{id}]." for sentence, id in dict.fromkeys(found)]
+
+
+def up_to(words, sentences):
+    kept = []
+    for sentence in sentences:
+        if (words := words - len(sentence.split()) + 1) < 0 and kept:
+            break
+        kept.append(sentence)
+    return kept
+
+
+def paragraphs(sentences):
+    return "\n\n".join(" ".join(sentences[n : n + 5]) for n in range(0, len(sentences), 5))
+
+
+@dataclass
+class Scripted:
+    """One method a step. A test overrides the step that it is about."""
+
+    subjects: tuple = (("tea", "coffee"),)
+    """What each round asks about. Each subject is a todo, a folder and a search."""
+    note_words: int = 400
+
+    def __call__(self, conversation):
+        return getattr(self, step_of(conversation))(conversation)
+
+    def questions(self, subjects):
+        return [{"question": f"What about {name}?", "folder": name, "searches": [name]} for name in subjects]
+
+    def plan(self, conversation):
+        arguments = {"overview": "One question a subject.", "questions": self.questions(self.subjects[0])}
+        return Answer(calls=[("submit_plan", arguments)])
+
+    def note(self, conversation):
+        subject = block(conversation.briefing, "your_question").split()[-1].strip("?")
+        seen = "\n".join(text for role, text in conversation.messages if role != "assistant")
+        sentences = dict.fromkeys(passage_sentences(seen))
+        return subject, paragraphs(up_to(self.note_words, sentences))
+
+    def gather(self, conversation):
+        subject, text = self.note(conversation)
+        if not text:
+            return Answer(calls=[("finish", {"not_found": [f"anything on {subject}"]})])
+        if conversation.last[-1].startswith("Error: Not finished"):
+            return Answer(calls=[("finish", {})])
+        rating = {"ids": sorted(set(re.findall(r"\[(S\d+)\.", text))), "type": "news", "reliability": "medium"}
+        note = {"name": subject, "text": f"# {subject.capitalize()}\n\n{text}"}
+        return Answer(calls=[("write_note", note), ("finish", {"sources": [rating]})])
+
+    def review_knowledge(self, conversation):
+        asked = block(conversation.briefing, "todos")
+        later = [names for names in self.subjects if f"about {names[0]}?" not in asked]
+        wanted = later[0] if later and not block(conversation.briefing, "round") else ()
+        return Answer(calls=[("finish", {"todos": self.questions(wanted)})])
+
+    def sections(self, conversation):
+        """The title, words and evidence of each body section."""
+        names = re.findall(r"^(?:=== )?([\w-]+)/[\w-]+\.md$", block(conversation.briefing, "notes"), re.MULTILINE)
+        headings = block(conversation.briefing, "use_exactly_these_headings_after_the_takeaways").splitlines()
+        names = list(dict.fromkeys(names))
+        titles = headings or [name.capitalize() for name in names]
+        return [(title, 300, names[n % len(names)]) for n, title in enumerate(titles)]
+
+    def outline(self, conversation):
+        body = (
+            f"## {title}\n- question: What about {evidence}?\n- words: {words}\n- evidence: {evidence}"
+            for title, words, evidence in self.sections(conversation)
+        )
+        top = "# The state of trade\nTrade is mixed.\n\n## Key Takeaways\n- role: takeaways\n- words: 200"
+        return Answer("\n\n".join([top, *body]))
+
+    def draft(self, conversation):
+        """The evidence in the model's own words, so that it is not verbatim and goes to the reviewer."""
+        briefing = conversation.briefing
+        words = int(re.search(r"Length: about (\d+)", briefing)[1])
+        if finished := block(briefing, "finished_sections"):
+            firsts = [cited_sentences(section)[:1] for section in finished.split("=== ")]
+            return "\n".join(f"- {sentence}" for sentence in up_to(words, [s for first in firsts for s in first]))
+        evidence = block(briefing, "notes") or block(briefing, "evidence")
+        sentences = passage_sentences(block(briefing, "passages") + "\n" + evidence) + cited_sentences(evidence)
+        reworded = dict.fromkeys(re.sub(r" \[(?=S)", ", reports say [", sentence) for sentence in sentences)
+        return paragraphs(up_to(words, reworded)) or "NOT FOUND"
+
+    def write(self, conversation):
+        if conversation.turn == 0:
+            return Answer(self.draft(conversation))
+        problems = re.findall(r"^(\d+)\. ", conversation.last[-1], re.MULTILINE)
+        return Answer(calls=[("edit", {"edits": [{"old": number, "new": ""} for number in problems]})])
+
+    def doubts(self, claim):
+        return CONTROL in claim
+
+    def verify(self, conversation):
+        claims = re.findall(r"^(\d+)\. (.*)", block(conversation.briefing, "claims"), re.MULTILINE)
+        sound = [number for number, claim in claims if not self.doubts(claim)]
+        others = [f"{number} not: no passage says so" for number, _ in claims if number not in sound]
+        return Answer("\n".join([f"supported: {', '.join(sound)}", *others]))
+
+    def review_report(self, conversation):
+        return Answer(calls=[("finish", {})])
+
+    def condense(self, conversation):
+        return Answer(", ".join(re.findall(r"^\[(S\d+\.\d+)\]", conversation.briefing, re.MULTILINE)[:6]))
