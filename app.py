@@ -8,9 +8,12 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from fsr_core.errors import FsrError
-from fsr_core.jobs import queue, server
-from pages.widgets import message, sidebar
+from fsr_core.jobs import server
+from pages.widgets import sidebar
 from pages.widgets.doorway import Doorway
+from pages.widgets.markup import attempt
+from pages.widgets.message import failure
+from pages.widgets.signed_in import BackToTheLink, OwnDownloads
 
 
 def page(name: str, title: str, icon: str) -> st.Page:
@@ -35,20 +38,17 @@ def main() -> None:
     last = [page("lab", "Lab", "science"), page("settings", "Settings", "settings")]
     current = st.navigation([*first, *of_a_research, *last], position="hidden")
     try:
-        sidebar.show(first, of_a_research, last)
-        current.run()
-    except FsrError as error:  # caught here too, to keep its traceback out of the server's log
-        message.failure(error)
+        with attempt():
+            sidebar.show_links(first, of_a_research, last)
+            current.run()
+    finally:
+        server.page_drawn.set()
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    queue.launch()
-    server.announce(login.public_url if login else f"http://127.0.0.1:{st.get_option('server.port')}")
-    try:
+    with server.serving(login.public_url if login else f"http://127.0.0.1:{st.get_option('server.port')}"):
         yield
-    finally:
-        queue.shutdown()
 
 
 try:
@@ -60,6 +60,6 @@ app = st.App(
     main,
     secrets={"auth": login.auth_section()} if login else None,
     lifespan=lifespan,
-    middleware=[Middleware(Doorway, login)],
-    on_script_error=message.failure,
+    middleware=[Middleware(Doorway, login), *([Middleware(OwnDownloads), Middleware(BackToTheLink)] if login else [])],
+    on_script_error=failure,
 )

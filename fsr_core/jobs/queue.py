@@ -59,8 +59,7 @@ class Worker:
         self._alive.release()
 
     def _connect(self, most_runs: int) -> "Queue":
-        from dbos import DBOS
-        from dbos.error import DBOSException
+        from dbos import DBOS, error
         from sqlalchemy.exc import SQLAlchemyError
 
         url = os.environ.get("FSR_DATABASE_URL")
@@ -83,10 +82,10 @@ class Worker:
                 polling_interval_sec=POLL_SECONDS,
                 on_conflict="always_update" if most_runs else "never_update",
             )
-        except (DBOSException, SQLAlchemyError, ValueError) as error:  # its text may hold the database's password
+        except (error.DBOSException, SQLAlchemyError, ValueError) as fault:  # its text may hold the database's password
             DBOS.destroy(destroy_registry=True)
             fix = "Check FSR_DATABASE_URL" if url else f"Delete {home() / 'queue.sqlite'}, which holds no research,"
-            raise FsrError(f"The job queue did not open ({type(error).__name__}). {fix} and start again.") from None
+            raise FsrError(f"The job queue did not open ({type(fault).__name__}). {fix} and try again.") from None
 
     def _run(self, id: str, job: Job, ticket: str) -> None:
         self.in_flight.add(ticket)
@@ -97,13 +96,12 @@ class Worker:
 
     def _watch(self) -> None:
         """Put the jobs of workers that are gone, such as this server before its restart, back in the queue."""
-        from dbos import DBOS
-        from dbos.error import DBOSException
+        from dbos import DBOS, error
         from sqlalchemy.exc import SQLAlchemyError
 
         while not self._closed.is_set():
             # An outage of the database or the shared folder must not end the watch.
-            with suppress(DBOSException, SQLAlchemyError, OSError):
+            with suppress(error.DBOSException, SQLAlchemyError, OSError):
                 pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
                 others = {str(workflow.executor_id) for workflow in pending} - {self.id}
                 DBOS.recover_workflows([id for id in others if _is_gone(id)])

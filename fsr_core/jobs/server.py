@@ -5,13 +5,20 @@ import runpy
 import sys
 import threading
 import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ipaddress import ip_address
 from pathlib import Path
 
+from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
 from fsr_core.jobs import accounts, queue
 from fsr_core.jobs.login import Login
 
+FIRST_PAGE_SECONDS = 3
+RETRY_SECONDS = 15
+
+page_drawn = threading.Event()
 _opens_browser = False
 
 
@@ -38,10 +45,27 @@ def checked_login(address: str | None) -> Login | None:
     return login
 
 
-def announce(url: str) -> None:
+@contextmanager
+def serving(url: str) -> Iterator[None]:
+    """The server's life: it says where it is, and takes jobs, beginning with those that it left unfinished."""
+    closing = threading.Event()
+
+    def take_jobs() -> None:
+        # Loading the queue costs a second of CPU, for which the first page should not compete.
+        page_drawn.wait(FIRST_PAGE_SECONDS)
+        while not closing.is_set() and (fault := queue.launch().exception()):
+            print(fault, file=sys.stderr, flush=True)
+            closing.wait(RETRY_SECONDS)
+
     print(f"FS-Researcher is at {url} (Ctrl-C stops it)", flush=True)
+    start(take_jobs)
     if _opens_browser:
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        start(lambda: webbrowser.open(url))
+    try:
+        yield
+    finally:
+        closing.set()
+        queue.shutdown()
 
 
 def is_loopback(host: str) -> bool:

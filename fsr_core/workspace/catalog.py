@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fsr_core.errors import FsrError
 from fsr_core.settings import home
-from fsr_core.workspace.files import fingerprint, read_text, slug, write_atomically
+from fsr_core.workspace.files import fingerprint, naming, read_text, slug, write_atomically
 from fsr_core.workspace.workspace import Workspace
 
 LOCAL_USER = "local"
@@ -60,22 +60,61 @@ def register(workspace: Workspace, **changes: Any) -> Entry:
     """List a research, and change the given fields of its entry."""
     if "documents" in changes:
         changes["documents"] = tuple(dict.fromkeys(_portable(Path(path)) for path in changes["documents"]))
-    with FileLock(home() / "catalog" / ".lock"):
+    with _locked():
         entry = Entry(**{**entry_of(workspace).model_dump(), **changes})
-        write_atomically(entry_file(entry.id), entry.model_dump_json(indent=2), mode=0o600)
-    return entry
+        if not entry_file(entry.id).exists():
+            # A folder that was emptied and used again no longer belongs to its earlier research, or to its readers.
+            for earlier in entries()[0]:
+                if earlier.path == entry.path:
+                    remove(earlier)
+        return _saved(entry)
+
+
+def change(entry: Entry, **changes: Any) -> Entry:
+    """Like `register`, for a research that is listed already and whose workspace need not open."""
+    with _locked():
+        return _saved(Entry(**{**(find(entry.id) or entry).model_dump(), **changes}))
+
+
+def remove(entry: Entry) -> None:
+    with naming(entry_file(entry.id), "remove"):
+        entry_file(entry.id).unlink(missing_ok=True)
 
 
 def find(id: str) -> Entry | None:
     path = entry_file(id)
-    try:
-        return Entry.model_validate_json(read_text(path)) if path.is_file() else None
-    except ValidationError:
-        raise FsrError(f"{path} is damaged. Mend or delete it.") from None
+    return _read(path) if path.is_file() else None
+
+
+def entries() -> tuple[list[Entry], list[str]]:
+    """Every entry that can be read, and what is wrong with each of the others."""
+    found, problems = [], []
+    for path in (home() / "catalog").glob("*.json"):
+        try:
+            found.append(_read(path))
+        except FsrError as error:
+            problems.append(str(error))
+    return found, problems
 
 
 def entry_file(id: str) -> Path:
     return home() / "catalog" / f"{slug(id)}.json"
+
+
+def _read(path: Path) -> Entry:
+    try:
+        return Entry.model_validate_json(read_text(path))
+    except ValidationError:
+        raise FsrError(f"{path} is damaged. Mend or delete it.") from None
+
+
+def _saved(entry: Entry) -> Entry:
+    write_atomically(entry_file(entry.id), entry.model_dump_json(indent=2), mode=0o600)
+    return entry
+
+
+def _locked() -> FileLock:
+    return FileLock(home() / "catalog" / ".lock")
 
 
 def _portable(path: Path) -> Path:

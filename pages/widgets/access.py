@@ -9,6 +9,7 @@ from fsr_core.jobs.login import Login
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.workspace import Workspace
+from pages.widgets.markup import empty
 from pages.widgets.message import say
 
 
@@ -37,7 +38,8 @@ def viewer() -> Viewer:
         st.space("large")
         st.title("FS-Researcher", anchor=False)
         if signed_in:
-            say(f"{st.user.get('email') or 'This account'} may not use this server. Ask its operator for access.")
+            account = st.user.get("email") or "This account"
+            say(f"{account} may not use this server. Ask its operator for access.", "error")
             st.button("Sign out", on_click=st.logout)
         else:
             st.write("Sign in to see your researches, and those that were shared with you.")
@@ -55,15 +57,16 @@ def selected_entry() -> Entry | None:
 def open_research() -> Opened:
     """The research in the URL. Stops the page when there is none, or the viewer may not see it."""
     if not st.query_params.get("research"):
-        _turn_back("No research is open. Choose one from the list, or start a new one.")
+        _turn_back("No research is open", "Choose one from the list, or start a new one.")
     # One message for every case, so that a link does not even tell a stranger that the research exists.
     entry = selected_entry() or _turn_back(
-        "This research cannot be opened. It may be in the trash, deleted, or not shared with you."
+        "This research cannot be opened", "It may be in the trash, deleted, or not shared with you."
     )
     return Opened(entry, Workspace(entry.folder), can_edit=entry.owner == viewer().name)
 
 
-def _turn_back(reason: str) -> NoReturn:
-    say(reason)
-    st.page_link("pages/researches.py", label="Go to your researches", icon=":material/arrow_back:")
+def _turn_back(title: str, advice: str) -> NoReturn:
+    empty(title, advice)
+    with st.container(horizontal_alignment="center"):
+        st.page_link("pages/researches.py", label="Go to your researches", icon=":material/arrow_back:")
     st.stop()

@@ -1,36 +1,39 @@
 """The links to every page, each of which keeps the selected research in the URL."""
 
 from contextlib import suppress
-from html import escape
 from pathlib import Path
 
+import htpy as h
 import streamlit as st
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import selected_entry, viewer
+from pages.widgets.markup import show
 
 LOGO = Path(__file__).with_name("logo.svg")
 
 
-def show(first: list[st.Page], of_a_research: list[st.Page], last: list[st.Page]) -> None:
-    st.html(Path(__file__).with_name("shell.css"))
+def show_links(first: list[st.Page], of_a_research: list[st.Page], last: list[st.Page]) -> None:
+    """Every page starts with this, so it also loads the styles and stops whoever has to sign in."""
+    for sheet in ("style.css", "shell.css"):
+        st.html(Path(__file__).with_name(sheet))
     who = viewer()
-    title, query = None, {}
+    title, query = "", {}
     with suppress(FsrError):  # the page says what is wrong, and the way to the other pages stays open
         if entry := selected_entry():
             title, query = Workspace(entry.folder).manifest.title, {"research": entry.id}
 
-    def links(pages: list[st.Page], heading: str, style: str = "fsr-group") -> None:
-        st.html(f'<p class="{style}" title="{escape(heading)}">{escape(heading)}</p>')
+    def links(heading: h.Element, pages: list[st.Page]) -> None:
+        show(heading)
         for page in pages:
             st.page_link(page, query_params=query, width="stretch")
 
-    with st.sidebar, st.container(key="fsr-navigation"):
-        links(first, "FS-Researcher", "fsr-product")
+    with st.sidebar, st.container(key="navigation"):
+        links(h.div(".product")["FS-Researcher"], first)
         if title:
-            links(of_a_research, title)
-        links(last, "")
+            links(h.div(".group", title=title)[title], of_a_research)
+        links(h.div(".group"), last)
         if who.signed_in:
-            st.html(f'<div class="fsr-group"><p class="fsr-quiet">{escape(who.name)}</p></div>')
+            show(h.div(".group.account")[who.name])
             st.button("Sign out", on_click=st.logout)

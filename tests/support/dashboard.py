@@ -6,7 +6,8 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
@@ -82,10 +83,16 @@ class Dashboard:
         self.process.kill()
         self.process.wait()
 
+    def get(self, path, **headers):
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
+            connection.request("GET", path, headers=headers)
+            return connection.getresponse()
+
     def _listens(self):
         assert self.process.poll() is None, self.log.read_text(encoding="utf-8")
-        with socket.socket() as client:
-            return client.connect_ex(("127.0.0.1", self.port)) == 0
+        with suppress(OSError):
+            return self.get("/_stcore/health").status == 200
+        return False
 
     def __enter__(self):
         return self.start()

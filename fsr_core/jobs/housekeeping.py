@@ -1,0 +1,90 @@
+"""What an owner can do with a research as a whole: repeat, share, trash, delete, or bring one in."""
+
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from fsr_core.errors import BusyError, FsrError
+from fsr_core.jobs import accounts, listing, queue
+from fsr_core.jobs.login import Login
+from fsr_core.settings import home
+from fsr_core.workspace import catalog
+from fsr_core.workspace.catalog import Entry
+from fsr_core.workspace.files import naming
+from fsr_core.workspace.workspace import Workspace
+
+
+def start_again(entry: Entry) -> Entry:
+    """Queue a new research with the same topic, settings and documents."""
+    from fsr_core.research.start import create_research
+
+    earlier = Workspace(entry.folder)
+    workspace = create_research(
+        earlier.topic,
+        earlier.settings,
+        documents=entry.document_paths,
+        credentials=accounts.credentials_of(entry),
+        owner=entry.owner,
+    )
+    workspace.change(name=earlier.manifest.name)
+    again = catalog.register(workspace, base_url=entry.base_url)
+    queue.submit(again)
+    return again
+
+
+def import_zip(data: bytes, name: str, owner: str) -> Entry:
+    from fsr_core.export.bundle import import_workspace
+
+    return catalog.register(import_workspace(data, catalog.new_folder(Path(name).stem)), owner=owner)
+
+
+def share(entry: Entry, addresses: str) -> Entry:
+    """Let these people, and nobody else, read it."""
+    login = Login.from_environment()
+    readers = dict.fromkeys(re.findall(r"[^\s,;]+", addresses.lower()))
+    for reader in readers:
+        if not (login and login.allows(reader)):
+            raise FsrError(f"{reader} is not the e-mail address of someone who may sign in here.")
+    return catalog.change(entry, readers=tuple(reader for reader in readers if reader != entry.owner))
+
+
+def trash(entry: Entry) -> Entry:
+    """Stop it and hide it, from its readers too. No file is touched."""
+    with suppress(FsrError):  # a workspace that does not open can be trashed as well
+        queue.stop(entry)
+    return catalog.change(entry, trashed=True)
+
+
+def restore(entry: Entry) -> Entry:
+    return catalog.change(entry, trashed=False)
+
+
+def is_ours_to_delete(entry: Entry) -> bool:
+    """A folder that the user named may hold other work of theirs, so it is only ever taken off the list."""
+    return entry.path.parent == Path("researches")
+
+
+def delete(entry: Entry) -> None:
+    """For good, with its uploads and what the caches hold of it."""
+    from fsr_core.retrieval import documents
+
+    workspace = None
+    with suppress(FsrError):
+        workspace = Workspace(entry.folder)
+    if workspace:
+        if workspace.is_running():
+            raise BusyError("This research is still running. Try again when it has stopped.")
+        workspace.index.drop()
+        for sha256 in {source.original_sha256 for source in workspace.sources.all()} - {""}:
+            documents.forget(sha256)
+    with naming(entry.folder, "delete"):
+        if is_ours_to_delete(entry):
+            in_use = {path for other in catalog.entries()[0] if other.id != entry.id for path in other.documents}
+            for path in set(entry.documents) - in_use:
+                if path.is_relative_to("uploads") and (home() / path).is_file():
+                    (home() / path).unlink()
+            if entry.folder.exists():
+                shutil.rmtree(entry.folder)
+    listing.forget(entry)
+    catalog.remove(entry)

@@ -1,0 +1,98 @@
+"""What can be done with a research from the list. Each of these is for its owner alone."""
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.jobs import housekeeping, queue
+from fsr_core.jobs.listing import Row
+from fsr_core.workspace import catalog
+from fsr_core.workspace.catalog import Entry
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.access import Viewer
+from pages.widgets.markup import attempt, show
+
+
+def actions_for(row: Row, who: Viewer) -> list[str]:
+    if row.entry.owner != who.name:
+        return []
+    if row.entry.trashed:
+        return ["Restore", "Delete for good"]
+    if row.summary.state is None:
+        return ["Move to the trash"]
+    return ["Rename", "Start again", *["Share"] * who.signed_in, "Move to the trash"]
+
+
+def open_page(entry: Entry, page: str = "progress") -> None:
+    st.switch_page(f"pages/{page}.py", query_params={"research": entry.id})
+
+
+def try_the_sample(owner: str) -> None:
+    from fsr_core.research.sample import create_sample
+
+    entry = catalog.entry_of(create_sample(owner))
+    queue.submit(entry)
+    open_page(entry)
+
+
+@st.dialog("Import a research")
+def import_zip(owner: str) -> None:
+    upload = st.file_uploader("A zip that FS-Researcher exported", type="zip")
+    if st.button("Import", type="primary", disabled=upload is None) and upload:
+        with attempt():
+            open_page(housekeeping.import_zip(upload.getvalue(), upload.name, owner), "report")
+
+
+@st.dialog("Rename")
+def rename(row: Row) -> None:
+    with st.form("rename", border=False), attempt():
+        name = st.text_input("Name", row.summary.title, help="The topic stays as it is. Leave this empty to show it.")
+        if st.form_submit_button("Save", type="primary"):
+            Workspace(row.entry.folder).change(name=name)
+            st.rerun()
+
+
+@st.dialog("Start again")
+def start_again(row: Row) -> None:
+    show(h.p[h.strong[row.summary.title]])
+    with attempt():
+        cap = Workspace(row.entry.folder).settings.max_cost
+        cost = f" It may spend up to ${cap:.2f}." if row.summary.cost != 0 else ""
+        show(h.p[f"A new research starts with the same topic, settings and documents. This one is kept.{cost}"])
+        if st.button("Start", type="primary"):
+            open_page(housekeeping.start_again(row.entry))
+
+
+@st.dialog("Share")
+def share(row: Row) -> None:
+    show(h.p["They can read and download ", h.strong[row.summary.title], " and its sources, and change nothing."])
+    with st.form("share", border=False), attempt():
+        readers = st.text_area("E-mail addresses, one a line", "\n".join(row.entry.readers))
+        if st.form_submit_button("Save", type="primary"):
+            housekeeping.share(row.entry, readers)
+            st.rerun()
+
+
+@st.dialog("Delete for good")
+def delete(row: Row) -> None:
+    ours = housekeeping.is_ours_to_delete(row.entry)
+    what = (
+        "Its report, notes, sources and uploads are deleted. This cannot be undone."
+        if ours
+        else f"It is taken off the list. You chose its folder, {row.entry.folder}, so that is left for you to delete."
+    )
+    show(h.p[h.strong[row.summary.title]], h.p[what])
+    if st.button("Delete" if ours else "Take off the list", type="primary"):
+        with attempt():
+            housekeeping.delete(row.entry)
+            st.rerun()
+
+
+def carry_out(action: str, row: Row) -> None:
+    if dialog := {"Rename": rename, "Start again": start_again, "Share": share, "Delete for good": delete}.get(action):
+        dialog(row)
+    elif action == "Restore":
+        housekeeping.restore(row.entry)
+        st.toast("Restored.")
+    else:
+        housekeeping.trash(row.entry)
+        st.toast("Moved to the trash, from which it can be restored.")
