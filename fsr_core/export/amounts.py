@@ -12,7 +12,7 @@ _CELL = re.compile(
     rf"""(?P<about>[~≈约]\ ?)?(?P<sign>[-+])?(?P<open>\()?(?P<currency>{CURRENCY})?\ ?(?P<inner>[-+(])?
     (?P<digits>\d[\d.,]*(?:\ \d{{3}}(?![^\W\d])[\d.,]*)*|\.\d+)(?P<close>\))?
     \ ?(?P<scale>(?:{SCALE}|(?(currency)[kKmMbBT]|(?!)))(?![A-Za-z]))?\ ?(?P<unit>%|[€×]|[^\W\d_]{{1,8}}|)(?P<last>\))?
-    \ ?(?P<aside>\([^()]*\))?""",
+    \ ?(?:\((?P<aside>[^()]*)\))?""",
     re.VERBOSE,
 )
 _POINT = re.compile(r"(?:[1-9]\d{0,2}(?:[, ]\d{3})+|[1-9]\d*|0)?(?:\.\d+)?")
@@ -30,8 +30,9 @@ class Amount:
     scale: str
     """As written, such as `billion`."""
     unit: str
-    alone: bool
-    """False when the cell says more, as in `83.0 (+41%)` or `~12`."""
+    about: bool
+    aside: str
+    """What follows in brackets, such as the `+41%` of `83.0 (+41%)`."""
 
     @property
     def factor(self) -> float:
@@ -61,7 +62,8 @@ def read_amount(cell: str, *, decimal_comma: bool = False) -> Amount | None:
         currency=found["currency"] or "",
         scale=found["scale"] or "",
         unit=found["unit"],
-        alone=not (found["about"] or found["aside"]),
+        about=bool(found["about"]),
+        aside=found["aside"] or "",
     )
 
 

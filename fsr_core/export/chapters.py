@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
+from fsr_core.citations.claims import Claim
 from fsr_core.citations.report import Reference, Report
+from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.export.charts import failing_lines
 from fsr_core.export.drawing import text_width
-from fsr_core.export.tree import Node, parse, printable
+from fsr_core.export.tree import Node, parse, plain_text, printable
+from fsr_core.workspace.tables import split_row
 
 _ORDINAL = re.compile(
     r"(?:\d{1,2}(?:\.\d{1,2})*(?:[.)]\s|、)|[一二三四五六七八九十]{1,3}、|[(（][一二三四五六七八九十]{1,3}[)）])\s*"
@@ -21,11 +25,23 @@ class Chapter:
     number: str
     """Empty for the takeaways and the limits."""
     title: str
-    takeaways: bool
-    blocks: tuple[Node, ...]
-    """Their headings start at level 3."""
-    verdicts: tuple[Verdict, ...]
-    failing: frozenset[int]
+    text: str
+    verdicts: tuple[Verdict, ...] = ()
+    takeaways: bool = False
+
+    @cached_property
+    def blocks(self) -> tuple[Node, ...]:
+        """Their headings start at level 3."""
+        return tuple(_with_numbers(parse(self.text), self.number))
+
+    @property
+    def statements(self) -> list[Verdict]:
+        """The verdicts, without those on mere headings."""
+        return [v for v in self.verdicts if v.claim.ids or v.reason or v.claim.kind not in ("heading", "header")]
+
+    @cached_property
+    def failing(self) -> frozenset[int]:
+        return failing_lines(self.text, self.verdicts)
 
 
 def chapters_of(report: Report) -> list[Chapter]:
@@ -34,12 +50,9 @@ def chapters_of(report: Report) -> list[Chapter]:
         takeaways = part.section.role == "takeaways"
         number = "" if takeaways else str(sum(not chapter.takeaways for chapter in chapters) + 1)
         title = _unnumbered(printable(part.section.title), number)
-        blocks = tuple(_with_numbers(parse(part.text), number))
-        chapters.append(
-            Chapter(number, title, takeaways, blocks, part.verdicts, failing_lines(part.text, part.verdicts))
-        )
+        chapters.append(Chapter(number, title, part.text, part.verdicts, takeaways))
     if report.limits_text:
-        chapters.append(Chapter("", report.labels.limits, False, parse(report.limits_text), (), frozenset()))
+        chapters.append(Chapter("", report.labels.limits, report.limits_text))
     return chapters
 
 
@@ -59,7 +72,7 @@ def column_shares(table: Node) -> list[float]:
     for column in zip(*(row.children for row in table.children), strict=True):
         texts = [cell.plain + "    " * any(node.citation for node in cell.walk()) for cell in column]
         words = [
-            word for text in texts for word in re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\s\u2e80-\ud7ff]{1,18} {0,4}", text)
+            word for text in texts for word in re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\s\u2e80-\ud7ff]{1,31} {0,4}", text)
         ]
         whole = texts[1:] if column[0].numeric else []
         least.append(max(map(text_width, [*words, *whole, "  "])) + 14)
@@ -70,10 +83,28 @@ def column_shares(table: Node) -> list[float]:
     return [width / sum(widths) for width in widths]
 
 
-def reference_facts(reference: Reference) -> str:
+def claim_words(claim: Claim) -> str:
+    """A claim without its markup and citations."""
+    cells = split_row(claim.text) if claim.kind in ("row", "header") else (claim.text,)
+    return " | ".join(map(plain_text, cells))
+
+
+def remarks_on(verdict: Verdict) -> str:
+    return f"{verdict.reason} {'The analyst wrote it.' * verdict.by_hand}".strip()
+
+
+def spelled_out(working: Working) -> str:
+    inputs = ", ".join(f"{value} from {id}" if id else value for value, id in working.inputs)
+    return f"{working.figure}: {working.arithmetic} = {round(working.result, 4):,.12g}" + (
+        f" ({inputs})" if inputs else ""
+    )
+
+
+def reference_facts(reference: Reference, *more: str) -> str:
     """What follows a reference's title."""
     source = reference.source
-    return printable(" · ".join(filter(None, [source.publisher, source.published, source.filename, reference.places])))
+    facts = [source.publisher, source.published, source.filename, reference.places, *more]
+    return printable(" · ".join(filter(None, facts)))
 
 
 def archived(report: Report, reference: Reference) -> str:

@@ -1,7 +1,7 @@
 """Which cells of a table make its chart, and the line under a table that asks for one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,7 +10,7 @@ from fsr_core.citations.rules.periods import named, scan_periods
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import FsrError
 from fsr_core.export.amounts import CURRENCY, SCALE, Amount
-from fsr_core.export.tree import Node, line_of, parse
+from fsr_core.export.tree import TABLE_LABEL, Node, line_of, parse, tables_in
 
 ChartKind = Literal["bar", "line"]
 MOST_SERIES = 6
@@ -33,6 +33,7 @@ class Chart:
     categories: tuple[str, ...]
     series: tuple[Series, ...]
     unit: str
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,18 +49,18 @@ class ChartableTable:
 
 def chartable_tables(text: str) -> list[ChartableTable]:
     found = []
-    for number, (caption, table) in enumerate(captioned_tables(parse(text)), 1):
+    for number, table in enumerate(tables_in(parse(text)), 1):
         names = [name for name in _Grid.of(table).names if chart_of(replace(table, text=_request("bar", [name])))]
         if names:
             chart = chart_of(table)
             kind, charted = (chart.kind, tuple(series.name for series in chart.series)) if chart else (None, ())
-            found.append(ChartableTable(number, caption, tuple(names), kind, charted))
+            found.append(ChartableTable(number, table.caption, tuple(names), kind, charted))
     return found
 
 
 def with_chart(text: str, table_number: int, kind: ChartKind | None, series: Sequence[str] = ()) -> str:
     """The text with that table's chart set, or taken away. With no `series`, the first few alike are drawn."""
-    tables = [table for _, table in captioned_tables(parse(text))]
+    tables = tables_in(parse(text))
     if not 1 <= table_number <= len(tables):
         raise FsrError(f"This text has no table {table_number}.")
     table, lines = tables[table_number - 1], re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
@@ -77,14 +78,6 @@ def with_chart(text: str, table_number: int, kind: ChartKind | None, series: Seq
     return "".join(lines[: table.lines.start]) + own + "\n" * bool(re.match(r"[ \t]*[^\s>]", rest)) + rest
 
 
-def captioned_tables(nodes: Sequence[Node]) -> Iterator[tuple[str, Node]]:
-    for n, node in enumerate(nodes):
-        if node.kind == "table":
-            yield (nodes[n - 1].plain if n and nodes[n - 1].kind == "caption" else ""), node
-        else:
-            yield from captioned_tables(node.children)
-
-
 def failing_lines(text: str, verdicts: Sequence[Verdict]) -> frozenset[int]:
     claims = [verdict.claim for verdict in verdicts if verdict.state == "failed"]
     return frozenset(n for c in claims for n in range(line_of(text, c.start), line_of(text, c.end) + 1))
@@ -99,8 +92,12 @@ def chart_of(table: Node, failing: frozenset[int] = frozenset()) -> Chart | None
     if request[2]:
         grid = grid if _chosen(grid.names, request[2]) else grid.turned()
         chosen = _chosen(grid.names, request[2])
-        grid = _Grid([grid.names[n] for n in chosen], grid.categories, [grid.cells[n] for n in chosen])
-    return _on_one_axis("line" if request[1].lower() == "line" else "bar", grid.in_time_order())
+    else:
+        chosen = [n for n, name in enumerate(grid.names) if not _COMPARISON.search(name)] or [*range(len(grid.names))]
+    grid = _Grid([grid.names[n] for n in chosen], grid.categories, [grid.cells[n] for n in chosen])
+    chart = _on_one_axis("line" if request[1].lower() == "line" else "bar", grid.in_time_order())
+    title = re.split(r"(?<=[a-z)]{2})\. |(?<=\))\. |。", TABLE_LABEL.sub("", table.caption, 1))[0]
+    return chart and replace(chart, title=title)
 
 
 @dataclass(frozen=True)
@@ -118,7 +115,10 @@ class _Grid:
             [row[0].plain for row in rows],
             [cell.plain for cell in header[1:]],
             [
-                [_with_unit(cell.amount, row[0], top) for cell, top in zip(row[1:], header[1:], strict=True)]
+                [
+                    _with_unit(cell.amount, (row[0], top), header[0])
+                    for cell, top in zip(row[1:], header[1:], strict=True)
+                ]
                 for row in rows
             ],
         )
@@ -150,8 +150,7 @@ def _on_one_axis(kind: ChartKind, grid: _Grid) -> Chart | None:
         return None
     used = [n for n in range(len(grid.categories)) if any(row[n] for _, row in drawn)]
     used = list(range(used[0], used[-1] + 1)) if kind == "line" else used
-    currencies = {cell.currency for _, row in drawn for cell in row if cell} - {""}
-    if len(used) > MOST_CATEGORIES or len(currencies) > 1:
+    if len(used) > MOST_CATEGORIES:
         return None
     series = tuple(
         Series(
@@ -161,27 +160,31 @@ def _on_one_axis(kind: ChartKind, grid: _Grid) -> Chart | None:
         )
         for name, row in drawn
     )
-    unit = " ".join(filter(None, [*currencies, first.scale, first.unit]))
+    unit = " ".join(filter(None, [first.currency, first.scale, first.unit]))
     return Chart(kind, tuple(grid.categories[n] for n in used), series, unit)
 
 
-def _alike(one: Amount, other: Amount) -> bool:
-    """Accounts write the currency in their first row only, so a bare figure goes with any."""
-    currency = len({one.currency, other.currency} - {""}) < 2
-    return currency and one.unit == other.unit and bool(one.scale) == bool(other.scale)
+def _alike(cell: Amount, first: Amount) -> bool:
+    """Accounts write `$` in their first row only, so a wholly bare figure may follow one."""
+    currency = cell.currency == first.currency or not (cell.currency or cell.scale)
+    return currency and cell.unit == first.unit and bool(cell.scale) == bool(first.scale)
 
 
-def _with_unit(amount: Amount | None, *labels: Node) -> Amount | None:
-    """A bare figure takes the unit that its row or column names, as in `Margin (%)`."""
+def _with_unit(amount: Amount | None, labels: Sequence[Node], corner: Node) -> Amount | None:
+    """A figure takes the unit that its row or column names, as in `Margin (%)`, or else the table's corner."""
     if amount is None or amount.unit or amount.scale:
         return amount
-    label = " ".join(node.plain for node in labels)
-    if not amount.currency and re.search(r"(?i)[%％]|\bper ?cent", label):
-        return replace(amount, unit="%")
-    currency, scale = re.search(CURRENCY, label), re.search(rf"(?<![A-Za-z])({SCALE})s?(?![A-Za-z])", label)
-    return replace(
-        amount, currency=amount.currency or (currency[0] if currency else ""), scale=scale[1] if scale else ""
-    )
+    for label in (" ".join(node.plain for node in labels), corner.plain):
+        currency, scale = re.search(CURRENCY, label), re.search(rf"(?<![A-Za-z])({SCALE})s?(?![A-Za-z])", label)
+        stated = amount.currency or (currency[0] if currency else "")
+        if not stated and not scale and re.search(r"(?i)[%％]|\bper ?cent", label):
+            return replace(amount, unit="%")
+        if per_share := re.search(r"(?i)(?<!except )per.share|\bEPS\b|每股", label):
+            return replace(amount, currency=stated, unit="每股" if per_share[0] == "每股" else "per share")
+        if currency or scale:
+            money = re.search(r"(?:[美欧日港]?元|円|원)", label)
+            return replace(amount, currency=stated, scale=scale[1] if scale else "", unit=money[0] if money else "")
+    return amount
 
 
 def _is_period(label: str) -> bool:

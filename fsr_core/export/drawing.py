@@ -36,9 +36,8 @@ def draw(chart: Chart) -> str:
     ticks = _ticks([value for series in chart.series for value in series.values if value is not None])
     decimals = max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + 1e-9))
     left = max(text_width(_figure(tick, decimals)) for tick in ticks) + 10
-    legend, top = _legend(chart)
+    shapes, top = _legend(chart)
     plot = _Plot(left, top + 26, (WIDTH - left) / len(chart.categories), ticks)
-    shapes = [*legend]
     for tick in ticks:
         y, opacity = plot.y(tick), 0.12 if tick else 0.6
         shapes.append(f'<path d="M{left:.1f} {y:.1f}H{WIDTH}" stroke="currentColor" stroke-opacity="{opacity}"/>')
@@ -67,7 +66,10 @@ def _ticks(values: list[float]) -> list[float]:
 
 
 def _legend(chart: Chart) -> tuple[list[str], float]:
-    shapes, x, y = [], 0.0, 14.0
+    """With the table's caption above it, since a page may end between the two."""
+    title = _wrap(chart.title, WIDTH, 2) if chart.title else []
+    shapes = [_text(0, 12 + _LINE * n, line, opacity=1) for n, line in enumerate(title)]
+    x, y = 0.0, 12.0 + (_LINE * len(title) + 6 if title else 0)
     for series, colour in zip(chart.series, _COLOURS, strict=False):
         name = _wrap(series.name, WIDTH - 30, 1)[0]
         if x + text_width(name) + 15 > WIDTH:

@@ -35,9 +35,7 @@ def export(workspace: "Workspace", extension: str, name: str = "") -> bytes:
 
     extension = extension.lower().removeprefix(".")
     if extension not in FORMATS:
-        raise FsrError(
-            f"Cannot export to {f'.{extension}' if extension else 'a file with no extension'}. Use {', '.join(FORMATS)}."
-        )
+        raise FsrError(f"{extension!r} is no export format. End the file's name in one of: {', '.join(FORMATS)}.")
     subject = workspace if extension == "zip" else compose(workspace, name)
     data: bytes = import_module(f"{__package__}.{FORMATS[extension].module}").write(subject)
     return data

@@ -13,6 +13,7 @@ from fsr_core.export.drawing import draw
 from fsr_core.export.tree import Node, printable
 from fsr_core.export.typesetting import missing_glyphs, typeset
 
+_LONG_ROW = 400
 _TOLERATED = 0.02
 """The share of a report's characters that may lack a glyph: an emoji or a foreign title, but not its language."""
 
@@ -36,7 +37,7 @@ def write(report: Report) -> bytes:
             {
                 "number": reference.number,
                 "title": printable(reference.source.title),
-                "facts": " · ".join(filter(None, [reference_facts(reference), archived(report, reference)])),
+                "facts": reference_facts(reference, archived(report, reference)),
                 "url": link_target(reference.source.url),
             }
             for reference in report.references
@@ -54,6 +55,8 @@ def _nodes(report: Report, nodes: Sequence[Node], failing: frozenset[int]) -> li
         data = {"kind": node.kind, "text": node.text, "level": node.level, "numeric": node.numeric}
         if node.kind == "table":
             data |= {"shares": column_shares(node), "chart": (chart := chart_of(node, failing)) and draw(chart)}
+        if node.kind == "row":
+            data["long"] = len(node.plain) > _LONG_ROW
         return {**data, "children": _nodes(report, node.children, failing)}
 
     return [plain(node) for node in with_markers(report, nodes)]

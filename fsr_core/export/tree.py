@@ -13,7 +13,7 @@ from mdit_py_cjk_friendly import cjk_friendly, is_cjk
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.labels import labels_for
-from fsr_core.citations.markers import Citation, find_citations
+from fsr_core.citations.markers import Citation, find_citations, strip_citations
 from fsr_core.export.amounts import Amount, is_blank, read_amount
 from fsr_core.workspace.tables import split_row
 
@@ -28,6 +28,9 @@ _MARK = re.compile("⸢\ufdd0(\\d+)⸣")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 _RULE_ROW = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
 _LONGEST_CAPTION = 300
+TABLE_LABEL = re.compile(r"(?i)(?:Tab\w+ |Figure |Exhibit |[表图표] ?)\d[\d.-]*[.:：]?\s*")
+# The CJK plugin leaves out Korean, where a particle follows `**(DRAM)**` with no space. An empty mark parts them.
+_BEFORE_PARTICLE = re.compile(r"(?<=[^\w\s*])\*\*(?=[가-힣])")
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Node:
     """A heading's depth, or an ordered list's first number."""
     lines: range = range(0)
     """Where a block stands in the text. A table's lines include its notes and its chart line."""
+    caption: str = ""
     citation: Citation | None = None
     amount: Amount | None = None
     numeric: bool = False
@@ -67,9 +71,19 @@ def parse(text: str) -> tuple[Node, ...]:
     return _Parse(text).blocks()
 
 
+def plain_text(markdown: str) -> str:
+    """The words of a sentence or a cell. Bold may have opened in an earlier sentence."""
+    tokens = _PARSER.parseInline(strip_citations(markdown).replace("**", ""))[0].children or ()
+    return " ".join("".join(" " if token.type.endswith("break") else token.content for token in tokens).split())
+
+
 def printable(text: str) -> str:
     """Without the control characters that XML and PDF cannot hold."""
     return _UNPRINTABLE.sub("", text)
+
+
+def tables_in(nodes: Sequence[Node]) -> list[Node]:
+    return [node for block in nodes for node in block.walk() if node.kind == "table"]
 
 
 def line_of(text: str, offset: int) -> int:
@@ -85,14 +99,19 @@ def table_of(rows: Sequence[Node], *, decimal_comma: bool = False) -> Node:
     ):
         cells = [column[0], *(replace(c, amount=read_amount(c.plain, decimal_comma=decimal_comma)) for c in column[1:])]
         filled = [cell for cell in cells[1:] if not is_blank(cell.plain)]
-        numeric = (n > 0 or width == 1) and 2 * sum(bool(read_amount(cell.plain)) for cell in filled) > len(filled)
+        numeric = (n > 0 or width == 1) and 2 * sum(bool(read_amount(cell.plain)) for cell in filled) >= max(
+            len(filled), 1
+        )
         columns.append([replace(cell, numeric=numeric) for cell in cells])
     return Node("table", tuple(replace(row, children=tuple(c[n] for c in columns)) for n, row in enumerate(rows)))
 
 
+def _is_prose(node: Node) -> bool:
+    return node.children[0].kind == "text" and node.plain.endswith((".", "。")) and not TABLE_LABEL.match(node.plain)
+
+
 class _Parse:
     def __init__(self, text: str) -> None:
-        self._text = text
         self._citations = find_citations(text)
         pieces, position = [], 0
         for n, citation in enumerate(self._citations):
@@ -105,6 +124,7 @@ class _Parse:
             # Markdown takes a table for a paragraph when this row is a cell too long or too short.
             if "|" in header and _RULE_ROW.fullmatch(rule):
                 self._lines[n] = rule[: len(rule) - len(rule.lstrip())] + "|---" * len(split_row(header)) + "|"
+        self._decimal_comma = "|" in text and labels_for("", text).code in ("de", "fr", "es")
         claims = split_claims(text) if "|" in text else []
         self._captions = {line_of(text, claim.start) for claim in claims if claim.kind == "caption"}
 
@@ -113,25 +133,26 @@ class _Parse:
 
     def _children(self, parent: SyntaxTreeNode) -> tuple[Node, ...]:
         nodes = [node for child in parent.children for node in self._block(child)]
-        for n in (n for n, node in enumerate(nodes) if node.kind == "table"):
-            stop = nodes[n].lines.stop
-            if n and nodes[n - 1].kind == "paragraph" and self._is_caption(nodes[n - 1]):
-                nodes[n - 1] = replace(nodes[n - 1], kind="caption")
-            if n + 1 < len(nodes) and nodes[n + 1].kind == "paragraph" and self._is_caption(nodes[n + 1]):
-                if not (n + 2 < len(nodes) and nodes[n + 2].kind == "table"):
-                    nodes[n + 1] = replace(nodes[n + 1], kind="note")
-                    stop = nodes[n + 1].lines.stop
-            start = nodes[n].lines.start
-            following = next(
-                (at for at in range(stop, len(self._lines)) if self._lines[at].strip("> \t")), len(self._lines)
-            )
-            asked = next((at for at in range(start, following) if at in self._charts), None)
-            request, stop = ("", stop) if asked is None else (self._charts[asked], max(stop, asked + 1))
-            nodes[n] = replace(nodes[n], text=request, lines=range(start, stop))
+        for n, node in enumerate(nodes):
+            if node.kind == "table":
+                self._bind(nodes, n)
         return tuple(nodes)
 
-    def _is_caption(self, node: Node) -> bool:
-        return node.lines.start in self._captions and len(node.plain) <= _LONGEST_CAPTION
+    def _bind(self, nodes: list[Node], at: int) -> None:
+        """Give a table its caption, its note and its chart line."""
+        table, caption = nodes[at], ""
+        if at and self._belongs_to_table(before := nodes[at - 1]) and not _is_prose(before):
+            nodes[at - 1], caption = replace(before, kind="caption"), before.plain
+        stop, (after, beyond) = table.lines.stop, [*nodes[at + 1 : at + 3], Node("hr"), Node("hr")][:2]
+        if self._belongs_to_table(after) and beyond.kind != "table":
+            nodes[at + 1], stop = replace(after, kind="note"), after.lines.stop
+        filled = (n for n in range(stop, len(self._lines)) if self._lines[n].strip("> \t"))
+        asked = [n for n in range(table.lines.start, next(filled, len(self._lines))) if n in self._charts]
+        request, stop = (self._charts[asked[0]], max(stop, asked[-1] + 1)) if asked else ("", stop)
+        nodes[at] = replace(table, text=request, caption=caption, lines=range(table.lines.start, stop))
+
+    def _belongs_to_table(self, node: Node) -> bool:
+        return node.kind == "paragraph" and node.lines.start in self._captions and len(node.plain) <= _LONGEST_CAPTION
 
     def _block(self, node: SyntaxTreeNode) -> list[Node]:
         lines = range(*node.map or (0, 0))
@@ -158,12 +179,11 @@ class _Parse:
             while rows and len(cells) > len(rows[0].children) and not _MARK.sub("", cells[-1]).strip():
                 cells[-2:] = [cells[-2] + cells[-1]]
             rows.append(Node("row", tuple(Node("cell", self._inline(cell)) for cell in cells), lines=range(n, n + 1)))
-        comma = labels_for("", self._text).code in ("de", "fr", "es")
-        return [replace(table_of(rows, decimal_comma=comma), lines=lines), *notes]
+        return [replace(table_of(rows, decimal_comma=self._decimal_comma), lines=lines), *notes]
 
     def _inline(self, markdown: str) -> tuple[Node, ...]:
         markdown = re.sub(r"(.)\n(?=(.))", lambda at: at[1] if is_cjk(at[1]) and is_cjk(at[2]) else at[0], markdown)
-        tokens = _PARSER.parseInline(markdown)[0].children or ()
+        tokens = _PARSER.parseInline(_BEFORE_PARTICLE.sub("**⸢\ufdd0⸣", markdown))[0].children or ()
         # The parser's own limit on nesting does not apply to emphasis.
         return self._spans(token for token in tokens if not token.nesting or token.level < 8)
 
@@ -193,7 +213,7 @@ class _Parse:
 
     def _words(self, text: str) -> tuple[Node, ...]:
         """A citation stands right against the word before it, so that it never starts a line."""
-        parts = _MARK.split(text)
+        parts = _MARK.split(text.replace("⸢\ufdd0⸣", ""))
         return tuple(
             Node("citation", citation=self._citations[int(part)]) if n % 2 else Node("text", text=printable(words))
             for n, part in enumerate(parts)

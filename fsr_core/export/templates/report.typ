@@ -19,14 +19,19 @@
 // The CJK font has one weight, so its bold is an outline.
 #let bold(body) = {
   set text(weight: "semibold")
-  show regex("[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+"): it => context text(stroke: 0.026em + text.fill, it)
+  show regex("[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー]+"): it => context text(weight: "regular", stroke: 0.026em + text.fill, it)
   body
 }
 
-// A word too long for its line may break anywhere.
-#let breakable(string) = string.replace(regex("[!-~]{32,}"), long => long.text.clusters().join(sym.zws))
+// A word too long for its line may break anywhere. typst breaks a URL by itself.
+#let breakable(string) = string.replace(
+  regex("[!-~]{32,}"),
+  long => if "://" in long.text { long.text } else { long.text.clusters().join(sym.zws) },
+)
 
-#let words(string) = {
+#let words(string) = if language in ("zh", "ja") {
+  breakable(string.replace(regex("\"([^\"]*)\""), pair => "“" + pair.captures.first() + "”"))
+} else {
   show regex("[\"']"): it => smartquote(double: it.text == "\"")
   breakable(string)
 }
@@ -52,7 +57,8 @@
       show super: set text(fill: rgb("#b9d2f2"))
       text(fill: white, bold(inside(cell)))
     })),
-    ..rows.map(row => row.children.map(cell => table.cell(breakable: row.children.any(one => repr(one).len() > 2500), inside(cell)))).flatten(),
+    // Only a very long row may break across pages.
+    ..rows.map(row => row.children.map(cell => table.cell(breakable: row.long, inside(cell)))).flatten(),
   )
   // A short table stays on one page.
   layout(size => block(breakable: measure(body, width: size.width).height > 6cm, body))
@@ -80,7 +86,8 @@
   else if kind == "blockquote" {
     block(stroke: (left: 1.5pt + blue.lighten(55%)), inset: (left: 11pt, y: 3pt), inside(node))
   } else if kind == "heading" {
-    heading(level: calc.max(node.level - 1, 2), numbering: if node.text != "" { (..) => node.text }, outlined: node.text != "", inside(node))
+    let numbering = if node.text != "" { (..) => node.text }
+    heading(level: calc.max(node.level - 1, 2), numbering: numbering, outlined: numbering != none, inside(node))
   } else if kind == "caption" {
     show emph: it => it.body
     block(sticky: true, above: 1.7em, below: 0.75em, text(size: 9.5pt, fill: navy, bold(inside(node))))
@@ -166,12 +173,9 @@
 #report.chapters.slice(0, front).map(show-chapter).join()
 
 #let entries = heading.where(outlined: true)
-#layout(size => {
-  let contents = {
-    heading(outlined: false, report.labels.contents)
-    outline(title: none, depth: 2, target: entries.after(<body>))
-  }
-  block(breakable: query(entries).len() > 10, inset: (top: 12pt), contents)
+#context block(breakable: query(entries).len() > 30, inset: (top: 12pt), {
+  heading(outlined: false, report.labels.contents)
+  outline(title: none, depth: 2, target: entries.after(<body>))
 })
 #metadata(none) <body>
 // The body starts on a fresh page when little of this one is left.
@@ -181,7 +185,7 @@
 
 #if report.references.len() > 0 { heading(report.labels.references) }
 #set par(justify: false, leading: 0.58em)
-#set text(size: 9pt)
+#set text(size: 9pt, font: ("Source Sans Pro", ..sans))
 #for reference in report.references [
   #block(breakable: false, above: 1.15em, grid(
     columns: (2.6em, 1fr),
