@@ -15,7 +15,6 @@ from fsr_core.workspace.catalog import entry_of
 from pages.widgets.access import viewer
 from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
 from pages.widgets.caps import cap_inputs
-from pages.widgets.frame import style
 from pages.widgets.markup import attempt, count, show
 from pages.widgets.uploads import document_inputs, lines
 
@@ -61,7 +60,6 @@ def source_options() -> dict[str, Any]:
     }
 
 
-style()
 user = viewer().name
 credentials = credentials_for(user)
 with st.container(key="narrow"):

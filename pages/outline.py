@@ -31,7 +31,8 @@ def evidence_for(workspace: Workspace, section: Section) -> str:
         return "Found by its question"
     ids = knowledge.cited_passages(workspace, knowledge.notes_for(workspace, section))
     sources = {id.partition(".")[0] for id in ids}
-    return f"{'Thin: ' * (len(ids) < THIN or len(sources) < 2)}{count(len(ids), 'passage')}, {count(len(sources), 'source')}"
+    thin = len(ids) < THIN or len(sources) < 2
+    return f"{'Thin: ' * thin}{count(len(ids), 'passage')}, {count(len(sources), 'source')}"
 
 
 def save_rows(report: ReportFolder, rows: list[Row], version: str) -> str:

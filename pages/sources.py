@@ -1,6 +1,5 @@
 """Sources: all of them in a grid, or one with its archived text and what cites it."""
 
-
 import htpy as h
 import streamlit as st
 

@@ -1,1 +1,99 @@
-"""The updates page."""
+"""Updates: bring a research up to date, take it further, or make another report from it."""
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.errors import FsrError
+from fsr_core.jobs.accounts import credentials_of
+from fsr_core.jobs.queue import submit
+from fsr_core.research import deeper, redline
+from fsr_core.research.run import open_backbones
+from fsr_core.settings import EXTRACTIVE
+from fsr_core.workspace.reports import ReportRequest
+from pages.widgets.access import Opened
+from pages.widgets.activity import activity
+from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
+from pages.widgets.changes import changes
+from pages.widgets.frame import POLL_SECONDS, is_active, reading_and_rail, research_page, run
+from pages.widgets.markup import attempt, empty, show
+from pages.widgets.uploads import document_inputs, lines
+
+
+def introduce(title: str, text: str) -> None:
+    show(h.h3[title], h.p(".muted")[text])
+
+
+def refresh(opened: Opened) -> None:
+    introduce(
+        "Bring it up to date",
+        "Reads the cited pages and documents again and looks for what is new. "
+        "You get a redline, and the report changes only where you accept it.",
+    )
+    written = bool(opened.workspace.files.read(opened.workspace.report().path).text)
+    if st.button("Refresh", icon=":material/update:", disabled=not written, help=None if written else "No report yet."):
+        submit(opened.entry, "refresh")
+        st.rerun()
+
+
+def go_deeper(opened: Opened) -> None:
+    introduce("Go deeper", "Nothing is read twice, and only the sections that the new evidence bears on are rewritten.")
+    with st.form("deeper", border=False), attempt():
+        questions = lines(st.text_area("More questions, one a line", height=80))
+        urls = st.text_area("Pages to read, one address a line", height=80).split()
+        documents = document_inputs()
+        rounds = st.number_input("More rounds", 0, 20, 0, width=160)
+        leaves = what_leaves(opened.workspace.settings, credentials_of(opened.entry), documents=True)
+        show(h.p(".muted")[" ".join(leaves)])
+        if st.form_submit_button("Go deeper", type="primary"):
+            if not (questions or urls or documents or rounds):
+                raise FsrError("Add a question, a page, a document or a round first.")
+            deeper.go_deeper(
+                opened.workspace, rounds=rounds, questions=questions, documents=documents.store(), urls=urls
+            )
+            run(opened)
+
+
+def write_up(opened: Opened) -> None:
+    introduce("Have a model write it up", "It turns this digest into written analysis, from the same knowledge base.")
+    workspace, credentials, choice = opened.workspace, credentials_of(opened.entry), st.container()
+    offer_model_list(credentials)
+    with choice:
+        writer = backbone_input("Writer", known_backbones(credentials))
+    if writer:
+        settings = workspace.settings.changed(writer=writer)
+        show(h.p(".muted")[" ".join(what_leaves(settings, credentials, documents=bool(opened.entry.documents)))])
+        if st.button("Write it up"):
+            open_backbones(settings, credentials)
+            deeper.change_writer(workspace, writer)
+            run(opened)
+
+
+def another_report(opened: Opened) -> None:
+    introduce("Another report", "Such as a one-page brief, or another language. The first report stays as it is.")
+    with st.form("another", border=False), attempt():
+        name = st.text_input("Name", placeholder="Board brief")
+        instructions = st.text_area("What it should be", height=80)
+        with st.container(horizontal=True):
+            words = st.number_input("Words, at most", 100, 50_000, 500, 100)
+            language = st.text_input("Language", placeholder="Unchanged")
+        if st.form_submit_button("Write it"):
+            request = ReportRequest(instructions=instructions, language=language.strip(), words=words)
+            run(opened, "report", report=deeper.add_report(opened.workspace, name, request).name)
+
+
+with research_page("updates") as opened:
+    workspace = opened.workspace
+    if is_active(workspace):
+        st.fragment(lambda: show(activity(workspace)), run_every=POLL_SECONDS)()
+    elif not (proposals := redline.pending(workspace)) and not opened.can_edit:
+        empty("No changes are waiting", "When the owner refreshes this research, its redline appears here.")
+    else:
+        reading, rail = reading_and_rail()
+        if proposals:
+            with reading:
+                changes(opened, proposals)
+        cards = [(reading, refresh), (reading, go_deeper), (rail, another_report)]
+        cards += [(rail, write_up)] if workspace.settings.writer == EXTRACTIVE else []
+        for column, card in cards if opened.can_edit else ():
+            with column.container(border=True), attempt():
+                card(opened)

@@ -16,9 +16,13 @@ def page_image(pdf: Path, number: int) -> bytes:
     """A JPEG. Pages count from 1."""
     picture = io.BytesIO()
     try:
-        with PDFIUM, closing(pypdfium2.PdfDocument(pdf)) as document, closing(document[number - 1]) as page:
-            with closing(page.render(scale=LONGEST_SIDE / max(page.get_size()))) as bitmap:
-                bitmap.to_pil().convert("RGB").save(picture, "JPEG", quality=85)
+        with (
+            PDFIUM,
+            closing(pypdfium2.PdfDocument(pdf)) as document,
+            closing(document[number - 1]) as page,
+            closing(page.render(scale=LONGEST_SIDE / max(page.get_size()))) as bitmap,
+        ):
+            bitmap.to_pil().convert("RGB").save(picture, "JPEG", quality=85)
     except (OSError, pypdfium2.PdfiumError):
         raise FsrError(f"Page {number} cannot be shown: the original PDF is missing or damaged.") from None
     return picture.getvalue()

@@ -10,7 +10,8 @@ import htpy as h
 import streamlit as st
 from markupsafe import Markup
 
-from fsr_core.citations.markers import Citation, cited_ids
+from fsr_core.citations.claims import Claim
+from fsr_core.citations.markers import Citation, cited_ids, strip_citations
 from fsr_core.citations.verdicts import State, Verdict
 from fsr_core.export.html import render_passage, render_text
 from fsr_core.workspace.passages import Passage
@@ -80,6 +81,11 @@ def passage_card(evidence: Evidence, verdict: Verdict | None = None) -> h.Elemen
     return h.div(".passage.current", dir="auto")[
         h.p(".muted")[origin, marker(evidence, source.id, verdict)], passage_text(evidence.passage)
     ]
+
+
+def claim_words(claim: Claim) -> str:
+    """Without its citations and the commonest of Markdown's marks."""
+    return re.sub(r"\\(?=\W)|\*\*", "", strip_citations(claim.text)).strip("| ")
 
 
 def site_of(source: Source) -> str:

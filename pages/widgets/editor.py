@@ -15,7 +15,7 @@ Save = Callable[[str, str], object]
 """Takes the text and the version that it replaces."""
 
 
-def redline(old: str, new: str) -> h.Element:
+def differences(old: str, new: str) -> h.Element:
     tags = {"same": h.span, "removed": h.del_, "added": h.ins}
     return h.div(".redline", dir="auto")[[tags[kind][words] for kind, words in word_diff(old, new)]]
 
@@ -43,7 +43,8 @@ def edit_text(workspace: Workspace, path: str, save: Save, hint: str = "") -> No
                 st.session_state["editing from"] = current
                 advice = "Not saved: this text was changed meanwhile, as shown below. Save again to replace it."
                 show(
-                    message(f"{advice} Both texts are kept under Versions.", "error"), redline(base.text, current.text)
+                    message(f"{advice} Both texts are kept under Versions.", "error"),
+                    differences(base.text, current.text),
                 )
             else:
                 close_editor()
@@ -60,7 +61,7 @@ def earlier_versions(workspace: Workspace, path: str, save: Save) -> None:
         with attempt():
             save(earlier, current.version)
             close_editor()
-    show(h.p(".muted")["From that version to the text as it is now:"], redline(earlier, current.text))
+    show(h.p(".muted")["From that version to the text as it is now:"], differences(earlier, current.text))
 
 
 def close_editor() -> None:

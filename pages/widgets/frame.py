@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from typing import NoReturn
 
 import htpy as h
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.jobs.queue import stop, submit
+from fsr_core.research import redline
 from fsr_core.research.status import State, Status, progress, status
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened, open_research
 from pages.widgets.caps import cap_inputs
 from pages.widgets.cited import shown_verdicts
-from pages.widgets.markup import attempt, badge, count, show
+from pages.widgets.markup import attempt, badge, count, plain, show
 from pages.widgets.pane import pane
 
 POLL_SECONDS = 1
@@ -32,15 +33,10 @@ STATES: dict[State, tuple[str, str]] = {
 }
 
 
-def style() -> None:
-    st.html(Path(__file__).with_name("style.css"))
-
-
 @contextmanager
 def research_page(page: str, watch: Callable[[Workspace], object] = lambda _: None) -> Iterator[Opened]:
     """During a run the page is drawn again whenever its state, or the value of `watch`, changes."""
     opened = open_research()
-    style()
     shown_verdicts().clear()
     now, seen = status(opened.workspace), watch(opened.workspace)
     top, body = st.container(key="standing"), st.container()
@@ -59,6 +55,8 @@ def research_page(page: str, watch: Callable[[Workspace], object] = lambda _: No
     with body, attempt():
         yield opened
     pane(opened.workspace)
+    if confirmation := st.session_state.pop("confirmation", None):
+        st.toast(plain(confirmation))
 
 
 def reading_and_rail() -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -74,11 +72,17 @@ def turn_to(page: str, **parameters: str) -> None:
     st.switch_page(f"pages/{page}.py", query_params={"research": st.query_params["research"], **parameters})
 
 
-def run(opened: Opened, page: str = "progress") -> None:
+def run(opened: Opened, page: str = "progress", **parameters: str) -> None:
     """Have a run take up what was just asked for, and show it. A run in progress finds it by itself."""
     if not is_active(opened.workspace):
         submit(opened.entry)
-    turn_to(page)
+    turn_to(page, **parameters)
+
+
+def done(confirmation: str) -> NoReturn:
+    """Draw the page again after a change, and confirm it."""
+    st.session_state["confirmation"] = confirmation
+    st.rerun()
 
 
 def _standing(opened: Opened, now: Status) -> h.Node:
@@ -121,9 +125,11 @@ def _next_step(opened: Opened, state: State, page: str) -> None:
                 run(opened)
     elif state != "done":
         offer_run("Start" if state == "new" else "Resume", "progress")
+    elif redline.pending(workspace):
+        offer("See what changed", "updates")
     elif opened.can_edit and (due := _sections_due(workspace)):
         offer_run(f"Write {count(due, 'changed section')}", "report")
-    elif page in ("progress", "outline"):
+    elif page in ("progress", "outline", "updates"):
         offer("Read the report", "report")
 
 

@@ -11,7 +11,7 @@ from fsr_core.citations.verdicts import STATE_NAMES, State, Verdict
 from fsr_core.errors import FsrError
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets.cited import PANE_PARAMETERS, TONES, marker, passage_text, shown_verdicts, site_of
+from pages.widgets.cited import PANE_PARAMETERS, TONES, claim_words, marker, passage_text, shown_verdicts, site_of
 from pages.widgets.markup import address, badge, facts, go, message, show
 
 NEIGHBOURS = 2
@@ -83,8 +83,7 @@ def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) 
 
 
 def _claim(verdict: Verdict) -> h.Node:
-    words = strip_citations(verdict.claim.text).replace("**", "").strip("| ")
-    return verdict.state != "verbatim" and h.p(dir="auto")[f"“{words}”"]
+    return verdict.state != "verbatim" and h.p(dir="auto")[f"“{claim_words(verdict.claim)}”"]
 
 
 def _warnings(workspace: Workspace, evidence: Evidence) -> h.Node:

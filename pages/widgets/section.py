@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from fsr_core.citations.assembly import assemble
 from fsr_core.errors import FsrError
 from fsr_core.export.charts import ChartKind, chartable_tables, with_chart
+from fsr_core.research.audit import save_section
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.files import Text
 from fsr_core.workspace.outline import Section
@@ -21,8 +21,7 @@ def section_editor(opened: Opened, report: ReportFolder, section: Section) -> No
     workspace, path = opened.workspace, report.section_path(section.id)
 
     def save(text: str, version: str) -> None:
-        workspace.files.save(path, text, replaces=version)
-        assemble(workspace, report.name)
+        save_section(workspace, report.name, section.id, text, replaces=version)
 
     text, rewrite, chart, versions = st.container(border=True).tabs(["Text", "Rewrite", "Chart", "Versions"])
     with text:
@@ -46,7 +45,7 @@ def _rewrite(opened: Opened, report: ReportFolder, section: Section) -> None:
             if not instruction.strip():
                 raise FsrError("Say what should change.")
             report.reopen(section.id, instruction.strip())
-            run(opened, "report")
+            run(opened, "report", report=report.name, section=section.id)
 
 
 def _chart(current: Text, save: Save) -> None:

@@ -1,0 +1,56 @@
+"""The redline that a refresh leaves, to accept or reject section by section."""
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.citations.markers import strip_citations
+from fsr_core.research import redline
+from fsr_core.research.redline import Proposal
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets.access import Opened
+from pages.widgets.cited import marker, previews
+from pages.widgets.editor import differences
+from pages.widgets.frame import done
+from pages.widgets.markup import attempt, badge, count, facts, show
+
+
+def changes(opened: Opened, proposals: list[Proposal]) -> None:
+    workspace = opened.workspace
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(h.h2[f"What changed: {count(len(proposals), 'section')}"])
+        accepting_all = opened.can_edit and len(proposals) > 1 and st.button("Accept all", type="primary")
+    if accepting_all:
+        for proposal in proposals:
+            redline.accept(workspace, proposal)
+        done("The report is up to date.")
+    for proposal in proposals:
+        with st.container(border=True), attempt():
+            before, after = map(strip_citations, redline.before_and_after(workspace, proposal))
+            show(
+                h.h3[facts(proposal.report, proposal.title)], _reasons(workspace, proposal), differences(before, after)
+            )
+            if opened.can_edit:
+                buttons, key = st.container(horizontal=True), f"{proposal.report} {proposal.section} {proposal.at}"
+                if buttons.button("Accept", f"accept {key}", icon=":material/check:"):
+                    redline.accept(workspace, proposal)
+                    done("Accepted. The earlier text is among the section's versions.")
+                if buttons.button("Reject", f"reject {key}", icon=":material/close:"):
+                    redline.reject(workspace, proposal)
+                    done("Rejected. The section stays as it was.")
+
+
+def _reasons(workspace: Workspace, proposal: Proposal) -> h.Node:
+    def markers(ids: tuple[str, ...]) -> h.Node:
+        found = list(filter(None, map(workspace.sources.evidence, ids)))
+        return [[marker(item, item.id) for item in found], previews(found)]
+
+    affected = [
+        h.li[
+            badge("Evidence changed", "warn") if one.now else badge("Evidence gone", "bad"),
+            strip_citations(one.claim),
+            h.div(".muted")["Was", markers(one.was), bool(one.now) and [" now", markers(one.now)]],
+        ]
+        for one in proposal.affected
+    ]
+    new = bool(proposal.new_passages) and h.li[badge("New evidence", "good"), markers(proposal.new_passages)]
+    return h.ul(".reasons")[affected, new]
