@@ -17,7 +17,7 @@ _CELL = re.compile(
 )
 _POINT = re.compile(r"(?:[1-9]\d{0,2}(?:[, ]\d{3})+|[1-9]\d*|0)?(?:\.\d+)?")
 _COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[. ]\d{3})+|[1-9]\d*|0)(?:,\d+)?")
-_BLANK = re.compile(r"(?i)[-—/]*|n[/.]?[am]\.?|none|不适用|无")
+_BLANK = re.compile(r"(?i)[-—/]*|n[/.]?[am]\.?|none|not \w+|不适用|无")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from fsr_core.citations.report import Reference, Report
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.export.charts import failing_lines
-from fsr_core.export.drawing import text_width
+from fsr_core.export.drawing import WIDTH, text_width
 from fsr_core.export.tree import Node, parse, plain_text, printable
 from fsr_core.workspace.tables import split_row
 
@@ -74,11 +74,10 @@ def column_shares(table: Node) -> list[float]:
         words = [
             word for text in texts for word in re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\s\u2e80-\ud7ff]{1,31} {0,4}", text)
         ]
-        whole = texts[1:] if column[0].numeric else []
-        least.append(max(map(text_width, [*words, *whole, "  "])) + 14)
-        wanted.append(max(min(max(map(text_width, texts)), 420) + 14, least[-1]))
-    page = 640
-    spare = max(0, min(1, (page - sum(least)) / max(sum(wanted) - sum(least), 1)))
+        whole = [text for text in texts[1:] if column[0].numeric or text_width(text) < 60]
+        least.append(max(map(text_width, [*words, *whole, "  "])) + 20)
+        wanted.append(max(min(max(map(text_width, texts)), 420) + 20, least[-1]))
+    spare = max(0, min(1, (WIDTH - sum(least)) / max(sum(wanted) - sum(least), 1)))
     widths = [low + (high - low) * spare for low, high in zip(least, wanted, strict=True)]
     return [width / sum(widths) for width in widths]
 

@@ -1,5 +1,6 @@
 """Which cells of a table make its chart, and the line under a table that asks for one."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -97,7 +98,8 @@ def chart_of(table: Node, failing: frozenset[int] = frozenset()) -> Chart | None
     grid = _Grid([grid.names[n] for n in chosen], grid.categories, [grid.cells[n] for n in chosen])
     chart = _on_one_axis("line" if request[1].lower() == "line" else "bar", grid.in_time_order())
     title = re.split(r"(?<=[a-z)]{2})\. |(?<=\))\. |。", TABLE_LABEL.sub("", table.caption, 1))[0]
-    return chart and replace(chart, title=title)
+    # What follows the unit, as in `($ millions; change in brackets)`, is about the table alone.
+    return chart and replace(chart, title=re.sub(r"[;；][^()（）]*(?=[)）])", "", title))
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,7 @@ def _on_one_axis(kind: ChartKind, grid: _Grid) -> Chart | None:
         Series(
             name,
             tuple(cell.value * cell.factor / first.factor if (cell := row[n]) else None for n in used),
-            max(cell.decimals + len(f"{first.factor / cell.factor:.0f}") - 1 for cell in row if cell),
+            max(max(cell.decimals + round(math.log10(first.factor / cell.factor)), 0) for cell in row if cell),
         )
         for name, row in drawn
     )

@@ -21,7 +21,8 @@ Block = Literal["paragraph", "caption", "note", "heading", "blockquote", "bullet
 Inline = Literal["text", "strong", "em", "s", "code_inline", "link", "hardbreak", "citation"]
 Kind = Block | Inline | Literal["fence", "hr", "table", "row", "cell"]
 
-_PARSER = MarkdownIt("js-default", {"maxNesting": 20}).disable(["image", "reference"]).use(cjk_friendly)
+_BLOCKS = MarkdownIt("js-default", {"maxNesting": 20}).disable(["reference", "inline"])
+_SPANS = MarkdownIt("js-default").disable("image").use(cjk_friendly)
 _NEWLINE = re.compile(r"\r\n?|\n")
 # Stands for a citation during the parse: punctuation, as its brackets were, around a code point that no text keeps.
 _MARK = re.compile("⸢\ufdd0(\\d+)⸣")
@@ -73,7 +74,7 @@ def parse(text: str) -> tuple[Node, ...]:
 
 def plain_text(markdown: str) -> str:
     """The words of a sentence or a cell. Bold may have opened in an earlier sentence."""
-    tokens = _PARSER.parseInline(strip_citations(markdown).replace("**", ""))[0].children or ()
+    tokens = _SPANS.parseInline(strip_citations(markdown).replace("**", ""))[0].children or ()
     return " ".join("".join(" " if token.type.endswith("break") else token.content for token in tokens).split())
 
 
@@ -129,7 +130,7 @@ class _Parse:
         self._captions = {line_of(text, claim.start) for claim in claims if claim.kind == "caption"}
 
     def blocks(self) -> tuple[Node, ...]:
-        return self._children(SyntaxTreeNode(_PARSER.parse("\n".join(self._lines))))
+        return self._children(SyntaxTreeNode(_BLOCKS.parse("\n".join(self._lines))))
 
     def _children(self, parent: SyntaxTreeNode) -> tuple[Node, ...]:
         nodes = [node for child in parent.children for node in self._block(child)]
@@ -183,7 +184,7 @@ class _Parse:
 
     def _inline(self, markdown: str) -> tuple[Node, ...]:
         markdown = re.sub(r"(.)\n(?=(.))", lambda at: at[1] if is_cjk(at[1]) and is_cjk(at[2]) else at[0], markdown)
-        tokens = _PARSER.parseInline(_BEFORE_PARTICLE.sub("**⸢\ufdd0⸣", markdown))[0].children or ()
+        tokens = _SPANS.parseInline(_BEFORE_PARTICLE.sub("**⸢\ufdd0⸣", markdown))[0].children or ()
         # The parser's own limit on nesting does not apply to emphasis.
         return self._spans(token for token in tokens if not token.nesting or token.level < 8)
 

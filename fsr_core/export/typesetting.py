@@ -36,5 +36,5 @@ def missing_glyphs(text: str) -> list[str]:
 
 def _compile(template: str, data: str, format: Literal["pdf", "png"], *standards: Literal["a-2b"]) -> bytes:
     source = files(__package__).joinpath("templates", f"{template}.typ").read_bytes()
-    compiler = typst.Compiler(source, font_paths=_FONTS, sys_inputs={"data": data})
+    compiler = typst.Compiler(source, font_paths=typst.Fonts(font_paths=_FONTS), sys_inputs={"data": data})
     return cast(bytes, compiler.compile(format=format, ppi=220, pdf_standards=list(standards)))

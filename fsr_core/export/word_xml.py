@@ -106,9 +106,10 @@ def table(rows: Sequence[Sequence[tuple[str, bool]]], shares: Sequence[float]) -
 def picture(number: int, png: bytes, description: str) -> str:
     width, height = struct.unpack(">II", png[16:24])
     size = f'cx="{_TEXT_WIDTH * 635}" cy="{_TEXT_WIDTH * 635 * height // width}"'
+    margins = 'distT="0" distB="0" distL="0" distR="0"'
     name = f'id="{number}" name="Chart {number}" descr="{escape(description)}"'
     return (
-        f"<w:r><w:drawing><wp:inline><wp:extent {size}/><wp:docPr {name}/>"
+        f"<w:r><w:drawing><wp:inline {margins}><wp:extent {size}/><wp:docPr {name}/>"
         f'<a:graphic><a:graphicData uri="{_DRAWINGS}/picture"><pic:pic>'
         f"<pic:nvPicPr><pic:cNvPr {name}/><pic:cNvPicPr/></pic:nvPicPr>"
         f'<pic:blipFill><a:blip r:embed="chart{number}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'

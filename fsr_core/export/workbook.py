@@ -72,9 +72,13 @@ def _table(chapter: Chapter, table: Node) -> tuple[list[tuple[str, int]], list[l
     cells: list[list[Cell]] = []
     for n, top in enumerate(header.children):
         column = [row.children[n] for row in rows]
+        # Among words, `5G` is a name.
+        amounts = [
+            cell.amount if cell.amount and (top.numeric or cell.amount.unit in ("", "%")) else None for cell in column
+        ]
         columns.append((top.plain, 16 if top.numeric else 36))
-        cells.append([cell.amount or cell.plain for cell in column])
-        asides = [cell.amount.aside if cell.amount else "" for cell in column]
+        cells.append([amount or cell.plain for amount, cell in zip(amounts, column, strict=True)])
+        asides = [amount.aside if amount else "" for amount in amounts]
         if any(asides):
             columns.append((f"({top.plain})", 14))
             cells.append([read_amount(aside) or aside for aside in asides])
