@@ -46,7 +46,9 @@ def link(row: Row) -> None:
         page, query["note"] = "knowledge", row.found_in
     elif row.found_in.startswith("reports/"):
         query["report"] = row.found_in.split("/")[1]
-    st.page_link(f"pages/{page}.py", label=plain(title), query_params=query, width="stretch")
+    st.page_link(
+        f"pages/{page}.py", label=plain(title[:200] + "…" * (len(title) > 200)), query_params=query, width="stretch"
+    )
 
 
 def details(row: Row, query: str) -> h.Node:

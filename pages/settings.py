@@ -76,7 +76,9 @@ def card(service: Service) -> None:
             address = st.text_input(
                 "Address",
                 own.base_url or "" if own and own.base_url != servers.base_url else "",
-                placeholder="The server's usual one" if servers.base_url else service.example or "The provider's own",
+                placeholder="The one that this server is set to"
+                if servers.base_url
+                else service.example or "The provider's own",
                 key=f"{name} {revision} address",
                 help="A key goes only to the address that it was saved with. If you change this, enter the key again.",
             )

@@ -55,7 +55,7 @@ class Worker:
             # An orderly exit would wait for the runs' threads, or end them as failed. Their files are whole at
             # every instant, so leave as a crash does, and the next worker carries on.
             print("Unfinished researches will carry on at the next start.", flush=True)
-            os._exit(0)
+            os._exit(1)
         self._alive.release()
 
     def _connect(self, most_runs: int) -> "Queue":

@@ -31,20 +31,9 @@ def viewer() -> Viewer:
     login = Login.from_environment()
     if not login:
         return Viewer(LOCAL_USER, signed_in=False)
-    signed_in = st.user.get("is_logged_in")
-    if signed_in and (name := login.user_of(st.user.to_dict())):
+    if st.user.get("is_logged_in") and (name := login.user_of(st.user.to_dict())):
         return Viewer(name, signed_in=True)
-    with st.container(horizontal_alignment="center"), st.container(width=420):
-        st.space("large")
-        st.title("FS-Researcher", anchor=False)
-        if signed_in:
-            account = st.user.get("email") or "This account"
-            say(f"{account} may not use this server. Ask its operator for access.", "error")
-            st.button("Sign out", on_click=st.logout)
-        else:
-            st.write("Sign in to see your researches, and those that were shared with you.")
-            st.button("Sign in", on_click=st.login, type="primary")
-    st.stop()
+    return _ask_to_sign_in()
 
 
 def selected_entry() -> Entry | None:
@@ -69,4 +58,18 @@ def _turn_back(title: str, advice: str) -> NoReturn:
     empty(title, advice)
     with st.container(horizontal_alignment="center"):
         st.page_link("pages/researches.py", label="Go to your researches", icon=":material/arrow_back:")
+    st.stop()
+
+
+def _ask_to_sign_in() -> NoReturn:
+    with st.container(horizontal_alignment="center"), st.container(width=420):
+        st.space("large")
+        st.title("FS-Researcher", anchor=False)
+        if st.user.get("is_logged_in"):
+            account = st.user.get("email") or "This account"
+            say(f"{account} may not use this server. Ask its operator for access.", "error")
+            st.button("Sign out", on_click=st.logout)
+        else:
+            st.write("Sign in to see your researches, and those that were shared with you.")
+            st.button("Sign in", on_click=st.login, type="primary")
     st.stop()

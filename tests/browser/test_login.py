@@ -1,0 +1,125 @@
+import threading
+from urllib.parse import urlsplit
+
+import oidc_provider_mock
+import pytest
+from jinja2 import ChoiceLoader, DictLoader
+from playwright.sync_api import expect
+from werkzeug.serving import make_server
+
+from fsr_core.workspace import catalog
+from tests.support.dashboard import Dashboard, free_port, wait_until
+from tests.support.team import listed, state
+
+ANN, BOB = "ann@example.org", "bob@example.org"
+SERVERS_KEY = "marker-key-of-the-server"
+
+
+@pytest.fixture(scope="module")
+def team_server(tmp_path_factory):
+    app = oidc_provider_mock.app()
+    # Its own layout loads a style sheet from the internet.
+    app.jinja_env.loader = ChoiceLoader(
+        [DictLoader({"_base.html": "{% block content %}{% endblock %}"}), app.jinja_env.loader]
+    )
+    provider, port = make_server("127.0.0.1", 0, app, threaded=True), free_port()
+    threading.Thread(target=provider.serve_forever, args=(0.05,), daemon=True).start()
+    with Dashboard(
+        tmp_path_factory.mktemp("team"),
+        port=port,
+        FSR_PUBLIC_URL=f"http://127.0.0.1:{port}",
+        FSR_OIDC_ISSUER=f"http://127.0.0.1:{provider.server_port}",
+        FSR_OIDC_CLIENT_ID="fsr",
+        FSR_OIDC_CLIENT_SECRET="client-secret",
+        FSR_ALLOWED_USERS="example.org",
+        OPENAI_API_KEY=SERVERS_KEY,
+    ) as dashboard:
+        yield dashboard
+    provider.shutdown()
+
+
+@pytest.fixture
+def team(team_server, use_home, monkeypatch):
+    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+    return use_home(team_server)
+
+
+def sign_in(page, link, user):
+    page.context.clear_cookies()
+    page.goto(link)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_placeholder("sub").fill(user)
+    page.get_by_role("button", name="Authorize").click()
+
+
+def test_a_deep_link_to_a_fresh_server_asks_for_login_and_an_unlisted_user_stays_out(team, page):
+    entry = listed("A secret merger", owner=ANN)
+    page.goto(team.link("report", research=entry.id))
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    assert "merger" not in page.content()
+
+    sign_in(page, page.url, "eve@elsewhere.org")
+    expect(page.get_by_role("alert")).to_contain_text("eve@elsewhere.org may not use this server")
+    assert "merger" not in page.content()
+    page.get_by_role("button", name="Sign out").click()
+    page.wait_for_url(lambda url: "/report" not in url)
+    assert not [cookie for cookie in page.context.cookies() if cookie["name"] == "_streamlit_user"]
+
+
+def test_a_research_is_its_owners_until_it_is_shared_and_then_read_only(team, page):
+    sign_in(page, team.link(), BOB)
+    page.get_by_role("button", name="Try the sample").click()
+    page.wait_for_url("**/progress?*")
+    entry = catalog.find(page.url.rpartition("=")[2])
+    assert entry.owner == BOB
+    wait_until(lambda: state(entry) == "done")
+
+    page.get_by_role("link", name="Report", exact=False).first.click()
+    with page.expect_download() as started:
+        page.get_by_test_id("stDownloadButton").first.get_by_role("button").click()
+    file, bobs = started.value.url, page.context.cookies()
+    assert page.request.get(file).status == 200
+    assert team.get(urlsplit(file).path).status == 404
+
+    report = team.link("report", research=entry.id)
+    sign_in(page, report, ANN)
+    expect(page.get_by_text("This research cannot be opened")).to_be_visible()
+    assert page.url == report
+    assert "Veldmark" not in page.content()
+    page.get_by_role("link", name="Researches", exact=False).first.click()
+    expect(page.get_by_role("heading", name="Researches")).to_be_visible()
+    assert "Veldmark" not in page.content()
+    assert page.request.get(file).status == 404
+
+    anns = page.context.cookies()
+    page.context.add_cookies(bobs)
+    page.goto(team.link())
+    page.get_by_role("button", name="Actions").click()
+    page.get_by_role("menuitem", name="Share").click()
+    for readers in ("eve@elsewhere.org", "Ann@example.org"):
+        page.get_by_label("E-mail addresses").fill(readers)
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_text("who may sign in" if "eve" in readers else "shared with 1 reader")).to_be_visible()
+
+    page.context.add_cookies(anns)
+    page.goto(team.link(search="veldmark"))
+    expect(page.get_by_text(f"shared by {BOB}")).to_be_visible()
+    expect(page.get_by_role("button", name="Read only")).to_be_disabled()
+    page.get_by_role("link", name="Veldmark").click()
+    expect(page.get_by_text("Skerry Line").first).to_be_visible()
+    expect(page.get_by_text("Read only")).to_be_visible()
+
+
+def test_a_signed_in_user_gets_no_server_key_folder_or_private_address(team, page):
+    sign_in(page, team.link("settings"), ANN)
+    card = page.locator(".st-key-service-openai")
+    expect(card).to_contain_text("Provided by this server")
+    card.get_by_label("Address", exact=True).fill(team.url)
+    card.get_by_role("button", name="Save and test").click()
+    expect(card.get_by_role("alert")).to_contain_text("FSR_ALLOW_HOSTS")
+    assert SERVERS_KEY not in page.content()
+    assert str(team.home) not in page.content()
+
+    page.get_by_role("link", name="New research").click()
+    expect(page.get_by_test_id("stFileUploader")).to_be_attached()
+    expect(page.get_by_label("folder")).to_have_count(0)
