@@ -32,8 +32,8 @@ def make_report(folder: Path) -> None:
         paragraphs = []
         for _ in range(6):
             facts = [
-                f"Sales of {dice.choice(PRODUCTS).lower()} in {dice.choice(REGIONS)} reached ${dice.randrange(100, 999)}"
-                f" million in 2024, which was {dice.randrange(11, 60)}% of the orders that distributors had placed."
+                f"Sales of {dice.choice(PRODUCTS)} in {dice.choice(REGIONS)} reached ${dice.randrange(100, 999)}"
+                f" million in 2024, which was {dice.randrange(11, 60)}% of the orders that dealers had placed."
                 for _ in range(8)
             ]
             table = "| Product | 2021 | 2022 | 2023 | 2024 |\n|---|---|---|---|---|\n" + "\n".join(

@@ -94,6 +94,8 @@ def _unpack(data: bytes, folder: Path) -> None:
                 os.utime(path, (modified, modified))
     except UnicodeDecodeError:
         raise FsrError("The names in this zip are not UTF-8. Make it again with `fsr export`.") from None
+    except UnicodeEncodeError:
+        raise FsrError("This system's locale cannot write the zip's file names. Set PYTHONUTF8=1.") from None
     except (FileExistsError, NotADirectoryError):
         raise FsrError("This zip holds two entries under one name.") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):

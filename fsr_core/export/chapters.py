@@ -15,6 +15,8 @@ from fsr_core.export.drawing import WIDTH, text_width
 from fsr_core.export.tree import Node, parse, plain_text, printable
 from fsr_core.workspace.tables import split_row
 
+LONG_ROW = 400
+"""A table row with more characters than this may break across pages."""
 _ORDINAL = re.compile(
     r"(?:\d{1,2}(?:\.\d{1,2})*(?:[.)]\s|、)|[一二三四五六七八九十]{1,3}、|[(（][一二三四五六七八九十]{1,3}[)）])\s*"
 )
@@ -94,9 +96,10 @@ def remarks_on(verdict: Verdict) -> str:
 
 def spelled_out(working: Working) -> str:
     inputs = ", ".join(f"{value} from {id}" if id else value for value, id in working.inputs)
-    return f"{working.figure}: {working.arithmetic} = {round(working.result, 4):,.12g}" + (
-        f" ({inputs})" if inputs else ""
-    )
+    # The result is in the figure's own unit, so it takes the place of the figure's digits.
+    around = re.fullmatch(r"[-+−]?(\D*)\d(?:[\d,.]*\d)?(\D*)", working.figure) or ("", "", "")
+    result = f"{around[1]}{round(working.result, 4):,.12g}{around[2]}"
+    return f"{working.figure}: {working.arithmetic} = {result}" + (f" ({inputs})" if inputs else "")
 
 
 def reference_facts(reference: Reference, *more: str) -> str:

@@ -47,7 +47,7 @@ def draw(chart: Chart) -> str:
     name = escape(", ".join(series.name for series in chart.series))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" role="img" aria-label="{name}" '
-        f'font-family="{_FONTS}" font-size="{_SIZE}">{"".join(shapes + labels)}</svg>'
+        f'font-family="{_FONTS}" font-size="{_SIZE}" overflow="visible">{"".join(shapes + labels)}</svg>'
     )
 
 
@@ -114,7 +114,7 @@ def _categories(chart: Chart, plot: _Plot) -> tuple[list[str], float]:
     """Their labels, and the height of the whole chart."""
     y = plot.top + _PLOT_HEIGHT + 17
     wrapped = [_wrap(category, plot.step - 4, 3) for category in chart.categories]
-    if not any(line.endswith("…") for lines in wrapped for line in lines):
+    if not any("…" in line for lines in wrapped for line in lines):
         shapes = [
             _text(plot.x(n), y + _LINE * row, line, "middle")
             for n, lines in enumerate(wrapped)
@@ -141,7 +141,9 @@ def _wrap(text: str, width: float, most: int) -> list[str]:
 def _shortened(line: str, width: float) -> str:
     if text_width(line) <= width:
         return line
-    return line[: max(int(len(line) * width / text_width(line)) - 1, 1)] + "…"
+    # Labels that start alike often differ at the end.
+    kept = max(int(len(line) * width / text_width(line)) - 1, 1)
+    return f"{line[: kept - kept // 3]}…{line[len(line) - kept // 3 :]}"
 
 
 def _figure(value: float, decimals: int) -> str:

@@ -1,19 +1,25 @@
 """A report as a PDF. `templates/report.typ` holds the whole look."""
 
-import json
 import logging
 from collections.abc import Sequence
 
 from fsr_core.citations.assembly import link_target
 from fsr_core.citations.report import Report
 from fsr_core.errors import FsrError
-from fsr_core.export.chapters import archived, chapters_of, column_shares, dateline, reference_facts, with_markers
+from fsr_core.export.chapters import (
+    LONG_ROW,
+    archived,
+    chapters_of,
+    column_shares,
+    dateline,
+    reference_facts,
+    with_markers,
+)
 from fsr_core.export.charts import chart_of
 from fsr_core.export.drawing import draw
 from fsr_core.export.tree import Node, printable
-from fsr_core.export.typesetting import missing_glyphs, typeset
+from fsr_core.export.typesetting import Typesetter
 
-_LONG_ROW = 400
 _TOLERATED = 0.02
 """The share of a report's characters that may lack a glyph: an emoji or a foreign title, but not its language."""
 
@@ -43,7 +49,8 @@ def write(report: Report) -> bytes:
             for reference in report.references
         ],
     }
-    return typeset("report", {**data, "colophon": _colophon(report, json.dumps(data, ensure_ascii=False))})
+    typesetter = Typesetter(data)
+    return typesetter.typeset("report", {**data, "colophon": _colophon(report, typesetter.missing)})
 
 
 def _nodes(report: Report, nodes: Sequence[Node], failing: frozenset[int]) -> list[object]:
@@ -56,14 +63,13 @@ def _nodes(report: Report, nodes: Sequence[Node], failing: frozenset[int]) -> li
         if node.kind == "table":
             data |= {"shares": column_shares(node), "chart": (chart := chart_of(node, failing)) and draw(chart)}
         if node.kind == "row":
-            data["long"] = len(node.plain) > _LONG_ROW
+            data["long"] = len(node.plain) > LONG_ROW
         return {**data, "children": _nodes(report, node.children, failing)}
 
     return [plain(node) for node in with_markers(report, nodes)]
 
 
-def _colophon(report: Report, text: str) -> str:
-    missing = missing_glyphs(text)
+def _colophon(report: Report, missing: Sequence[str]) -> str:
     if not missing:
         return ""
     body = "".join(part.text for part in report.parts)

@@ -22,7 +22,7 @@ from fsr_core.export.chapters import (
 from fsr_core.export.charts import chart_of
 from fsr_core.export.drawing import draw
 from fsr_core.export.tree import Node, printable
-from fsr_core.export.typesetting import typeset
+from fsr_core.export.typesetting import Typesetter
 
 _PARTS = {
     "[Content_Types].xml": "content_types.xml",
@@ -142,7 +142,8 @@ class _Document:
         rows = [[(self._runs(cell.children), cell.numeric) for cell in row.children] for row in node.children]
         table = xml.table(rows, column_shares(node))
         if chart := chart_of(node, self._failing):
-            self.pictures.append(typeset("chart", draw(chart), "png"))
+            svg = draw(chart)
+            self.pictures.append(Typesetter(svg).typeset("chart", svg, "png"))
             description = chart.title or ", ".join(series.name for series in chart.series)
             return table + xml.paragraph("Figure", xml.picture(len(self.pictures), self.pictures[-1], description))
         # Word joins two tables that have no paragraph between them.

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Sequence
 from html import escape
 
+from fsr_core.export.chapters import LONG_ROW
 from fsr_core.export.tree import printable
 
 FIRST_LIST = 4
@@ -93,7 +94,9 @@ def table(rows: Sequence[Sequence[tuple[str, bool]]], shares: Sequence[float]) -
             f"{paragraph(style, runs, keep + right * numeric)}</w:tc>"
             for (runs, numeric), width in zip(rows[n], widths, strict=True)
         )
-        return f"<w:tr><w:trPr>{'' if n else '<w:tblHeader/>'}</w:trPr>{cells}</w:tr>"
+        # Word cuts off a row that may not split and is taller than a page.
+        whole = "<w:cantSplit/>" * (len(re.sub("<[^>]*>", "", cells)) <= LONG_ROW)
+        return f"<w:tr><w:trPr>{whole}{'' if n else '<w:tblHeader/>'}</w:trPr>{cells}</w:tr>"
 
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     return (

@@ -1,7 +1,6 @@
 import io
 import re
 import zipfile
-from functools import partial
 
 import docx
 import lxml.html
@@ -20,7 +19,8 @@ HOSTILE = "=HYPERLINK(A1) #read(x) $y$ @z <script>go()</script> ![i](file:i.png)
 
 @pytest.fixture(autouse=True)
 def no_system_fonts(monkeypatch):
-    monkeypatch.setattr(typst, "Fonts", partial(typst.Fonts, include_system_fonts=False))
+    fonts = typst.Fonts
+    monkeypatch.setattr(typst, "Fonts", lambda **options: fonts(**options | {"include_system_fonts": False}))
 
 
 def pdf_pages(workspace):
@@ -142,7 +142,7 @@ def test_each_citation_in_the_evidence_pack_opens_its_own_passage_and_check(rese
     panes = [page.get_element_by_id(button.get("popovertarget")).text_content() for button in buttons]
     assert "page 2" in panes[0]
     assert "three plants" in panes[1]
-    assert re.search(r"20%: 1800 / 1500 - 1 = 20 \(1,800 from S1.2, 1,500 from S1.2\)", panes[2])
+    assert re.search(r"20%: 1800 / 1500 - 1 = 20% \(1,800 from S1.2, 1,500 from S1.2\)", panes[2])
     assert "Valves | 640 | 610 | 700" in panes[3], "a caption's citation shows the checks of its rows"
     assert "Nobody cites" not in page.text_content()
 
