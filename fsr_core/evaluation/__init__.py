@@ -1,0 +1,1 @@
+"""The lab: scaling sweeps, public benchmarks, ablations and comparisons."""

@@ -1,0 +1,139 @@
+"""An experiment: tasks, each researched in one or more ways (its arms), with one cap over all of it.
+
+Its folder is a workspace too, whose settings every task starts from. That gives it a run lock, a stop flag,
+a status and one record of spending.
+"""
+
+import shutil
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from fsr_core.backbones.connect import open_backbone
+from fsr_core.errors import BusyError, FsrError
+from fsr_core.evaluation.tasks import Task
+from fsr_core.research.run import open_backbones
+from fsr_core.settings import EXTRACTIVE, Credentials, Settings, describe_invalid, home
+from fsr_core.workspace.files import fingerprint, naming, read_text, slug, write_atomically
+from fsr_core.workspace.journal import Record
+from fsr_core.workspace.workspace import Workspace
+
+Kind = Literal["sweep", "ablation", "comparison", "drb", "deepconsult", "browsecomp"]
+KINDS: dict[Kind, str] = {
+    "sweep": "Scaling sweep",
+    "ablation": "Ablations",
+    "comparison": "Comparison",
+    "drb": "DeepResearch Bench",
+    "deepconsult": "DeepConsult",
+    "browsecomp": "Short answers",
+}
+FULL = "full"
+PLAN = "experiment.json"
+
+
+class Plan(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    kind: Kind
+    arms: tuple[str, ...] = (FULL,)
+    """A sweep's round counts in rising order, the ablations' names, or A and B."""
+    judge: str | None = None
+    documents: tuple[Path, ...] = ()
+    tasks: tuple[Task, ...]
+
+
+class Result(Record):
+    """One task under one arm. A later record replaces an earlier one."""
+
+    task: str
+    arm: str
+    judge: str | None = None
+    measures: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
+    error: str = ""
+
+
+class Experiment:
+    def __init__(self, root: Path) -> None:
+        path = root.expanduser() / PLAN
+        if not path.is_file():
+            raise FsrError(f"{root} is not an experiment: it has no {PLAN}.")
+        try:
+            self.plan = Plan.model_validate_json(read_text(path))
+        except ValidationError as error:
+            raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
+        self.workspace = Workspace(root)
+        self.root = self.workspace.root
+        self.journal = self.workspace.journal("results", Result)
+
+    @classmethod
+    def create(cls, root: Path, plan: Plan, settings: Settings, credentials: Credentials) -> Self:
+        """Everything is checked before anything is written or paid for."""
+        if (root.expanduser() / PLAN).exists():
+            raise FsrError(
+                f"{root} already holds an experiment. Carry on with `fsr eval resume`, or name a new folder."
+            )
+        if not (settings.web or settings.seed_urls or plan.documents):
+            raise FsrError("With the web off there is nothing to read. Attach documents or turn the web on.")
+        open_backbones(settings, credentials)
+        _check_judge(plan.judge, credentials)
+        first, more = " ".join(plan.tasks[0].question.split()), len(plan.tasks) - 1
+        subject = f"{first[:70]}{'…' * (len(first) > 70)} and {more} more" if more else first
+        workspace = Workspace.create(root, f"{KINDS[plan.kind]}: {subject}", settings)
+        write_atomically(workspace.root / PLAN, plan.model_dump_json(indent=1))
+        return cls(root)
+
+    def change(self, credentials: Credentials, *, judge: str | None = None, **caps: Any) -> None:
+        """New caps, or a judge, who scores the reports that exist. Other settings would make the arms unlike."""
+        _check_judge(judge, credentials)
+        self.workspace.change(name=None, **caps)
+        if judge:
+            self.plan = self.plan.model_copy(update={"judge": judge})
+            write_atomically(self.root / PLAN, self.plan.model_dump_json(indent=1))
+
+    def delete(self) -> None:
+        if self.workspace.is_running():
+            raise BusyError("This experiment is running. Stop it first.")
+        with naming(self.root, "delete"):
+            shutil.rmtree(self.root)
+
+    def folder(self, task: Task, arm: str) -> Path:
+        return self.root / "tasks" / task.key / (f"rounds-{slug(arm)}" if arm.isdecimal() else slug(arm))
+
+    def results(self) -> dict[tuple[str, str], Result]:
+        """By task key and arm. Scores by an earlier judge are left out, as they cannot be pooled with this one's."""
+        return {(one.task, one.arm): one for one in self.journal.read() if one.judge == self.plan.judge}
+
+
+def round_counts(text: str) -> tuple[str, ...]:
+    """A sweep's arms, from a list such as `1,3,5`."""
+    words = text.replace(",", " ").split()
+    if not all(word.isdecimal() and 1 <= int(word) <= 100 for word in words) or len(set(map(int, words))) < 2:
+        raise FsrError(f"A sweep needs two or more round counts from 1 to 100, such as 1,3,5, and not {text!r}.")
+    return tuple(map(str, sorted(set(map(int, words)))))
+
+
+def new_folder(owner: str, kind: Kind) -> Path:
+    return _shelf(owner) / f"{kind}-{uuid.uuid4().hex[:8]}"
+
+
+def experiments_of(owner: str) -> list[Workspace]:
+    """Newest first, and without their plans, which may hold a hundred reference reports."""
+    found = []
+    for plan in _shelf(owner).glob(f"*/{PLAN}"):
+        with suppress(FsrError):  # a damaged one must not hide the others
+            found.append(Workspace(plan.parent))
+    return sorted(found, key=lambda workspace: workspace.manifest.created, reverse=True)
+
+
+def _shelf(owner: str) -> Path:
+    return home() / "lab" / fingerprint(owner)
+
+
+def _check_judge(judge: str | None, credentials: Credentials) -> None:
+    if judge == EXTRACTIVE:
+        raise FsrError("The judge must be a language model.")
+    if judge:
+        open_backbone(Settings.of(writer=judge).writer, credentials)

@@ -1,0 +1,126 @@
+"""One task's research inside an experiment: the pipeline's own steps, on the experiment's budget."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from fsr_core.research import building, knowledge, length, pipeline
+from fsr_core.research.agents.builder import AgentBuilder
+from fsr_core.research.engines import Builder
+from fsr_core.research.extractive.builder import ExtractiveBuilder
+from fsr_core.research.run import Run
+from fsr_core.research.writing import Desk
+from fsr_core.settings import EXTRACTIVE, Credentials
+from fsr_core.workspace.files import naming
+from fsr_core.workspace.journal import Journal, Record
+from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.records import Spend
+from fsr_core.workspace.reports import ReportRequest
+from fsr_core.workspace.workspace import Workspace
+
+
+class Stint(Record):
+    """Time spent on a workspace. A snapshot inherits its builder's."""
+
+    seconds: float
+
+
+class _SharedSpending(Journal[Spend]):
+    """Each call goes on the experiment's bill as it is made, and so once, however often its workspace is copied."""
+
+    def __init__(self, own: Journal[Spend], bill: Journal[Spend]) -> None:
+        super().__init__(own.path, Spend)
+        self._bill = bill
+
+    def add(self, *records: Spend) -> None:
+        self._bill.add(*records)
+        super().add(*records)
+
+
+class Trial(Run):
+    """A run that spends from the batch's budget, and stops when the batch does."""
+
+    def __init__(self, workspace: Workspace, credentials: Credentials, batch: Run) -> None:
+        workspace.spending = _SharedSpending(workspace.spending, batch.workspace.spending)
+        super().__init__(workspace, credentials)
+        self.budget, self._batch = batch.budget, batch
+
+    def checkpoint(self) -> None:
+        self._batch.checkpoint()
+        super().checkpoint()
+
+
+@contextmanager
+def trial(workspace: Workspace, credentials: Credentials, batch: Run) -> Iterator[Run]:
+    started, run = time.monotonic(), Trial(workspace, credentials, batch)
+    with workspace.running(), closing(run.library.web):
+        try:
+            yield run
+        finally:
+            workspace.journal("stints", Stint).add(Stint(seconds=time.monotonic() - started))
+
+
+def seconds_spent(workspace: Workspace) -> float:
+    return sum(stint.seconds for stint in workspace.journal("stints", Stint).read())
+
+
+def usual_builder(run: Run) -> Builder:
+    return ExtractiveBuilder(run) if run.settings.builder == EXTRACTIVE else AgentBuilder(run)
+
+
+def build(run: Run, builder: Builder, rounds: int) -> None:
+    """Up to `rounds` in all, or fewer if the builder stops by itself. A later call carries on from there."""
+    building.plan(run, builder)
+    while len(run.workspace.rounds.read()) < rounds and (building.start_round(run, builder) or _was_begun(run)):
+        building.gather(run, builder)
+        building.review(run, builder)
+    run.round = 0
+
+
+def _was_begun(run: Run) -> bool:
+    """A round that was cut off before its review has no open todo, and must not pass for the builder's own stop."""
+    return any(event.stage == "gather" and event.round == run.round for event in run.workspace.events.read())
+
+
+def snapshot(workspace: Workspace, folder: Path) -> None:
+    """The copy appears whole or not at all."""
+    partial = folder.with_name(f".{folder.name}.partial")
+    with naming(folder, "write"):
+        shutil.rmtree(partial, ignore_errors=True)
+        shutil.copytree(
+            workspace.root, partial, symlinks=True, ignore=shutil.ignore_patterns("*.lock", "*.tmp", "stop")
+        )
+        partial.rename(folder)
+
+
+def write(run: Run) -> None:
+    """The pipeline's writing, except that no digest's outline stands in at the cap: it would be scored as the model's."""
+    report = run.workspace.report()
+    desk = Desk(run, report)
+    if desk.outline() and desk.cap:
+        run.workspace.files.remove(report.outline_path)
+        raise desk.cap
+    pipeline.write(run)
+
+
+def outline_one_section(run: Run, title: str, words: int | None = None) -> Section:
+    """Give the report a single section on the whole request, with every note as its evidence, and no review."""
+    workspace, report = run.workspace, run.workspace.report()
+    notes = tuple(map(knowledge.short_name, workspace.notes()))
+    section = Section(title, workspace.topic, words or length.body_budget(run.settings.words), notes)
+    outline = Outline(workspace.manifest.title, "", (section,))
+    report.set_progress(known_passages=knowledge.cited_passages(workspace), reviewed=True)
+    report.save_outline(outline, replaces=None)
+    return outline.sections[0]
+
+
+def instruct(run: Run, instructions: str) -> None:
+    """Tell the writer alone, and not the builder."""
+    request = ReportRequest(instructions=instructions).model_dump_json(indent=2)
+    run.workspace.files.save(run.workspace.report().request_path, request, replaces=None)
+
+
+def is_finished(workspace: Workspace) -> bool:
+    return any(mark.state == "done" for mark in workspace.runs.read())

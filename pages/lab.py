@@ -1,0 +1,91 @@
+"""The lab: what more rounds buy, public benchmarks, ablations, and two reports side by side."""
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.citations.report import compose
+from fsr_core.evaluation.articles import measured
+from fsr_core.evaluation.experiment import Experiment, experiments_of
+from fsr_core.evaluation.summary import table, yield_curves
+from fsr_core.jobs import listing
+from fsr_core.research.status import status
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets import lab_figures, lab_forms
+from pages.widgets.access import viewer
+from pages.widgets.frame import STATES
+from pages.widgets.lab_experiment import show_experiment
+from pages.widgets.markup import badge, empty, plain, show, when
+
+EXPERIMENTS, NEW, YIELD, COMPARE = "Experiments", "New experiment", "Yield by round", "Compare reports"
+who = viewer()
+
+
+def experiments() -> None:
+    own = experiments_of(who.name)
+    if not own:
+        empty("No experiment yet", f"Under “{NEW}”, a scaling sweep shows what each further round of research buys.")
+    with st.container(key="rows"):
+        for workspace in own:
+            name, title = workspace.root.name, workspace.manifest.title[:200]
+            with st.container(key=f"row-{name}", horizontal=True, vertical_alignment="center", wrap=False):
+                with st.container(gap=None):
+                    st.page_link("pages/lab.py", label=plain(title), query_params={"experiment": name}, width="stretch")
+                    show(h.p(".muted")[when(workspace.manifest.created)])
+                with st.container(width=130):
+                    show(h.div(".standing")[badge(*STATES[status(workspace).state])])
+
+
+def chosen_research(label: str, *, the_open_one: bool = True) -> Workspace | None:
+    rows = {
+        row.entry.id: row for row in listing.researches(who.name)[0] if row.summary.created and not row.entry.trashed
+    }
+    names = {id: f"{row.summary.title[:90]} ({when(at)})" for id, row in rows.items() if (at := row.summary.created)}
+    open_now = st.query_params.get("research", "") if the_open_one else ""
+    place = list(names).index(open_now) if open_now in names else None
+    hint = "Choose a research" if rows else "You have no research yet"
+    id = st.selectbox(label, names, place, names.__getitem__, placeholder=hint)
+    return Workspace(rows[id].entry.folder) if id else None
+
+
+def yields() -> None:
+    if workspace := chosen_research("Research"):
+        curves, reading = yield_curves(workspace)
+        show(h.p[reading])
+        lab_figures.charts(curves)
+
+
+def compare() -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        a = chosen_research("Report A")
+    with right:
+        b = chosen_research("Report B", the_open_one=False)
+    if a and b:
+        reports = {"A": compose(a), "B": compose(b)}
+        lab_figures.grid(table({"A": measured(a, reports["A"]), "B": measured(b, reports["B"])}))
+        with st.expander("Have a judge score them"), lab_figures.attempt():
+            lab_forms.new_comparison(a, b)
+        lab_figures.side_by_side(list(reports.items()))
+
+
+with st.container(key="shelf"), lab_figures.attempt():
+    if name := st.query_params.get("experiment"):
+        st.page_link("pages/lab.py", label="Lab", icon=":material/arrow_back:")
+        # Looked up among the viewer's own, so that no address leads to another's.
+        if found := next((one for one in experiments_of(who.name) if one.root.name == name), None):
+            show_experiment(Experiment(found.root))
+        else:
+            empty("This experiment cannot be opened", "It may have been deleted, or be someone else's.")
+    else:
+        show(h.h1["Lab"])
+        views = {EXPERIMENTS: experiments, NEW: lab_forms.new_experiment, YIELD: yields, COMPARE: compare}
+        view = st.segmented_control(
+            "View",
+            views,
+            default=EXPERIMENTS,
+            required=True,
+            key="show",
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+        views[view]()

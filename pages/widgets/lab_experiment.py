@@ -1,0 +1,107 @@
+"""One experiment: where it stands, what it found, and its reports."""
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.citations.report import compose
+from fsr_core.evaluation.experiment import Experiment
+from fsr_core.evaluation.outputs import OUTPUTS
+from fsr_core.evaluation.scores import pooled
+from fsr_core.evaluation.summary import arm_name, summarise, table
+from fsr_core.jobs.accounts import credentials_for
+from fsr_core.research.status import progress, status, total
+from fsr_core.workspace.workspace import Workspace
+from pages.widgets import lab_figures, lab_forms
+from pages.widgets.access import viewer
+from pages.widgets.caps import cap_inputs
+from pages.widgets.frame import POLL_SECONDS, STATES
+from pages.widgets.lab_figures import attempt, without_paths
+from pages.widgets.markup import badge, count, facts, plain, show
+
+MOST_FAILURES = 20
+
+
+def show_experiment(experiment: Experiment) -> None:
+    _standing(experiment)
+    summary = summarise(experiment)
+    show([h.p[remark] for remark in summary.remarks])
+    lab_figures.charts(list(summary.curves.values()))
+    if summary.columns:
+        lab_figures.grid(table(summary.columns))
+    if summary.failures:
+        lines = [h.li[f"Task {id}: {without_paths(error)}"] for id, error in summary.failures[:MOST_FAILURES]]
+        show(h.h3[f"{count(len(summary.failures), 'task')} failed"], h.ul[lines])
+    with st.container(horizontal=True):
+        for path in sorted((experiment.root / OUTPUTS).glob("[!.]*")):
+            st.download_button(
+                plain(path.name), path.read_bytes, path.name, icon=":material/download:", on_click="ignore"
+            )
+    _reports(experiment)
+
+
+def _standing(experiment: Experiment) -> None:
+    workspace = experiment.workspace
+    now, results = status(workspace), experiment.journal.size()
+    running = now.state == "running"
+
+    @st.fragment(run_every=POLL_SECONDS if running else None)
+    def standing() -> None:
+        if running and (status(workspace), experiment.journal.size()) != (now, results):
+            st.rerun()
+        stage, spent = progress(workspace).stage, total(workspace.spending.read())
+        doing = "Stopping…" if workspace.stop_flag.exists() else stage.text if stage else "Starting"
+        text = f"{doing}. You can close this tab." if running else without_paths(now.message)
+        title, settings = workspace.manifest.title, workspace.settings
+        backbones = "" if experiment.plan.kind == "comparison" else ", ".join({settings.builder: 0, settings.writer: 0})
+        line = h.span(".muted")[facts(text, backbones, spent.calls and spent)]
+        show(h.h1(".research", title=title)[title], h.div(role="status")[badge(*STATES[now.state]), line])
+
+    with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
+        standing()
+        if running:
+            st.button("Stop", icon=":material/stop:", on_click=workspace.stop_flag.touch)
+        else:
+            _actions(experiment, finished=now.state == "done")
+
+
+def _actions(experiment: Experiment, *, finished: bool) -> None:
+    credentials = credentials_for(viewer().name)
+    label = "Score again" if finished else "Resume"
+    with st.popover(label, type="secondary" if finished else "primary"), st.form("resume", border=False), attempt():
+        judge = lab_forms.judge_input(credentials, experiment.plan.judge or "None")
+        caps = cap_inputs(experiment.workspace.settings)
+        if st.form_submit_button("Carry on", type="primary"):
+            experiment.change(credentials, judge=judge, **caps)
+            lab_forms.launch(experiment)
+            st.rerun()
+    with st.popover("Delete"), attempt():
+        st.write("Its reports and results are deleted for good.")
+        if st.button("Delete for good", type="primary"):
+            experiment.delete()
+            st.switch_page("pages/lab.py")
+
+
+def _reports(experiment: Experiment) -> None:
+    plan, results = experiment.plan, experiment.results()
+    written = {
+        task.key: arms
+        for task in plan.tasks
+        if (arms := [arm for arm in plan.arms if (one := results.get((task.key, arm))) and not one.error])
+    }
+    tasks = {task.key: task for task in plan.tasks if task.key in written}
+    if not tasks:
+        return
+    show(h.h2["Reports"])
+    key = next(iter(tasks))
+    if len(plan.tasks) > 1:
+        key = st.selectbox("Task", tasks, format_func=lambda key: f"{tasks[key].id}: {tasks[key].question[:140]}")
+    # A point past the builder's own stop has no report of its own.
+    arms = {arm_name(plan, arm): arm for arm in written[key] if experiment.folder(tasks[key], arm).exists()}
+    names = list(arms)
+    if len(names) > 2:
+        left, right = st.columns(2, gap="medium")
+        names = [left.selectbox("On the left", names), right.selectbox("On the right", names, len(names) - 1)]
+    if len(plan.tasks) > 1:
+        lab_figures.grid(table({name: pooled([results[key, arms[name]].measures]) for name in names}))
+    folders = [(name, experiment.folder(tasks[key], arms[name])) for name in names]
+    lab_figures.side_by_side([(name, compose(Workspace(folder))) for name, folder in folders])

@@ -1,0 +1,101 @@
+"""The lab's tables, charts and reports."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import htpy as h
+import streamlit as st
+from markupsafe import Markup
+
+from fsr_core.citations.markers import Citation
+from fsr_core.citations.report import Report
+from fsr_core.errors import FsrError
+from fsr_core.evaluation.summary import Curve
+from fsr_core.export.html import render_text
+from fsr_core.settings import cache_folder, home
+from pages.widgets.markup import show
+from pages.widgets.message import say
+
+LINE = "#4a8fd9"  # reads on light and on dark
+
+
+def without_paths(text: str) -> str:
+    """A message that names a file says nothing of where the server keeps it."""
+    for folder in (home().resolve(), home(), cache_folder()):
+        text = text.replace(f"{folder}{os.sep}", "")
+    return text
+
+
+@contextmanager
+def attempt() -> Iterator[None]:
+    try:
+        yield
+    except FsrError as error:
+        say(without_paths(str(error)), "error")
+
+
+def grid(rows: list[list[str]]) -> None:
+    header, *body = rows
+    head = h.tr[h.th[header[0]], [h.th(".numeric")[cell] for cell in header[1:]]]
+    lines = [h.tr[h.td[label], [h.td(".numeric")[cell] for cell in cells]] for label, *cells in body]
+    show(h.div(".table")[h.table(".grid")[h.thead[head], h.tbody[lines]]])
+
+
+def charts(curves: Sequence[Curve]) -> None:
+    """A chart each, as their units differ. Each starts at zero, so that no gain looks larger than it is."""
+    for first in range(0, len(curves), 2):
+        for column, curve in zip(st.columns(2, gap="medium"), curves[first : first + 2], strict=False):
+            with column:
+                show(h.h3[curve.measure.label])
+                st.vega_lite_chart(spec=_line_chart(curve), height=230)
+
+
+def side_by_side(reports: Sequence[tuple[str, Report]]) -> None:
+    for column, (name, report) in zip(st.columns(len(reports), gap="medium"), reports, strict=True):
+        with column, st.container(height=640):
+            show(h.p(".label")[name], _report(report))
+
+
+def _line_chart(curve: Curve) -> dict[str, object]:
+    points = [
+        {"rounds": count, "value": value, "text": curve.measure.text(value)}
+        for count, value in zip(curve.rounds, curve.values, strict=True)
+    ]
+    span, top = [curve.rounds[0] - 0.4, curve.rounds[-1] + 0.4], max(curve.values) * 1.15 or 1
+    ticks = {"values": list(curve.rounds), "format": "d", "grid": False}
+    return {
+        "data": {"values": points},
+        "encoding": {
+            "x": {"field": "rounds", "type": "quantitative", "title": "Builder rounds", "axis": ticks}
+            | {"scale": {"domain": span, "nice": False}},
+            "y": {"field": "value", "type": "quantitative", "title": None, "axis": {"tickCount": 4}}
+            | {"scale": {"domain": [0, top]}},
+        },
+        "layer": [
+            {"mark": {"type": "line", "color": LINE, "point": {"color": LINE, "size": 60}}},
+            {"mark": {"type": "text", "dy": -13, "color": "currentColor"}, "encoding": {"text": {"field": "text"}}},
+        ],
+    }
+
+
+def _report(report: Report) -> h.Node:
+    def cite(citation: Citation) -> str:
+        """Two reports share their passage ids, so the pane cannot serve them. The passage is the marker's tooltip."""
+        found = filter(None, map(report.resolve, citation.ids))
+        return "".join(
+            str(h.sup(".muted", title=f"{evidence.source.title}\n\n{evidence.text}")[f"[{number}]"])
+            for number, evidence in found
+        )
+
+    references = [
+        h.li[h.a(href=one.url, target="_blank", rel="noopener noreferrer")[one.title] if one.url else one.title]
+        for one in (reference.source for reference in report.references)
+    ]
+    return h.div(dir="auto")[
+        h.h2[report.title],
+        [h.p(".muted")[notice] for notice in report.notices],
+        [[h.h3[part.section.title], Markup(render_text(part.text, cite, part.verdicts))] for part in report.parts],
+        h.h3[report.labels.references],
+        h.ol(".references")[references],
+    ]
