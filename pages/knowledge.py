@@ -17,6 +17,7 @@ from pages.widgets.cited import cited_text
 from pages.widgets.editor import earlier_versions, edit_text
 from pages.widgets.frame import reading_and_rail, research_page, turn_to
 from pages.widgets.markup import address, attempt, count, empty, go, show
+from pages.widgets.pane import SEARCH
 from pages.widgets.search import search_results
 
 CONTROL_FILES = {
@@ -92,7 +93,11 @@ def document(opened: Opened, path: str, notes: list[str]) -> None:
 
 
 def new_note(workspace: Workspace, notes: list[str]) -> None:
-    with st.popover("Add a note", icon=":material/add:"), st.form("note", True, border=False), attempt():
+    with (
+        st.popover("Add a note", icon=":material/add:", key=f"after {len(notes)} notes"),
+        st.form("note", True, border=False),
+        attempt(),
+    ):
         title = st.text_input("Title")
         folder = st.selectbox("Folder", dict.fromkeys([OWN_FOLDER, *map(folder_of, notes)]), format_func=words_of)
         if st.form_submit_button("Create"):
@@ -110,7 +115,7 @@ with research_page("knowledge", watch=Workspace.notes) as opened:
     with rail:
         query = st.text_input(
             "Search notes and sources",
-            key="q",
+            key=SEARCH,
             type="search",
             placeholder="Search notes and sources",
             label_visibility="collapsed",

@@ -57,11 +57,14 @@ def actions(opened: Opened, report: ReportFolder, outline: Outline, version: str
         st.rerun()
 
     with st.container(horizontal=True):
-        with st.popover("Add a section", icon=":material/add:"), st.form("section", True, border=False), attempt():
+        # With the version in their keys, a save closes them.
+        adding = st.popover("Add a section", icon=":material/add:", key=f"add {version}")
+        naming = st.popover("Title and argument", icon=":material/edit:", key=f"name {version}")
+        with adding, st.form("section", True, border=False, width=420), attempt():
             added = Section(st.text_input("Section title"), st.text_area("Key question", height=80))
             if st.form_submit_button("Add"):
                 save(replace(outline, sections=(*outline.sections, added)))
-        with st.popover("Title and argument", icon=":material/edit:"), st.form("title", border=False), attempt():
+        with naming, st.form("title", border=False, width=420), attempt():
             title, argument = st.text_input("Report title", outline.title), st.text_area("Argument", outline.argument)
             if st.form_submit_button("Save"):
                 save(replace(outline, title=title, argument=argument))

@@ -11,7 +11,7 @@ from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
 from pages.widgets.activity import activity
 from pages.widgets.editor import edit_text
-from pages.widgets.frame import POLL_SECONDS, is_active, research_page, run
+from pages.widgets.frame import is_active, research_page, run
 from pages.widgets.markup import address, attempt, facts, go, message, show
 
 ROLES = {"builder": "Research", "writer": "Writing", "helper": "Small model"}
@@ -69,10 +69,9 @@ def spending(workspace: Workspace) -> None:
     show(h.table(".grid")[h.tbody[rows]] if rows else h.p(".muted")["No model has been called."])
 
 
-with research_page("progress") as opened:
+with research_page("progress", live=activity) as opened:
     workspace = opened.workspace
     with_model = {workspace.settings.builder, workspace.settings.writer} != {EXTRACTIVE}
-    st.fragment(lambda: show(activity(workspace)), run_every=POLL_SECONDS if is_active(workspace) else None)()
     if opened.can_edit:
         left, right = st.columns(2)
         with left:

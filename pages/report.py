@@ -11,6 +11,7 @@ from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
+from pages.widgets.chat import chat
 from pages.widgets.cited import TONES, cited_text, site_of
 from pages.widgets.frame import is_active, reading_and_rail, research_page
 from pages.widgets.markup import address, badge, count, empty, facts, go, message, show
@@ -24,7 +25,9 @@ def versions(workspace: Workspace) -> list[str]:
 
 
 def heading(title: str, id: str, *beside: h.Node) -> h.Element:
-    return h.div(".spread")[h.h2(id=f"section-{id}", dir="auto")[title], beside]
+    return h.div(".spread", data_reveal=st.query_params.get("section") == id)[
+        h.h2(id=f"section-{id}", dir="auto")[title], beside
+    ]
 
 
 def sections(opened: Opened, folder: ReportFolder, outline: Outline, report: Report) -> None:
@@ -96,4 +99,8 @@ with research_page("report", watch=versions) as opened:
             sections(opened, folder, outline, report)
         with rail:
             downloads(workspace, folder, report.title)
-            show(contents(outline.sections, report), checks(report))
+            first, second = st.tabs(["Contents", "Ask"])
+            with first:
+                show(contents(outline.sections, report), checks(report))
+            with second:
+                chat(opened)

@@ -3,6 +3,7 @@
 import htpy as h
 import streamlit as st
 
+from fsr_core.research.striking import resting_on
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
@@ -10,6 +11,7 @@ from pages.widgets.cited import passage_text, site_of
 from pages.widgets.frame import reading_and_rail, research_page
 from pages.widgets.markup import address, empty, facts, go, message, number_in_url, show
 from pages.widgets.source_grid import source_grid, state_badges, type_of
+from pages.widgets.source_uses import cited_by, strike_controls
 
 PASSAGES_SHOWN = 30
 
@@ -76,5 +78,10 @@ with research_page("sources") as opened:
         reading, rail = reading_and_rail()
         with reading:
             show(go(address("sources"))["← All sources"], about(workspace, source), archived_text(workspace, source))
-        with rail, st.container(horizontal=True):
-            original(workspace, source)
+        with rail:
+            uses = resting_on(workspace, source.id)
+            with st.container(horizontal=True):
+                original(workspace, source)
+                if opened.can_edit:
+                    strike_controls(workspace, source, uses)
+            show(cited_by(workspace, source, uses))

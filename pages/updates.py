@@ -14,7 +14,7 @@ from pages.widgets.access import Opened
 from pages.widgets.activity import activity
 from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
 from pages.widgets.changes import changes
-from pages.widgets.frame import POLL_SECONDS, is_active, reading_and_rail, research_page, run
+from pages.widgets.frame import is_active, reading_and_rail, research_page, run
 from pages.widgets.markup import attempt, empty, show
 from pages.widgets.uploads import document_inputs, lines
 
@@ -81,19 +81,20 @@ def another_report(opened: Opened) -> None:
             run(opened, "report", report=deeper.add_report(opened.workspace, name, request).name)
 
 
-with research_page("updates") as opened:
-    workspace = opened.workspace
-    if is_active(workspace):
-        st.fragment(lambda: show(activity(workspace)), run_every=POLL_SECONDS)()
-    elif not (proposals := redline.pending(workspace)) and not opened.can_edit:
+def offers(opened: Opened) -> None:
+    reading, rail = reading_and_rail()
+    if proposals := redline.pending(opened.workspace):
+        with reading:
+            changes(opened, proposals)
+    elif not opened.can_edit:
         empty("No changes are waiting", "When the owner refreshes this research, its redline appears here.")
-    else:
-        reading, rail = reading_and_rail()
-        if proposals:
-            with reading:
-                changes(opened, proposals)
-        cards = [(reading, refresh), (reading, go_deeper), (rail, another_report)]
-        cards += [(rail, write_up)] if workspace.settings.writer == EXTRACTIVE else []
-        for column, card in cards if opened.can_edit else ():
-            with column.container(border=True), attempt():
-                card(opened)
+    cards = [(rail if proposals else reading, refresh), (reading, go_deeper), (rail, another_report)]
+    cards += [(rail, write_up)] if opened.workspace.settings.writer == EXTRACTIVE else []
+    for column, card in cards if opened.can_edit else ():
+        with column.container(border=True), attempt():
+            card(opened)
+
+
+with research_page("updates", live=lambda workspace: is_active(workspace) and activity(workspace)) as opened:
+    if not is_active(opened.workspace):
+        offers(opened)

@@ -11,7 +11,7 @@ from pages.widgets.markup import address, count, facts, go, message
 
 STEPS = ("Read", "Plan", "Research", "Outline", "Write", "Check")
 _STEP_OF = {"read": 0, "plan": 1, "gather": 2, "review": 2, "refresh": 2, "outline": 3, "write": 4, "check": 5}
-LATEST = 8
+LATEST = 5
 
 
 def activity(workspace: Workspace) -> h.Node:

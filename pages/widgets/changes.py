@@ -47,7 +47,7 @@ def _reasons(workspace: Workspace, proposal: Proposal) -> h.Node:
     affected = [
         h.li[
             badge("Evidence changed", "warn") if one.now else badge("Evidence gone", "bad"),
-            strip_citations(one.claim),
+            h.span(".claim")[strip_citations(one.claim)],
             h.div(".muted")["Was", markers(one.was), bool(one.now) and [" now", markers(one.now)]],
         ]
         for one in proposal.affected

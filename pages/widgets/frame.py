@@ -34,25 +34,27 @@ STATES: dict[State, tuple[str, str]] = {
 
 
 @contextmanager
-def research_page(page: str, watch: Callable[[Workspace], object] = lambda _: None) -> Iterator[Opened]:
-    """During a run the page is drawn again whenever its state, or the value of `watch`, changes."""
+def research_page(
+    page: str, watch: Callable[[Workspace], object] = lambda _: None, live: Callable[[Workspace], h.Node] | None = None
+) -> Iterator[Opened]:
+    """During a run, `live` is drawn every second, and the whole page when its state or the value of `watch` changes."""
     opened = open_research()
     shown_verdicts().clear()
     now, seen = status(opened.workspace), watch(opened.workspace)
-    top, body = st.container(key="standing"), st.container()
 
     @st.fragment(run_every=POLL_SECONDS if now.state in ACTIVE else None)
     def standing() -> None:
         if now.state in ACTIVE and (status(opened.workspace), watch(opened.workspace)) != (now, seen):
             st.rerun()
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
             title = opened.workspace.manifest.title
             show(h.h1(".research", title=title)[title], h.div(role="status")[_standing(opened, now)])
             _next_step(opened, now.state, page)
+        if live and (content := live(opened.workspace)):
+            show(content)
 
-    with top:
-        standing()
-    with body, attempt():
+    standing()
+    with st.container(), attempt():
         yield opened
     pane(opened.workspace)
     if confirmation := st.session_state.pop("confirmation", None):

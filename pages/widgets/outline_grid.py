@@ -22,11 +22,11 @@ _COLUMNS = [
         "cellDataType": "number",
         "cellEditorParams": {"min": 25, "max": 50_000, "precision": 0},
     },
-    {"field": "has", "headerName": "Evidence", "width": 210, "editable": False, **_WRAPPED},
+    {"field": "has", "headerName": "Evidence", "width": 185, "editable": False, **_WRAPPED},
 ]
 _LOOK = {
-    "fontSize": 14,
-    "fontFamily": "system-ui, sans-serif",
+    "fontSize": 15,
+    "fontFamily": "'Source Sans Pro', sans-serif",
     "backgroundColor": "transparent",
     "accentColor": "#2f8494",
     "rowHeight": 44,

@@ -14,6 +14,8 @@ from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import PANE_PARAMETERS, TONES, claim_words, marker, passage_text, shown_verdicts, site_of
 from pages.widgets.markup import address, badge, facts, go, message, show
 
+SEARCH = "q"
+"""The parameter that a search box binds. Streamlit keeps it, and lets nothing else set it."""
 NEIGHBOURS = 2
 HOW: dict[State, str] = {
     "verbatim": "These are the source's own words.",
@@ -33,7 +35,7 @@ def pane(workspace: Workspace) -> None:
     with st.container(key="bridge"):
         request = st.components.v2.component("citations", js=_SCRIPT)(key="citations", on_open_change=lambda: None).open
         if request is not None:
-            kept = {name: value for name, value in st.query_params.items() if name not in PANE_PARAMETERS}
+            kept = {name: value for name, value in st.query_params.items() if name not in (*PANE_PARAMETERS, SEARCH)}
             st.query_params.from_dict(kept | {name: request[name] for name in PANE_PARAMETERS if request.get(name)})
         passage, claim, view = (st.query_params.get(name, "") for name in PANE_PARAMETERS)
         if passage:
@@ -45,7 +47,7 @@ def how_checked(verdict: Verdict) -> h.Node:
     workings = [
         h.p[
             h.strong[working.figure],
-            f" is computed: {working.arithmetic} = {working.result:,.6g}. Inputs: ",
+            f" is computed as {working.arithmetic} (unrounded, {working.result:,.8g}). Inputs: ",
             [
                 [", " * bool(n), value, [marker(e, id, verdict) for e in verdict.evidence if e.id == id]]
                 for n, (value, id) in enumerate(working.inputs)

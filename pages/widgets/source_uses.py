@@ -49,20 +49,19 @@ def strike_controls(workspace: Workspace, source: Source, uses: Sequence[Relianc
         striking.unstrike(workspace, source.id)
         done("The source may be cited again.")
     if not state.struck:
-        with st.popover("Strike", icon=":material/block:"), attempt():
+        with st.popover("Strike", icon=":material/block:", key="strike"), attempt():
             sections = sum(bool(use.section) for use in uses)
             claims = count(sum(len(use.claims) for use in uses), "claim")
+            places = f"{count(sections, 'section')} and {count(len(uses) - sections, 'note')}"
             show(
-                h.p[
-                    f"This takes out {claims}, in {count(sections, 'section')} and {count(len(uses) - sections, 'note')}."
-                ],
+                h.p[f"This takes out {claims}, in {places}."],
                 h.p(".muted")["Those sections are reopened, to be written without it. You can undo this."],
             )
             if st.button("Strike this source", type="primary"):
                 striking.strike(workspace, source.id)
                 done("Struck. What rested on it has left the report.")
     else:
-        with st.popover("Purge", icon=":material/delete_forever:"), attempt():
+        with st.popover("Purge", icon=":material/delete_forever:", key="purge"), attempt():
             show(h.p["This deletes its archived text, its original and every quotation of it. It cannot be undone."])
             if st.button("Purge for good", type="primary"):
                 striking.purge(workspace, source.id)

@@ -1,0 +1,96 @@
+from playwright.sync_api import expect
+
+from fsr_core.workspace.catalog import LOCAL_USER
+from tests.support.dashboard import settle
+from tests.support.pages import button, finished_research, main, report_text, standing, turn_to, visit
+
+
+def save(page, text):
+    page.get_by_role("textbox", name="Text").fill(text)
+    button(page, "Save").click()
+
+
+def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
+    workspace, other = finished_research(), page.context.new_page()
+    for tab in (page, other):
+        visit(tab, dashboard, workspace, "report")
+        tab.get_by_role("link", name="Edit Weather").click()
+        expect(tab.get_by_role("textbox", name="Text")).to_be_visible()
+    save(page, "Rain came early.")
+    expect(page.locator(".prose", has_text="Rain came early.")).to_be_visible()
+
+    save(other, "Frost came late.")
+    expect(main(other)).to_contain_text("Not saved")
+    expect(other.locator("ins:visible").first).to_contain_text("Rain")
+    expect(other.get_by_role("textbox", name="Text")).to_have_value("Frost came late.")
+    assert "Rain came early." in report_text(workspace)
+    button(other, "Save").click()
+    expect(other.locator(".prose", has_text="Frost came late.")).to_be_visible()
+
+    other.get_by_role("link", name="Edit Weather").click()
+    other.get_by_role("tab", name="Versions").click()
+    expect(other.locator("del:visible").first).to_have_text("Rain")
+    button(other, "Restore this version").click()
+    expect(other.locator(".prose", has_text="Rain came early.")).to_be_visible()
+    assert "Frost" not in report_text(workspace)
+
+
+def test_a_table_becomes_a_chart(dashboard, page):
+    workspace = finished_research()
+    visit(page, dashboard, workspace, "report", edit="exports")
+    page.get_by_role("tab", name="Chart").click()
+    button(page, "Apply").click()
+    chart = page.locator("figure img")
+    expect(chart).to_have_js_property("complete", True)
+    assert chart.evaluate("image => image.naturalWidth") > 0
+    assert "chart: bar" in workspace.report().section("exports").text
+
+
+def test_an_answer_is_cited_and_kept_and_an_unknown_is_offered_for_research(dashboard, page):
+    workspace = finished_research()
+    visit(page, dashboard, workspace, "report")
+    page.get_by_role("tab", name="Ask").click()
+    box = page.get_by_placeholder("Ask the knowledge base")
+    box.fill("What did brokers blame for unsold stocks?")
+    box.press("Enter")
+    button(page, "Keep as a note").click()
+    expect(page.get_by_role("link", name="Open the note")).to_be_visible()
+    assert "[S2.2]" in workspace.files.read(workspace.notes("answers")[0]).text
+    page.locator('.answer a.cite[data-passage="S2.2"]').click()
+    expect(page.locator("#pane .passage.current")).to_contain_text("Brokers blamed")
+    page.keyboard.press("Escape")
+
+    box.fill("Who invented zeppelins?")
+    box.press("Enter")
+    expect(page.locator(".answer").first).to_contain_text("not in the knowledge base")
+    button(page, "Research it").click()
+    page.wait_for_url("**/progress?*")
+    assert "Who invented zeppelins?" in [todo.question for todo in workspace.todos.all()]
+
+
+def test_a_reader_gets_no_control_that_changes_or_spends(dashboard, page):
+    workspace = finished_research(owner="owner@example.org", readers=(LOCAL_USER,))
+    visit(page, dashboard, workspace, "report", edit="weather")
+    expect(standing(page)).to_contain_text("Read only")
+    harmless = ("PDF", "Other formats", "Read the report", "Original")
+
+    def only_reads(sign):
+        expect(main(page)).to_contain_text(sign)
+        settle(page)
+        controls = main(page).locator("textarea, input[type=text], [data-testid^=stBaseButton]:visible")
+        assert [text for text in controls.all_inner_texts() if not text.endswith(harmless)] == []
+        expect(main(page).get_by_role("link", name="Edit")).to_have_count(0)
+
+    only_reads("Growers watch")
+    page.get_by_role("link", name="Auction news").last.click()
+    only_reads("In notes")
+    signs = {
+        "Progress": "Latest sources",
+        "Knowledge base": "Notes on Prices",
+        "Outline": "3 sections",
+        "Review": "fell 19%",
+        "Updates": "No changes are waiting",
+    }
+    for label, sign in signs.items():
+        turn_to(page, label)
+        only_reads(sign)
