@@ -36,9 +36,9 @@ class Gate:
         latest = {j.key: j for j in sorted(judgements, key=lambda judgement: judgement.by == "analyst")}
         return [self._judged(verdict, latest) for verdict in verdicts]
 
-    def passes(self, text: str) -> bool:
-        """For a heading or a remark of a model's that reaches a report outside any section."""
-        return all(verdict.state != "failed" for verdict in self._apply_rules(split_claims(text)))
+    def objection(self, text: str) -> str:
+        """Why a model's heading or remark may not reach a report outside any section. Empty when it may."""
+        return " ".join(v.reason for v in self._apply_rules(split_claims(text)) if v.state == "failed")
 
     def check_file(self, path: str) -> list[Verdict]:
         """Verdicts on the published text of a note or section, with the analyst's own sentences marked."""

@@ -1,5 +1,6 @@
 """The `fsr` command: parse, call, print. Each command imports what it needs, so that `--help` is instant."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,9 @@ from fsr_core.errors import FsrError
 
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     arguments = build_parser().parse_args(argv)
     module, _, function = arguments.handler.partition(":")
     try:

@@ -36,7 +36,10 @@ def check(arguments: Namespace) -> int:
             for doubt in found.doubts
             if doubt.withheld or doubt.claim.text not in failed
         )
-        lines += (f"{LIMIT_NAMES[limit.kind]}: {limit.subject}" for limit in found.report.limits)
+        lines += (
+            f"{LIMIT_NAMES[limit.kind]}: {limit.subject}{limit.detail and f' ({limit.detail})'}"
+            for limit in found.report.limits
+        )
         print(printable("\n".join(lines)))
     for path in audits[0].damaged_sources:
         print(f"Changed since it was archived (its hash no longer matches): {path}")

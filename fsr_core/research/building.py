@@ -51,12 +51,18 @@ def gather(run: Run, builder: Builder) -> None:
 
     def work_through(todos: list[Todo]) -> None:
         for todo in todos:
-            with run.session(f"round-{run.round}-{todo.folder}", todo.question) as session:
-                workspace.todos.mark(todo, "IN-PROGRESS")
-                gathered = builder.gather(todo, session)
-                workspace.gaps.add(*(Gap(kind="not_found", subject=subject) for subject in gathered.not_found))
-                workspace.log(f"Round {run.round}, {todo.question}: {gathered.summary}")
-                workspace.todos.mark(todo, "COMPLETE" if gathered.complete else "PENDING")
+            work_on(todo)
+
+    def work_on(todo: Todo) -> None:
+        with run.session(f"round-{run.round}-{todo.folder}", todo.question) as session:
+            workspace.todos.mark(todo, "IN-PROGRESS")
+            gathered = builder.gather(todo, session)
+            workspace.close_gaps(lambda gap: gap.todo == todo.question)
+            workspace.gaps.add(
+                *(Gap(kind="not_found", subject=subject, todo=todo.question) for subject in gathered.not_found)
+            )
+            workspace.log(f"Round {run.round}, {todo.question}: {gathered.summary}")
+            workspace.todos.mark(todo, "COMPLETE" if gathered.complete else "PENDING")
 
     run.stage("gather", f"Round {run.round}: searching and reading")
     tried: set[str] = set()

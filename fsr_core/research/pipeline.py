@@ -35,7 +35,10 @@ def carry_on(run: Run) -> str:
 
 
 def read_what_was_given(run: Run) -> None:
-    documents, urls = entry_of(run.workspace).document_paths, run.settings.seed_urls
+    attached, urls = entry_of(run.workspace).document_paths, run.settings.seed_urls
+    documents = [path for path in attached if path.exists()]
+    for path in set(attached) - set(documents):
+        run.workspace.notice(f"{path.name} is not on this machine, so nothing new is read from it.")
     if documents or urls:
         run.stage("read", "Reading your documents")
         with run.session("documents", "Reading your documents") as session:

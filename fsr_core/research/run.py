@@ -4,19 +4,18 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from typing import TypeVar
 
 from fsr_core.backbones.budget import Budget
 from fsr_core.backbones.connect import Backbone, open_backbone
-from fsr_core.backbones.messages import Usage
 from fsr_core.backbones.model import Model
 from fsr_core.citations.gate import Gate
 from fsr_core.errors import CapReachedError, FsrError, PausedError, StoppedError
+from fsr_core.research.metering import MeteredModel, count_lost_calls
 from fsr_core.retrieval.library import Library
 from fsr_core.retrieval.ranking import Ranker
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings
-from fsr_core.workspace.records import Event, Outcome, Role, RunMark, Spend, Stage
+from fsr_core.workspace.records import Event, Outcome, Role, RunMark, Stage
 from fsr_core.workspace.workspace import Workspace
 
 Item = TypeVar("Item")
@@ -53,12 +52,8 @@ class Run:
         spec = getattr(self.settings, role) or self.settings.writer
         if spec not in self._backbones:
             self._backbones.setdefault(spec, open_backbone(spec, self._credentials, self.settings.window))
-
-        def record(usage: Usage) -> None:
-            payer = role if getattr(self.settings, role) else "writer"
-            self.workspace.spending.add(Spend(role=payer, model=spec, round=self.round, **asdict(usage)))
-
-        return Model(self._backbones[spec], self.budget, record, self.checkpoint)
+        payer = role if getattr(self.settings, role) else "writer"
+        return MeteredModel(self._backbones[spec], self.budget, self.checkpoint, self.workspace, payer, self.round)
 
     def checkpoint(self) -> None:
         """Raises once the run has to end. Anything that waits or loops calls this."""
@@ -108,6 +103,7 @@ def execute(workspace: Workspace, credentials: Credentials, job: Callable[[Run],
         workspace.runs.add(RunMark(state="started"))
         try:
             open_backbones(workspace.settings, credentials)
+            count_lost_calls(workspace)
             run = Run(workspace, credentials)
             try:
                 return _end(workspace, "done", job(run))

@@ -69,7 +69,7 @@ def purge(workspace: Workspace, source_id: str) -> None:
         workspace.sources.purge(source)
         with workspace.files.locked():
             for path in workspace.root.rglob("*.md"):
-                if path.parent.name != "sources" or path.parent.parent != workspace.root:
+                if path.is_file() and path.parent != workspace.root / "sources":
                     text = read_text(path)
                     if (kept := _without(text, source)) != text:
                         write_atomically(path, kept)

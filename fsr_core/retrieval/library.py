@@ -20,6 +20,8 @@ from fsr_core.workspace.workspace import Workspace
 
 _URL = re.compile(r"https?://[^\s<>\"'，。）]*[^\s<>\"'，。）.,;:!?)\]]")
 _HITS = 10
+# A gap's subject is printed in the report, and the cause may name a private server.
+SEARCH_FAILED = "“{}” (the search failed)"
 
 
 def file_origin(path: Path) -> str:
@@ -112,12 +114,12 @@ class Library:
             hits = self.web.search(text, _HITS)
         except SearchError as error:
             self._workspace.queries.add(Query(text=text, error=str(error)))
-            self._workspace.gaps.add(Gap(kind="not_found", subject=f"{text} ({error})", reason=str(error)))
+            self._workspace.gaps.add(Gap(kind="not_found", subject=SEARCH_FAILED.format(text), reason=str(error)))
             self._workspace.notice(str(error))
             raise
         query = Query(text=text, results=tuple((hit.url, hit.title, hit.snippet) for hit in hits))
         self._workspace.queries.add(query)
-        self._workspace.close_gaps(lambda gap: gap.subject == f"{text} ({gap.reason})")
+        self._workspace.close_gaps(lambda gap: gap.subject == SEARCH_FAILED.format(text))
         return query
 
     def _fetch(self, origin: str) -> Source:

@@ -50,7 +50,7 @@ class Outline:
             sections[id] = replace(section, id=id, title=_line(section.title), question=_line(section.question))
         object.__setattr__(self, "sections", tuple(sections.values()))
         object.__setattr__(self, "title", _line(self.title))
-        object.__setattr__(self, "argument", _line(self.argument).lstrip("# "))
+        object.__setattr__(self, "argument", _line(self.argument).lstrip("#` "))
 
     def section(self, id: str) -> Section | None:
         return next((section for section in self.sections if section.id == id), None)

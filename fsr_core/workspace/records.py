@@ -37,6 +37,8 @@ class Spend(Record):
     cached: int
     output: int
     cost: float | None
+    estimated: bool = False
+    """The run ended before the provider's counts came."""
 
 
 class Round(Record):
@@ -68,6 +70,8 @@ class Gap(Record):
     subject: str
     """The question, or the URL or file name."""
     reason: str = ""
+    todo: str = ""
+    """The question whose session noted it. A later session on that question starts afresh."""
     closed: bool = False
 
 

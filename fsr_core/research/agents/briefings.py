@@ -1,7 +1,7 @@
 """The pieces of a briefing, each cut to the room that it has."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
@@ -81,12 +81,16 @@ def sources_cited(workspace: Workspace, text: str, tokens: int) -> tuple[str, st
     return "sources", listing((source_line(workspace, source) for source in sources), tokens)
 
 
-def open_points(workspace: Workspace, tokens: int) -> tuple[str, str]:
+def open_points(workspace: Workspace, tokens: int, folders: Collection[str] | None = None) -> tuple[str, str]:
+    """Conflicts, and what was not found, by the sessions that wrote in `folders` or by any."""
+    asked = {todo.question for todo in workspace.todos.all() if folders is None or todo.folder in folders}
     conflicts = (
         f"Conflict: {conflict.subject} [{', '.join(conflict.passages)}] {conflict.resolution or 'Still open.'}"
         for conflict in workspace.known_conflicts()
     )
-    missing = (f"Not found: {gap.subject}" for gap in workspace.open_gaps() if gap.kind == "not_found")
+    missing = (
+        f"Not found: {gap.subject}" for gap in workspace.open_gaps() if gap.kind == "not_found" and gap.todo in asked
+    )
     return "open_points", listing([*conflicts, *missing], tokens)
 
 

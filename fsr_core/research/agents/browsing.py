@@ -36,7 +36,7 @@ class Browsing:
         others = [hit for hit in hits[PAGES_READ:] if hit.url not in self._listed][:OTHER_HITS]
         self._listed.update(hit.url for hit in hits[:PAGES_READ] + others)
         lines = [str(page) for page in pages if isinstance(page, UnreadableError)]
-        lines += (f"Not opened: {hit.title[:120]} {hit.url}" for hit in others)
+        lines += (f"Also: {hit.title[:120]} {hit.url}" for hit in others)
         return Result("\n".join([passages.text, *lines]), passages.pointer)
 
     def read_webpage(self, url: str, about: str = "", page: int = 1) -> Result:

@@ -78,13 +78,13 @@ class AgentBuilder:
         def finish(
             not_found: Sequence[str] = (), sources: Sequence[Rating] = (), conflicts: Sequence[Disagreement] = ()
         ) -> Finished:
-            """End, once the checklist is met. `not_found`: a few words on each important thing that no source had."""
+            """End. `not_found`: a few words, for the reader, on at most two important things that no source had."""
             if not workspace.notes(todo.folder) and not not_found:
                 raise ToolError("You have saved no note. Write one, or say in not_found what could not be found.")
             for rating in sources:
                 for source in filter(None, map(workspace.sources.get, rating.ids)):
                     workspace.sources.set_state(source.id, type=rating.type[:40], reliability=rating.reliability)
-            missing.update(dict.fromkeys(filter(run.gate.passes, not_found)))
+            missing.update(dict.fromkeys(subject for subject in not_found if not run.gate.objection(subject)))
             notebook.close(conflicts)
             return Finished()
 
@@ -120,11 +120,15 @@ class AgentBuilder:
         )
 
         def finish(
-            todos: Sequence[Question] = (), conflicts: Sequence[Disagreement] = (), overview: str = ""
+            todos: Sequence[Question] = (),
+            conflicts: Sequence[Disagreement] = (),
+            found: Sequence[str] = (),
+            overview: str = "",
         ) -> Finished:
-            """End the review."""
+            """End the review. `found`: the opening words of each "Not found" point that the notes do answer."""
+            workspace.close_gaps(lambda gap: gap.subject.startswith(tuple(filter(None, found))))
             notebook.close(conflicts)
-            sound = [todo for todo in todos if not last or run.gate.passes(todo.question)]
+            sound = [todo for todo in todos if not last or not run.gate.objection(todo.question)]
             return Finished(Plan(_todos(sound), overview, f"Round {run.round} review: {len(sound)} new todos."))
 
         def briefing(tokens: int) -> str:

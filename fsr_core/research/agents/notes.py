@@ -61,7 +61,7 @@ class Notebook:
             ids = [
                 id for id in cited_ids(f"[{', '.join(conflict.passages)}]") if self._run.workspace.sources.evidence(id)
             ]
-            if len(ids) > 1 and self._run.gate.passes(f"{conflict.subject} [{', '.join(ids)}]"):
+            if len(ids) > 1 and not self._run.gate.objection(f"{conflict.subject} [{', '.join(ids)}]"):
                 record = Conflict(subject=conflict.subject, passages=tuple(ids), resolution=conflict.resolution)
                 self._run.workspace.conflicts.add(record)
 

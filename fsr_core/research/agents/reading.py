@@ -23,6 +23,7 @@ from fsr_core.workspace.workspace import NOTES
 
 SEARCH_TOKENS = 1300
 PAGE_TOKENS = 3000
+SHORT_PAGE_TOKENS = 900
 GREP_SECONDS = 5
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
 
@@ -75,13 +76,13 @@ class Reading:
         notes = ((short_name(note), self._run.gate.published(note)) for note in workspace.notes())
         passages = ((f"[{e.id}]", e.text) for s in workspace.sources.live() for e in workspace.sources.passages(s.id))
         try:
-            compiled = regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE)
+            compiled = regex.compile(pattern, regex.IGNORECASE)
             for name, text in (pair for pairs in (notes, passages) for pair in pairs):
-                if found := compiled.search(text, timeout=max(deadline - time.monotonic(), 0.001)):
-                    start = max(text.rfind("\n", 0, found.start()) + 1, found.start() - 150)
-                    hits.append(f"{name} {text[start : start + 300].partition(chr(10))[0]}")
-                if len(hits) == 30:
-                    return "\n".join([*hits, "(there are more; narrow the pattern)"])
+                for line in text.split("\n"):
+                    if found := compiled.search(line, timeout=max(deadline - time.monotonic(), 0.001)):
+                        hits.append(f"{name} {line[max(found.start() - 150, 0) :][:300]}")
+                if len(hits) >= 30:
+                    return f"{briefings.listing(hits, self._page_tokens())}\n(there are more; narrow the pattern)"
         except regex.error as error:
             raise ToolError(f"That is no regular expression: {error}.") from None
         except TimeoutError:
@@ -101,20 +102,24 @@ class Reading:
             pages.append(excerpts.within(rest, self._page_tokens()))
             rest = rest[len(pages[-1]) :]
         helped = bool(self._run.settings.helper) and self._role == "builder"
-        if len(pages) > 1 and page == 1 and (about or helped):
+        long = len(pages) > 1
+        if pages and page == 1 and (about or (helped and long)):
             question = about or self._question
             ranked = [match.evidence for match in self._run.ranker.rank(question, 200, sources=[source.id])]
-            chosen = self._condense(source, question, ranked) if helped else []
-            remark = f"(chosen from {source.passages} passages; the whole has {len(pages)} pages)"
-            return self._show(excerpts.within(chosen or ranked or pages[0], self._page_tokens() * 2 // 3), remark)
+            chosen = self._condense(source, question, ranked) if helped and long else []
+            chosen = excerpts.within(
+                chosen or ranked or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
+            )
+            return self._show(chosen, f"({len(chosen)} of {source.passages} passages; leave out `about` for all)")
         if not 1 <= page <= len(pages):
             raise ToolError(f"{source.id} has {len(pages)} pages.")
         return self._show(pages[page - 1], f"(page {page} of {len(pages)})" if len(pages) > 1 else "")
 
     def show_new(self, ranked: Sequence[Evidence], tokens: int) -> Result:
         with self._lock:
-            new = excerpts.within((e for e in ranked if e.id not in self._shown), min(tokens, self._page_tokens()))
-            seen = [item.id for item in ranked[:4] if item.id in self._shown]
+            # What was shown before keeps its place, so that a repeated search is not padded with weaker passages.
+            best = excerpts.within(ranked, min(tokens, self._page_tokens()))
+            new, seen = [e for e in best if e.id not in self._shown], [e.id for e in best if e.id in self._shown]
             return self._show(new, f"(shown before: {', '.join(seen)})" if seen else "" if new else "Nothing found.")
 
     def forget_shown(self) -> None:

@@ -42,7 +42,7 @@ class AgentWriter:
                 ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6)),
                 briefings.open_points(workspace, tokens // 8),
                 ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
-                ("length", f"The sections' words add up to at most {words}. Use less if the evidence is thin."),
+                ("length", f"The sections' words add up to {words}, or less if the evidence is thin."),
             )
 
         def on_text(text: str) -> str | Finished:
@@ -137,7 +137,7 @@ class AgentWriter:
             evidence,
             ("passages", excerpts.show(self._workspace, excerpts.within(named, tokens // 5))),
             briefings.sources_cited(self._workspace, evidence[1], tokens // 12) if section.role == "body" else ("", ""),
-            briefings.open_points(self._workspace, tokens // 20),
+            briefings.open_points(self._workspace, tokens // 20, self._folders(section)),
             (
                 "current_text",
                 briefings.texts({section.id: assignment.current}, tokens // 4) if assignment.current else "",
@@ -145,12 +145,18 @@ class AgentWriter:
             ("your_task", "\n".join(filter(None, task))),
         )
 
+    def _folders(self, section: Section) -> set[str] | None:
+        notes = knowledge.notes_for(self._workspace, section)
+        return {knowledge.short_name(note).rpartition("/")[0] for note in notes} if section.role == "body" else None
+
     def _evidence(self, assignment: Assignment, reading: Reading, tokens: int) -> tuple[str, str]:
         section, workspace = assignment.section, self._workspace
         if section.role != "body" and assignment.written:
-            return "finished_sections", briefings.texts(
-                {other.title: text for other, text in assignment.written}, tokens
-            )
+            used = {note for other, _ in assignment.written for note in knowledge.notes_for(workspace, other)}
+            own = [note for note in knowledge.notes_for(workspace, section) if note not in used]
+            named = {other.title: text for other, text in assignment.written}
+            named |= {f"Note {knowledge.short_name(note)}": self._run.gate.published(note) for note in own}
+            return "finished_sections", briefings.texts(named, tokens)
         question = f"{section.title} {section.question}"
         if notes := knowledge.notes_for(workspace, section):
             # When they cannot all be read, the most telling are, and the others are a tool call away.
@@ -169,7 +175,7 @@ class AgentWriter:
             return ["It needs a `#` title and `##` sections."]
         problems = [f"The heading “{heading}” is missing." for heading in headings if heading not in titles]
         own = [title for title in (outline.title, *titles) if title not in headings]
-        problems += (f"“{title}” holds a figure or a quotation." for title in own if not self._run.gate.passes(title))
+        problems += (f"Reword “{title}”: {why}" for title in own if (why := self._run.gate.objection(title)))
         if not any(knowledge.notes_for(self._workspace, section) for section in body):
             problems.append("No section names a note or folder that exists as its evidence.")
         return problems
