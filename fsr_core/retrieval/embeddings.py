@@ -26,6 +26,7 @@ _DIMENSIONS = 384
 _MOST_TOKENS = 128
 _SECONDS_TO_ANSWER = 4
 _SECONDS_BEFORE_NEXT_TRY = 600
+_FEWEST_WORDS_TO_TELL = 3
 _LEAST_LETTERS_A_PIECE = 3.3
 """The tokenizer cuts English into pieces of four or five letters, and other languages into shorter ones."""
 
@@ -46,8 +47,12 @@ class Embedder:
     def knows(self, text: str) -> bool:
         """Whether the text is in the model's language. Names say nothing about that, so only lower case counts."""
         words = [word for word in re.findall(r"[^\W\d_]+", text[:2000]) if word == word.lower()]
+        if len(words) < _FEWEST_WORDS_TO_TELL and "".join(words).isascii():
+            return True
         pieces = sum(len(self._tokenizer.encode(word, add_special_tokens=False).ids) for word in words)
-        return sum(map(len, words)) >= _LEAST_LETTERS_A_PIECE * pieces or pieces <= 1.3 * len(words)
+        return sum(map(len, words)) >= _LEAST_LETTERS_A_PIECE * pieces or (
+            "".join(words).isascii() and pieces <= 1.3 * len(words)
+        )
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         keys = [hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest() for text in texts]

@@ -15,7 +15,7 @@ SWITCHED_OFF = "Passages are ranked by their words alone, because FSR_EMBEDDINGS
 NO_MODEL = "Passages are ranked by their words alone, because the embedding model could not be downloaded."
 OTHER_LANGUAGE = "Passages are ranked by their words alone, because the embedding model knows only English."
 _LEAST_DEPTH = 30
-_WEIGHT_OF_WORDS = 0.3
+_WEIGHT_OF_WORDS = 0.2
 
 
 class Ranker:

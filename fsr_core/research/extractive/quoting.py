@@ -1,13 +1,135 @@
-"""Passages as Markdown that the gate finds verbatim."""
+"""Excerpts as Markdown that the gate finds verbatim, under the title and date of their source."""
 
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from fsr_core.citations.claims import split_claims
 from fsr_core.citations.report import escape
+from fsr_core.citations.rules import check_claim
+from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
+from fsr_core.research.extractive.series import document_of, month_of
+from fsr_core.research.length import count_words
+from fsr_core.workspace.index import CJK
+from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Table
 
+Key = TypeVar("Key")
+_QUANTITY = r"[$€£¥]?(?<![A-Za-z\d])(?!(?:19|20)\d\d(?!\d))\d[\d.,]*(?:%| [mb]illion| per ?cent|[万亿])?"
+_TITLE_WORDS, _DATED_TITLE_WORDS = 8, 16
+
+
+def digest(excerpts: Sequence[Excerpt], *, by_period: bool = False) -> str:
+    """Sources in the order of their first excerpts, or of the periods that they report on."""
+    documents = _grouped(
+        excerpts, lambda excerpt: (document_of(excerpt.evidence.source), excerpt.evidence.source.published)
+    )
+    if by_period:
+        documents.sort(key=lambda own: month_of(own[0].evidence.source) or float("inf"))
+    blocks = []
+    for own in documents:
+        title = _title(own[0].evidence.source)
+        for under in _grouped(own, lambda excerpt: _heading(excerpt.evidence)):
+            blocks.append(" · ".join(filter(None, [title, _heading(under[0].evidence)])))
+            title = ""
+            passages = _grouped(under, lambda excerpt: excerpt.evidence.id)
+            blocks += map(_quote_passage, passages)
+    return "\n\n".join(filter(None, blocks))
+
 
 def quote(evidence: Evidence) -> str:
+    """All that is worth quoting in one passage."""
+    excerpts = (one for excerpt in excerpts_of(evidence, or_whole=True) for one in excerpt.with_needs())
+    return digest(list(dict.fromkeys(excerpts)))
+
+
+def note_title(question: str) -> str:
+    return _uncited(question, "# {}") or "# …"
+
+
+def bullet(excerpt: Excerpt) -> str:
+    return f"- {_run(excerpt.with_needs())}"
+
+
+def overhead_of_source(source: Source) -> int:
+    """The words that quoting a source takes beyond its excerpts."""
+    return count_words(_title(source))
+
+
+@lru_cache(maxsize=4096)
+def overhead_of_passage(evidence: Evidence) -> int:
+    table = Table.parse(evidence.text)
+    return count_words(" ".join([_heading(evidence), *((*table.lead, *table.header) if table else ())]))
+
+
+def is_quotable(excerpt: Excerpt) -> bool:
+    """Odd punctuation can make the gate split a sentence where we did not, and doubt the pieces."""
+    passage = {excerpt.evidence.id: excerpt.evidence.text}
+    return bool(excerpt.row) or all(check_claim(claim, passage).verbatim for claim in split_claims(bullet(excerpt)))
+
+
+def _quote_passage(excerpts: list[Excerpt]) -> str:
+    excerpts, evidence = sorted(excerpts, key=lambda excerpt: excerpt.position), excerpts[0].evidence
     if table := Table.parse(evidence.text):
-        header = tuple(map(escape, table.header))
-        rows = tuple(tuple(map(escape, row)) for row in table.rows)
-        return f"{escape(' '.join(table.lead))} [{evidence.id}]\n\n{Table((), header, rows)}".lstrip()
-    return f"> {escape(' '.join(evidence.text.split()))} [{evidence.id}]"
+        rows = tuple(tuple(map(escape, excerpt.row)) for excerpt in excerpts)
+        header = [escape(cell) for cell in table.header]
+        if not table.lead:
+            header[0] += f" [{evidence.id}]"
+        caption = f"{_literal(' '.join(table.lead))} [{evidence.id}]\n\n" if table.lead else ""
+        return f"{caption}{Table((), tuple(header), rows)}"
+    runs = [[excerpts[0]]]
+    for excerpt in excerpts[1:]:
+        last = runs[-1][-1]
+        if f"{last.text} {excerpt.text}" in evidence.text or last.text + excerpt.text in evidence.text:
+            runs[-1].append(excerpt)
+        else:
+            runs.append([excerpt])
+    return "\n>\n".join(f"> {_run(run)}" for run in runs)
+
+
+def _run(excerpts: Sequence[Excerpt]) -> str:
+    text = re.sub("(?<=[。！？]) ", "", " ".join(excerpt.text for excerpt in excerpts))
+    return f"{_literal(text)} [{excerpts[0].evidence.id}]"
+
+
+def _literal(text: str) -> str:
+    """Escaped, also where its start would open a heading, a quotation or a list."""
+    return re.sub(r"^(\d+(?=[.)] )|(?=[#>+-]))", r"\1\\", escape(" ".join(text.split())))
+
+
+@lru_cache(maxsize=4096)
+def _title(source: Source) -> str:
+    title = _shortened(document_of(source), _DATED_TITLE_WORDS if month_of(source) else _TITLE_WORDS)
+    return " · ".join(
+        filter(None, [_uncited(title, "**{}**") or _uncited(source.publisher, "**{}**"), source.published])
+    )
+
+
+@lru_cache(maxsize=4096)
+def _heading(evidence: Evidence) -> str:
+    heading, table = heading_of(evidence), Table.parse(evidence.text)
+    return "" if table and heading in " ".join(table.lead) else _uncited(_shortened(heading, _TITLE_WORDS), "*{}*")
+
+
+def _shortened(text: str, words: int) -> str:
+    ends = [word.end() for word in re.finditer(rf"[{CJK}]{{1,3}}|[^\s{CJK}]+", text)]
+    return text if len(ends) <= words + 1 else text[: ends[words - 1]].rstrip(",:;-–|") + "…"
+
+
+def _uncited(text: str, form: str) -> str:
+    """A line that the gate lets pass. Figures, quotations and addresses need a citation, so they may have to go."""
+    unquoted = re.sub(r"[“”\"「」]|(?<!\w)'|'(?!\w)|https?://|www\.", "", text)
+    for words in (text, unquoted, re.sub(_QUANTITY, "…", unquoted), re.sub(r"\S*\d\S*", "…", unquoted)):
+        line = form.format(escape(words.strip()))
+        if any(map(str.isalpha, words)) and all(check_claim(one, {}).outcome == "pass" for one in split_claims(line)):
+            return line
+    return ""
+
+
+def _grouped(excerpts: Iterable[Excerpt], key: Callable[[Excerpt], Key]) -> list[list[Excerpt]]:
+    groups: dict[Key, list[Excerpt]] = {}
+    for excerpt in excerpts:
+        groups.setdefault(key(excerpt), []).append(excerpt)
+    return list(groups.values())

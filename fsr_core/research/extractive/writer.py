@@ -1,42 +1,145 @@
-"""The writer that needs no language model: it quotes."""
+"""The writer that needs no language model: it quotes the most telling sentences and rows."""
 
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fsr_core.citations.claims import split_claims
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import report_labels
 from fsr_core.research import knowledge
 from fsr_core.research.engines import Assignment
-from fsr_core.research.extractive.quoting import quote
+from fsr_core.research.extractive.excerpts import Excerpt
+from fsr_core.research.extractive.quoting import digest
+from fsr_core.research.extractive.relevance import Found, find
+from fsr_core.research.extractive.request import NARROWED, split_request
+from fsr_core.research.extractive.selection import Demand, choose
+from fsr_core.research.extractive.series import OVER_TIME
+from fsr_core.research.extractive.takeaways import takeaways
+from fsr_core.research.extractive.themes import divide, find_themes
 from fsr_core.research.length import count_words
 from fsr_core.research.run import Run
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 
+_TAKEAWAY_WORDS = 130
+_SHORTEST_SECTION = 25
+
 
 class ExtractiveWriter:
     def __init__(self, run: Run) -> None:
         self._run, self._workspace = run, run.workspace
+        self._found: dict[tuple[str, tuple[str, ...]], Found] = {}
+        self._allotted: dict[tuple[Outline, Section], list[Excerpt]] = {}
+        self._lock = threading.Lock()
 
     def outline(self, report: ReportFolder, words: int) -> Outline:
-        workspace = self._workspace
-        parts = [(title, ()) for title in self._run.settings.headings] or [
-            (todo.question, (todo.folder,)) for todo in workspace.todos.all()
-        ]
-        parts = parts or [(workspace.topic, ())]
-        first = Section(report_labels(workspace, report).takeaways, workspace.topic, words // 10, role="takeaways")
-        body = (Section(title, title, words * 9 // 10 // len(parts), notes) for title, notes in parts)
-        return Outline(workspace.manifest.title, "", (first, *body))
+        """Sections as long as their evidence warrants."""
+        first = Section(
+            report_labels(self._workspace, report).takeaways, words=min(_TAKEAWAY_WORDS, words // 4), role="takeaways"
+        )
+        words -= first.words
+        sections = [replace(section, words=words) for section in self._questions()]
+        chosen = choose(self._demands(sections), words)
+        if not self._run.settings.headings:
+            sections = [
+                part for section, own in zip(sections, chosen, strict=True) for part in self._by_theme(section, own)
+            ]
+            chosen = choose(self._demands(sections), words)
+        sizes = {
+            section: max(count_words(digest(own)), _SHORTEST_SECTION)
+            for section, own in zip(sections, chosen, strict=True)
+            if own or NARROWED not in section.question
+        }
+        scale = words / sum(sizes.values())
+        body = (replace(section, words=int(size * scale)) for section, size in sizes.items())
+        return Outline(self._workspace.manifest.title, "", (first, *body))
 
     def write(self, assignment: Assignment) -> str:
-        workspace, section = self._workspace, assignment.section
-        ids = knowledge.cited_passages(workspace, knowledge.notes_for(workspace, section))
-        found = list(filter(None, map(workspace.sources.evidence, ids))) or [
-            match.evidence for match in self._run.ranker.rank(section.question or section.title, 20)
-        ]
-        taken = {id for _, text in assignment.written for id in cited_ids(text) if section.role == "body"}
-        quotes: list[str] = []
-        for text in (quote(evidence) for evidence in found if evidence.id not in taken):
-            if not quotes or count_words("\n".join([*quotes, text])) <= section.words:
-                quotes.append(text)
-        return "\n\n".join(quotes) or report_labels(workspace, assignment.report, assignment.outline).nothing
+        section = assignment.section
+        with self._lock:
+            text = self._body(assignment) if section.role == "body" else self._takeaways(assignment)
+        unchanged = {claim.text for claim in split_claims(text)} == {c.text for c in split_claims(assignment.current)}
+        nothing = report_labels(self._workspace, assignment.report, assignment.outline).nothing
+        return assignment.current if text and unchanged else text or nothing
 
     def review(self, report: ReportFolder) -> None:
         """Quotations need no second reading."""
+
+    def _questions(self) -> list[Section]:
+        """The analyst's headings, or else a section for each question that the builder worked on."""
+        workspace, folders = self._workspace, dict[str, str]()
+        for todo in workspace.todos.all():
+            folders.setdefault(todo.folder, todo.question.partition(NARROWED)[0])
+        noted = {question: (folder,) for folder, question in folders.items()}
+        titles = self._run.settings.headings or noted or split_request(workspace.topic)
+        return [Section(title, title, evidence=noted.get(title, ())) for title in titles]
+
+    def _by_theme(self, section: Section, chosen: Sequence[Excerpt]) -> list[Section]:
+        return [
+            replace(
+                section,
+                title=theme.capitalize() if theme.isupper() and " " in theme else theme[0].upper() + theme[1:],
+                question=f"{section.question}{NARROWED}{theme}",
+            )
+            if theme
+            else section
+            for theme in find_themes(self._evidence(section), chosen)
+        ]
+
+    def _body(self, assignment: Assignment) -> str:
+        """Sections are written side by side, so the first to come shares the passages out among all that are due."""
+        outline, section = assignment.outline, assignment.section
+        if (outline, section) not in self._allotted:
+            written = {other.id: text for other, text in assignment.written if other.role == "body"}
+            sections = [s for s in outline.sections if s.role == "body"] if section in outline.sections else [section]
+            taken = {id for other in sections for id in cited_ids(written.get(other.id, ""))}
+            due, demands = [], []
+            for other, demand in zip(sections, self._demands(sections), strict=True):
+                if other == section or other.id not in written:
+                    text = assignment.current if other == section else assignment.report.section(other.id).text
+                    due.append((outline, other))
+                    demands.append(
+                        Demand(demand.found.only(lambda e: e.evidence.id not in taken), other.words, cited_ids(text))
+                    )
+            self._allotted.update(zip(due, choose(demands), strict=True))
+        # To say that there is no answer would be worse than to repeat one that another section gives.
+        found = self._evidence(section)
+        chosen = self._allotted.pop((outline, section)) or choose([Demand(found, 2 * section.words + 200)])[0][:1]
+        return digest(chosen, by_period=bool(OVER_TIME.search(found.question.meant)))
+
+    def _takeaways(self, assignment: Assignment) -> str:
+        """The best of what the body cites for each question."""
+        body = [(section, text) for section, text in assignment.written if section.role == "body"]
+        cited = {id for _, text in body for id in cited_ids(text)}
+        asked = {_question(section): section for section, _ in reversed(body)} or {"": Section(self._workspace.topic)}
+        founds = (self._evidence(section) for section in reversed(asked.values()))
+        quoted = [found.only(lambda e: e.evidence.id in cited or not body) for found in founds if found.answers]
+        return takeaways(quoted, assignment.section.words)
+
+    def _demands(self, sections: Sequence[Section]) -> list[Demand]:
+        """Sections that narrow the same question divide its evidence."""
+        families: dict[tuple[str, tuple[str, ...]], list[Section]] = {}
+        for section in sections:
+            families.setdefault((_question(section), section.evidence), []).append(section)
+        parts = {key: divide(self._evidence(own[0]), list(map(_theme, own))) for key, own in families.items()}
+        return [Demand(parts[_question(s), s.evidence][_theme(s)], s.words) for s in sections]
+
+    def _evidence(self, section: Section) -> Found:
+        """What the section's notes cite, or what the archive holds when it has none."""
+        workspace, gone = self._workspace, self._workspace.sources.not_live()
+        ids = tuple(knowledge.cited_passages(workspace, knowledge.notes_for(workspace, section)))
+        if (key := (_question(section), ids)) not in self._found:
+            noted = [item for item in map(workspace.sources.evidence, ids) if item and item.source.id not in gone]
+            self._found[key] = find(
+                self._run, key[0], self._run.settings.words if noted else section.words, noted=noted
+            )
+        return self._found[key]
+
+
+def _question(section: Section) -> str:
+    return (section.question or section.title).partition(NARROWED)[0]
+
+
+def _theme(section: Section) -> str:
+    return section.question.partition(NARROWED)[2]

@@ -1,0 +1,158 @@
+"""The smallest things that a digest quotes: whole sentences, and rows of tables."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from fsr_core.citations.rules.periods import scan_periods
+from fsr_core.research.extractive.terms import figures, pattern
+from fsr_core.research.length import count_words
+from fsr_core.retrieval.readers.cells import is_figure
+from fsr_core.retrieval.readers.lines import BULLET, ends_sentence
+from fsr_core.retrieval.readers.splitting import sentences
+from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.tables import Row, Table
+
+_BOILERPLATE, _LEANS_BACK = pattern("boilerplate"), pattern("leans_back")
+_FEWEST_WORDS, _MOST_WORDS = 4, 160
+_FEWEST_WORDS_IF_CUT = 12
+"""A sentence that the source itself breaks off, as at the end of a page, can still say something."""
+_RUN_TOGETHER = re.compile(r"(?:(?<=[a-z]{2}[.?!])|(?<=[a-z]{2}[.?!]”))(?=[A-Z][A-Za-z]*,? )")
+_ROUGH = re.compile(r"^…|…$| \| |[a-z]{4}[A-Z][a-z]{4}")
+_AXIS = re.compile(r"(?:\b[\d.,]+ ){6}")
+"""The numbers along a chart, which a PDF gives as text."""
+_FOOTNOTES = re.compile(r"(?:\[\d+\])+$|(?<=[a-z]\.)\d+$")
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    evidence: Evidence
+    position: int
+    """Among its passage's sentences or rows."""
+    text: str
+    row: Row = ()
+    needs: "Excerpt | None" = None
+    """What it cannot be understood without: the sentence that it refers to, or the label above a group of rows."""
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.evidence.id, self.position
+
+    @cached_property
+    def label(self) -> str:
+        """A row's cells that are not figures, or the whole of a sentence."""
+        return " ".join(cell for cell in self.row if cell and not is_figure(cell)) if self.row else self.text
+
+    @cached_property
+    def gist(self) -> str:
+        """What it is about."""
+        return f"{self.needs.label} {self.label}" if self.row and self.needs else self.label
+
+    @cached_property
+    def figures(self) -> frozenset[str]:
+        """A row's percentages are left out, since they follow from its amounts."""
+        return figures(" ; ".join(cell for cell in self.row if not cell.endswith("%")) or self.text)
+
+    @cached_property
+    def words(self) -> int:
+        return count_words(self.text)
+
+    @cached_property
+    def is_rough(self) -> bool:
+        """Broken off, or more like a run of titles and menu items than a sentence."""
+        words = self.text.split()
+        titled = len(words) > 6 and sum(not word.islower() for word in words) > 0.6 * len(words)
+        return not self.row and (titled or bool(_ROUGH.search(self.text)))
+
+    def adds_no_figure_to(self, other: "Excerpt") -> bool:
+        """Only then can it be a repeat: the same words about another period or amount are another fact."""
+        if self.row:
+            return self.figures <= other.figures if self.figures else self.row == other.row
+        return self.figures <= other.figures and _periods(self.text) <= _periods(other.text)
+
+    def is_part_of(self, total: "Excerpt") -> bool:
+        """Whether this is one of the few rows that a total adds up."""
+        above = self.evidence is total.evidence and self.needs is total.needs and 0 < total.position - self.position < 9
+        return above and _is_total(total.row) and not _is_total(self.row)
+
+    def with_needs(self) -> list["Excerpt"]:
+        return [*self.needs.with_needs(), self] if self.needs else [self]
+
+
+def excerpts_of(evidence: Evidence, *, or_whole: bool = False) -> list[Excerpt]:
+    """What is worth quoting in a passage. `or_whole` gives all of a text in which nothing is."""
+    if table := Table.parse(evidence.text):
+        return list(_rows(evidence, table))
+    return list(_sentences(evidence)) or [Excerpt(evidence, 0, " ".join(evidence.text.split()))] * or_whole
+
+
+def heading_of(evidence: Evidence) -> str:
+    """The nearest heading, unless that only repeats the title or stands on every page."""
+    heading, title = evidence.passage.heading.rpartition(" › ")[2], evidence.source.title
+    repeats = heading[:40] in title or heading.startswith(title)
+    return "" if repeats or _BOILERPLATE.search(heading) else heading
+
+
+@lru_cache(maxsize=4096)
+def frame_of(evidence: Evidence) -> str:
+    """The heading and caption under which its excerpts stand."""
+    table = Table.parse(evidence.text)
+    named = (cell for cell in table.header if not re.search(r"\d", cell)) if table else ()
+    parts = [heading_of(evidence), *(table.lead if table else ()), *named]
+    return " ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _periods(text: str) -> set[tuple[str, int]]:
+    return {(period.facet, period.value) for period in scan_periods(text)[0]}
+
+
+def _is_total(row: Row) -> bool:
+    return row[0].lower().startswith(("total", "合计", "总计"))
+
+
+def _rows(evidence: Evidence, table: Table) -> Iterator[Excerpt]:
+    group = None
+    # Rows that end in a page number under no header are a table of contents.
+    if not any(table.header) and all(re.fullmatch(r"\d{0,3}", row[-1]) for row in table.rows) and len(table.rows) > 3:
+        return
+    for position, row in enumerate(table.rows):
+        excerpt = Excerpt(evidence, position, " ".join(filter(None, row)), row, group)
+        if any(row[1:]) or len(table.header) == 1:
+            yield excerpt
+            group = None if _is_total(row) else group
+        elif row[0]:
+            group = Excerpt(evidence, position, row[0], row)
+
+
+def _sentences(evidence: Evidence) -> Iterator[Excerpt]:
+    pieces = [
+        (piece.strip(), piece == line)
+        for line in evidence.text.split("\n")
+        for sentence in sentences(line)
+        for piece in _RUN_TOGETHER.split(sentence)
+        if piece.strip()
+    ]
+    before = None
+    for position, (text, is_line) in enumerate(pieces):
+        bullet = BULLET.match(text)
+        text = text[bullet.end() :].lstrip() if bullet else text
+        text = _FOOTNOTES.sub("", text)
+        words = count_words(text)
+        if (
+            not _FEWEST_WORDS <= words <= _MOST_WORDS
+            or text[-1] in ":：?？"
+            or _BOILERPLATE.search(text)
+            or _AXIS.search(text)
+        ):
+            before = None
+            continue
+        # An item of a list needs neither a capital nor a full stop.
+        listed = bool(bullet) or (is_line and words > 2 * _FEWEST_WORDS and bool(figures(text)))
+        opens, closes = listed or not text.split()[0].islower(), listed or ends_sentence(text)
+        if not (opens and closes) and (words < _FEWEST_WORDS_IF_CUT or not (opens or closes)):
+            before = None
+            continue
+        needs = before if before and not before.needs and _LEANS_BACK.match(text) else None
+        before = Excerpt(evidence, position, "…" * (not opens) + text + "…" * (not closes), needs=needs)
+        yield before

@@ -1,0 +1,97 @@
+"""Dividing a long answer into sections, under headings that the sources themselves supply."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from fsr_core.citations.rules.periods import scan_periods
+from fsr_core.research.extractive.excerpts import Excerpt, heading_of
+from fsr_core.research.extractive.relevance import Found
+from fsr_core.research.extractive.terms import phrases, stems
+
+_WORDS_A_THEME = 250
+_LEAST_WORDS = 70
+_LEADING = 4
+_KINDRED = 0.66
+"""A passage this close in meaning to those that name a theme belongs with them."""
+
+
+def find_themes(found: Found, chosen: Sequence[Excerpt]) -> list[str]:
+    """In the order of their sections. The empty theme is the question itself."""
+    sizes, passages = Counter[str](), _Passages(found)
+    for excerpt in chosen:
+        if excerpt.evidence.id not in passages.leading | passages.of_the_series:
+            sizes[excerpt.evidence.id] += excerpt.words
+    gists = [found.excerpts[passages.best[id]] for id in sizes if id in passages.best]
+    headings = {heading for excerpt in gists if (heading := _heading(excerpt))}
+    written = Counter(phrase for excerpt in chosen for phrase in phrases(scan_periods(excerpt.label)[1]))
+    naming = {
+        theme: passages.naming(theme)
+        for theme in sorted(headings | {phrase for phrase in written if written[phrase] > 1})
+    }
+    said, themes = set(stems(found.question.whole)), [passages.series_theme, ""] if passages.series_theme else [""]
+    said |= set(stems(passages.series_theme))
+
+    def merit(theme: str) -> float:
+        own, terms = [id for id in naming[theme] if id in sizes], set(stems(theme))
+        if len(own) < 2 or sum(sizes[id] for id in own) < _LEAST_WORDS or terms <= said:
+            return 0
+        # A phrase that turns up in passages about anything makes a poor heading.
+        vectors = found.vectors[[passages.best[id] for id in naming[theme]]]
+        together = ((vectors @ vectors.T).sum() - len(vectors)) / (len(vectors) * (len(vectors) - 1))
+        worth = np.mean([found.scores[passages.best[id]] for id in own])
+        return float(len(own) ** 0.5 * (worth * together) ** 2 * (2 + len(terms - said)) * (1 + (theme in headings)))
+
+    for _ in range(sizes.total() // _WORDS_A_THEME):
+        if not (best := max(filter(merit, naming), key=merit, default="")):
+            break
+        themes.append(best)
+        said |= set(stems(best))
+        for id in (*naming[best], *passages.kindred(best)):
+            sizes.pop(id, None)
+    return themes
+
+
+def divide(found: Found, themes: Sequence[str]) -> dict[str, Found]:
+    """A passage goes to the first theme that it is about. The best passages, and the rest, go to the empty theme."""
+    passages = _Passages(found)
+    homes = dict.fromkeys(passages.of_the_series, passages.series_theme) if passages.series_theme in themes else {}
+    homes = dict.fromkeys(passages.leading if "" in themes else (), "") | homes
+    for belonging in (passages.naming, passages.kindred):
+        for theme in (theme for theme in themes if theme and theme != passages.series_theme):
+            homes = dict.fromkeys(belonging(theme), theme) | homes
+    return {theme: found.only(lambda e, theme=theme: homes.get(e.evidence.id, "") == theme) for theme in themes}  # type: ignore[misc]
+
+
+class _Passages:
+    """Passages, each taken to be about what its most telling excerpt is about."""
+
+    def __init__(self, found: Found) -> None:
+        self._found, rows = found, [excerpt for excerpt in found.excerpts if excerpt in found.series]
+        self.best: dict[str, int] = {}
+        for n in found.ranked():
+            self.best.setdefault(found.excerpts[n].evidence.id, n)
+        self.series_theme = rows[0].label if rows else ""
+        self.of_the_series = {row.evidence.id for row in rows}
+        self.leading = set([id for id in self.best if id not in self.of_the_series][:_LEADING])
+        gists = {id: found.excerpts[n] for id, n in self.best.items()}
+        self._words = {id: _spaced(f"{_heading(excerpt)} {excerpt.gist}") for id, excerpt in gists.items()}
+
+    def naming(self, theme: str) -> list[str]:
+        return [id for id, words in self._words.items() if _spaced(theme) in words]
+
+    def kindred(self, theme: str) -> list[str]:
+        vectors = self._found.vectors
+        centre = vectors[[self.best[id] for id in self.naming(theme)]].sum(axis=0)
+        closeness = vectors @ centre / (np.linalg.norm(centre) or 1)
+        return [id for id, n in self.best.items() if closeness[n] > _KINDRED]
+
+
+def _heading(excerpt: Excerpt) -> str:
+    heading = heading_of(excerpt.evidence)
+    return heading if 0 < len(stems(heading)) <= 6 and not any(map(str.isdigit, heading)) else ""
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(stems(text))} "

@@ -1,0 +1,217 @@
+"""The extractive builder and writer, through the real pipeline."""
+
+import pytest
+
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.report import compose
+from fsr_core.errors import FsrError
+from fsr_core.research.engines import Assignment
+from fsr_core.research.extractive.writer import ExtractiveWriter
+from fsr_core.research.length import count_words
+from fsr_core.research.pipeline import research
+from fsr_core.research.run import Run
+from fsr_core.research.sample import create_sample
+from fsr_core.research.start import create_research
+from fsr_core.settings import Credentials, Settings
+from fsr_core.workspace.outline import Outline, Section
+from tests.support.site import Response, Site, article, as_json
+
+NOTHING = "The sources do not answer this question."
+TEA = "# Tea\n\nKenya exported 522 million kilograms of tea in 2023.\n\n## Drought\n\nDrought is a risk to tea farms.\n"
+
+
+@pytest.fixture(params=["by words", "by meaning"])
+def either_ranking(request, monkeypatch):
+    if request.param == "by meaning":
+        monkeypatch.delenv("FSR_EMBEDDINGS")
+
+
+def researched(tmp_path, topic, documents, credentials=None, **settings):
+    for name, text in documents.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    paths = [tmp_path / name for name in documents]
+    workspace = create_research(topic, Settings(**settings), documents=paths, folder=tmp_path / "research")
+    assert research(workspace, credentials).state == "done"
+    return workspace
+
+
+def sections(workspace):
+    return {part.section.title: part.text for part in compose(workspace).parts if part.section.role == "body"}
+
+
+def body(workspace):
+    return "\n".join(sections(workspace).values())
+
+
+def written(workspace, section, current=""):
+    outline = Outline("", "", (section,))
+    assignment = Assignment(workspace.report(), outline, outline.sections[0], "test", current=current)
+    return ExtractiveWriter(Run(workspace, Credentials())).write(assignment)
+
+
+def assert_sound(workspace):
+    """Quoted word for word, nothing withheld, no passage in two sections, and within each section's length."""
+    parts = compose(workspace).parts
+    quoted = [v for part in parts for v in part.verdicts if v.claim.ids and not v.claim.text.startswith("*")]
+    assert quoted and {verdict.state for verdict in quoted} == {"verbatim"}
+    assert Gate(workspace).withheld() == []
+    ids = [id for part in parts if part.section.role == "body" for id in cited_ids(part.text)]
+    assert len(ids) == len(set(ids))
+    assert all(count_words(part.text) <= part.section.words for part in parts)
+
+
+def quarterly_report(company, ended, sales):
+    return (
+        f"# {company} quarterly report, period ended {ended}\n\n## Results\n\nResults (in millions)\n\n"
+        f"| | Three months ended {ended} |\n|---|---|\n| Total net sales | {sales:,} |\n| Rent | {sales // 9} |\n\n"
+        "We sell through shops and by post, and revenue depends on the season.\n"
+    )
+
+
+def test_the_sample_answers_each_of_its_questions_with_tables_and_sources_in_view(either_ranking):
+    workspace = create_sample("local")
+    assert research(workspace).state == "done"
+    assert_sound(workspace)
+    growth, operators, costs, risks = sections(workspace).values()
+    assert "| Market revenue (million crowns) | 214 | 331 | 502 | 688 |" in growth
+    assert "**Veldmark electric ferry market review 2031 (fictional)**" in growth
+    assert "Skerry Line still leads with 41% of passengers" in operators
+    assert "| Diesel ferry: total running cost | 176 | 184 | 197 | 205 |" in costs
+    assert "battery wear" in risks
+    first = compose(workspace).parts[0]
+    assert (first.section.title, first.section.role) == ("Key Takeaways", "takeaways")
+    assert first.text.count("\n- ") >= 3
+    assert all("fictional" in source.title.lower() for source in workspace.sources.all())
+
+
+@pytest.mark.parametrize("topic", ["How has Acme's revenue changed?", "acme revenue trend"])
+def test_a_question_about_change_gets_each_period_in_order_from_that_company_only(tmp_path, either_ranking, topic):
+    ends = ["September 30, 2022", "March 31, 2023", "December 31, 2022"]
+    documents = {
+        f"{company}{n}.md": quarterly_report(company, ended, base + n)
+        for company, base in (("Acme", 4100), ("Globex", 7200))
+        for n, ended in enumerate(ends)
+    }
+    workspace = researched(tmp_path, topic, documents)
+    assert_sound(workspace)
+    series = sections(workspace)["Total net sales"]
+    assert series.index("4,100") < series.index("4,102") < series.index("4,101")
+    assert "7,20" not in body(workspace) and "Globex" not in body(workspace)
+    assert body(workspace).count("depends on the season") <= 1
+
+
+def test_the_same_words_with_another_figure_or_period_are_no_repeat(tmp_path, either_ranking):
+    said = ["12% in 2022", "12% in 2023", "15% in 2023", "15% in 2023"]
+    documents = {f"{n}.md": f"# Bulletin {'ABCD'[n]}\n\nTea exports rose {text}.\n" for n, text in enumerate(said)}
+    text = body(researched(tmp_path, "Tea exports", documents))
+    assert [text.count(one) for one in said[:3]] == [1, 1, 1]
+
+
+def test_markup_figures_in_titles_and_boilerplate_do_no_harm(tmp_path):
+    page = article(
+        '10 "facts": tea is up 45% at www.example.org',
+        "# Tea exports *rose* by 5% [S9.1] <b>last</b> year_end.",
+        "We use cookies to show tea exports. Subscribe now for more on tea exports.",
+        "Tea exports go mostly to Pakistan. They reach it by sea.",
+        published="2024-05-01",
+    )
+    workspace = researched(tmp_path, "Top 10 tea exports", {"page.html": page})
+    assert_sound(workspace)
+    text = body(workspace)
+    assert r"\*rose\* by 5% \[S9.1\] \<b>" in text and "facts" in text and "2024-05-01" in text
+    assert "cookies" not in text and "Subscribe" not in text
+    assert all(workspace.files.read(note).text.startswith("# Top") for note in workspace.notes())
+
+
+@pytest.mark.parametrize("unanswered", ["How do penguins raise chicks?", "How much tea did Brazil export?"])
+def test_a_question_without_an_answer_is_said_to_have_none(tmp_path, either_ranking, unanswered):
+    workspace = researched(tmp_path, f"How much tea did Kenya export? {unanswered}", {"tea.md": TEA})
+    assert sections(workspace)[unanswered].strip() == NOTHING
+    assert [gap.subject for gap in workspace.open_gaps()] == [unanswered]
+    assert written(workspace, Section(unanswered)) == NOTHING
+
+
+def test_the_analysts_headings_are_the_sections(tmp_path):
+    workspace = researched(tmp_path, "Kenyan tea", {"tea.md": TEA}, headings=("Exports", "Risks"))
+    texts = sections(workspace)
+    assert list(texts) == ["Exports", "Risks"]
+    assert "522 million" in texts["Exports"] and "Drought is a risk" in texts["Risks"]
+
+
+def test_an_agents_note_is_answered_with_the_passages_that_it_cites(tmp_path):
+    workspace = researched(tmp_path, "Tea exports", {"tea.md": TEA})
+    Gate(workspace).admit("knowledge_base/weather/dry.md", "# Dry\n\nDry spells hurt growers. [S1.2]", replaces=None)
+    text = written(workspace, Section("Hazards ahead", evidence=("weather",)))
+    assert "> Drought is a risk to tea farms. [S1.2]" in text and "522" not in text
+
+
+def test_unchanged_evidence_leaves_the_text_as_it_is(tmp_path):
+    workspace = researched(tmp_path, "Tea exports", {"tea.md": TEA})
+    section = Section("Tea exports")
+    current = written(workspace, section).replace("\n\n", "\n\n\n")
+    assert written(workspace, section, current) == current
+
+
+def test_a_long_answer_is_divided_by_theme_and_kept_within_its_length(tmp_path):
+    towns = "Kericho Nandi Meru Embu Nyeri Kisii Bomet Thika Limuru Kakamega Vihiga Muranga".split()  # noqa: SIM905
+    themes = {
+        "Auction prices": "Tea from {} sold for {} shillings at the weekly auction, where brokers taste every lot first.",
+        "Factory power": "The tea factory in {} burns {} tonnes of firewood, since current from the grid often fails.",
+    }
+    documents = {
+        f"{town}.md": f"# {town}\n\n"
+        + "".join(
+            f"## {name}\n\n{text.format(town, 100 + n)} {text.format('old ' + town, 300 + n)}\n\n"
+            for name, text in themes.items()
+        )
+        for n, town in enumerate(towns)
+    }
+    workspace = researched(tmp_path, "Tea", documents, words=1100)
+    assert_sound(workspace)
+    texts = sections(workspace)
+    assert "firewood" in texts["Factory power"] and "shillings" not in texts["Factory power"]
+    assert count_words(body(workspace)) <= 1100
+
+
+def test_a_chinese_topic_gets_a_chinese_digest(tmp_path, either_ranking):
+    text = "# 茶叶报告\n\n## 出口\n\n2023年茶叶出口增长12%。其中绿茶占八成。\n\n## 风险\n\n干旱是茶叶生产面临的最大风险。\n"
+    workspace = researched(tmp_path, "茶叶出口如何变化？茶叶生产有哪些风险？", {"茶.md": text})
+    assert_sound(workspace)
+    exports, risks = sections(workspace).values()
+    assert "2023年茶叶出口增长12%。" in exports and "干旱" in risks
+    assert compose(workspace).parts[0].section.title == "核心要点"
+
+
+def test_a_later_round_searches_for_what_the_first_pointed_to_and_then_stops(tmp_path):
+    pages = {
+        f"/{n}": article(f"Tea exports {n}", f"Tea exports grew {n + 2}% because of the Mombasa auction.")
+        for n in range(10)
+    }
+    pages["/late"] = article("Port news", "Brokers at the Mombasa auction sold 417 lots of tea for export by ship.")
+
+    def search(request):
+        asked = "mombasa" in request.fields["query"].lower()
+        paths = ["/late"] if asked else list(pages)[:10]
+        return as_json({"results": [{"url": site.url + path, "title": "", "content": ""} for path in paths]})
+
+    with Site(pages) as site:
+        site.pages["/search"] = search
+        (tmp_path / "one").mkdir()
+        one = researched(tmp_path / "one", "Tea exports", {}, site.credentials(), rounds=1)
+        nine = researched(tmp_path, "Tea exports", {}, site.credentials(), rounds=9)
+    assert "417 lots" not in body(one) and "417 lots" in body(nine)
+    assert len(nine.rounds.read()) < 5 and nine.todos.open() == []
+    assert {query.scope for query in nine.queries.read()} == {"web", "archive"}
+
+
+def test_a_failed_search_leaves_its_todo_open_and_the_documents_are_still_used(tmp_path):
+    with Site({"/search": Response(status=403)}) as site:
+        workspace = researched(tmp_path, "Tea exports", {"tea.md": TEA}, site.credentials(), web=True, rounds=1)
+    assert "522 million" in body(workspace)
+    assert [todo.question for todo in workspace.todos.open()] == ["Tea exports"]
+
+
+def test_no_evidence_no_report(tmp_path):
+    with pytest.raises(FsrError, match="No evidence was found"):
+        researched(tmp_path, "How do penguins raise chicks?", {"tea.md": TEA})

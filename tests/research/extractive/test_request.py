@@ -1,0 +1,31 @@
+import pytest
+
+from fsr_core.research.extractive.request import read_question, split_request
+
+
+@pytest.mark.parametrize(
+    ("topic", "questions"),
+    [
+        ("Tea exports from Kenya", ["Tea exports from Kenya"]),
+        ("Research and development at Acme", ["Research and development at Acme"]),
+        ("Who buys tea, and why do prices fall?", ["Who buys tea?", "Why do prices fall?"]),
+        ("I run a café. Which tea sells best? Keep it short.", ["Which tea sells best?"]),
+        ("Kenyan tea: prices, buyers and risks", ["Prices", "Buyers", "Risks"]),
+        ("Cover these:\n- auction prices\n2. main buyers", ["Auction prices", "Main buyers"]),
+        ("How did Acme and Globex's sales change?", ["How did Acme's sales change?", "How did Globex's sales change?"]),
+        ("What is the difference between Acme and Globex?", ["What is the difference between Acme and Globex?"]),
+        ("茶叶出口如何变化？主要风险有哪些？", ["茶叶出口如何变化？", "主要风险有哪些？"]),
+        ("? 茶", ["? 茶"]),
+    ],
+)
+def test_a_request_is_split_into_its_questions(topic, questions):
+    assert split_request(topic) == questions
+
+
+def test_a_follow_up_is_read_with_the_question_that_it_follows():
+    topic = "Did Acme's costs rise? If so, what drove this?"
+    assert read_question(split_request(topic)[1], topic).meant == "Did Acme's costs rise? What drove this?"
+
+
+def test_a_short_aspect_is_searched_with_its_subject():
+    assert read_question("Risks", "Kenyan tea: prices, buyers and risks").meant == "Kenyan tea: Risks"
