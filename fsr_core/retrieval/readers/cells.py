@@ -36,11 +36,12 @@ _YEAR_LABEL = re.compile(r"(?:19|20)\d\d(?: ?[–-] ?\d{2,4})?(?:\*+|\^\w+)?")
 _PERIOD = re.compile(
     rf"{YEAR}|\b{MONTH} ?\d|\b(?:ended|ending|as of|as at|quarters?|Q[1-4]|H[12]|FY\d*)\b|年度|季度", re.I
 )
-_UNIT = re.compile(
-    rf"(?:\b(?:in|en)|{_CURRENCY}|\b[A-Z]{{3}}) (?:\S{{1,3}} )?(?:thousands?|millions?|billions?|mio|mrd)\b"
-    r"|^\(?unaudited\)?$|^[(（]?(?:单位|單位|単位|단위)",
+_SCALE = re.compile(
+    rf"(?:\b(?:in|en)|{_CURRENCY}|\b[A-Z]{{3}}) (?:[^\s\d]{{1,3}} )?(?:thousands?|millions?|billions?|mio|mrd)\b"
+    r"|^[(（]?(?:单位|單位|単位|단위)",
     re.I,
 )
+_UNIT = re.compile(rf"{_SCALE.pattern}|^\(?unaudited\)?$", re.I)
 
 
 def is_figure(text: str) -> bool:
@@ -64,6 +65,10 @@ def is_unit(text: str) -> bool:
     """Such as "(In millions, except per share amounts)", but not a sentence that mentions millions."""
     found = _UNIT.search(text) if len(text) < 160 else None
     return found is not None and found.start() < 24 and not text.endswith((".", ":"))
+
+
+def gives_scale(text: str) -> bool:
+    return _SCALE.search(text) is not None
 
 
 def joined(cells: Sequence[Cell], between: str = " ") -> Cell:

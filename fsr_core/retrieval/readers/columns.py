@@ -29,7 +29,8 @@ def table_of(head: Sequence[Line], body: Sequence[tuple[Line, bool]], placed: bo
         rows.insert(0, _Row(tiers.pop()[0].text, head[-1]))
     width = len(columns) if columns else _usual_width(rows, len(tiers[-1]) if tiers else 0)
     header, unbound = bind(tiers, width, columns) if width else ((), tiers)
-    cells = [_by_place(row, columns) if columns else _by_count(row, width if header else 0) for row in rows]
+    full = width or max(len(row.values) for row in rows)
+    cells = [_by_place(row, columns) if columns else _by_count(row, full) for row in rows]
     return Table((*units, *("  ".join(cell.text for cell in tier) for tier in unbound)), header, tuple(cells))
 
 
@@ -95,7 +96,7 @@ def _by_place(row: _Row, columns: Sequence[Cell]) -> Row:
 def _by_count(row: _Row, width: int) -> Row:
     """Nothing says which cells a short row lacks, so its values stay with its label, under no header."""
     texts = [cell.text for cell in row.values]
-    if not texts or width not in (0, len(texts)):
+    if not texts or len(texts) != width:
         return (" ".join([row.label, *texts]), "")
     return (row.label, *texts)
 

@@ -141,6 +141,8 @@ def _top(lines: Sequence[Line], floor: int, first_row: int, edge: float | None) 
         if not (runs_on(above.text, lines[body].text) or (above.text.endswith(":") and len(above.text) < 50)):
             break
         body -= 1
+    if floor < body < first_row and lines[body].text.endswith(":") and runs_on(lines[body - 1].text, lines[body].text):
+        body += 1  # the end of the sentence that introduces the table
     return body, body
 
 

@@ -11,6 +11,9 @@ from fsr_core.retrieval.readers.cells import Cell, is_amount, is_unit, joined, w
 
 SOFT_HYPHEN = "\u00ad"
 BULLET = re.compile(r"[•▪■●◦○‣∙·➢✓□\uf0a7\uf0b7]|[-*–] |\(?(?:\d{1,2}|[a-z])[.)] (?=[A-Z])")
+SECTION = re.compile(
+    r"(?i:note|item|part|section|chapter|appendix) (?:\d{1,2}[A-Z]?|[IVX]{1,4}|[A-Z]) ?[.:–—-] ?(?=\W?[A-Z])"
+)
 RULE = re.compile(r"[\s+|]*[-=_─━]{3}[-=_─━\s+|]*")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；…][\"'”’」）)\]]*$")

@@ -1,36 +1,29 @@
 """Blocks into passages: a few whole sentences, or whole rows under their caption, unit line and header."""
 
-import re
-import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
-import sentencex
-
-from fsr_core.retrieval.readers.blocks import Block, Heading, NumberedTable, Paragraph, Part
-from fsr_core.retrieval.readers.cells import is_unit
-from fsr_core.retrieval.readers.lines import ends_sentence
+from fsr_core.retrieval.readers.blocks import Heading, NumberedTable, Paragraph, Part
+from fsr_core.retrieval.readers.captions import captioned
+from fsr_core.retrieval.readers.sentences import sentences
 from fsr_core.retrieval.readers.table_passages import table_passages
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.tables import Table
 
+__all__ = ["sentences", "split"]
+
 PROSE_ENOUGH = 300
 PROSE_MOST = 700
 PROSE_SCRAP = 120
-SENTENCE_MOST = 2000
 HEADING_MOST = 240
-CAPTION_MOST = 400
-
-_NUMBERED = re.compile(r"(?:Table|TABLE|Exhibit|Tabelle|Tableau|Tabla|表|표) ?[\dIVX]")
-_CAPTION = re.compile(r"[:：]$|\b(?:following tables?|tables? below)\b|下表", re.I)
 
 
 def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
     heading = ""
     unused: list[str] = []  # headings with nothing under them yet, which must not be lost
+    parts = captioned(parts)
     for part in parts:
-        for kind, group in groupby(_captioned(part.blocks), type):
+        for kind, group in groupby(part.blocks, type):
             blocks = list(group)
             texts = [" ".join(block.text.split()) for block in blocks if isinstance(block, Heading | Paragraph)]
             if kind is Heading:
@@ -49,20 +42,6 @@ def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
         if unused and (part is parts[-1] or all(isinstance(block, Heading) for block in part.blocks)):
             yield from (Passage(text, part.where, unused[-1][:HEADING_MOST]) for text in _prose(unused))
             heading, unused = unused[-1][:HEADING_MOST], []
-
-
-def sentences(text: str) -> list[str]:
-    """The sentences of a paragraph, each with the space that follows it."""
-    # sentencex keeps a full stop after one Latin letter inside a sentence; the full-width marks are never in doubt.
-    found = (piece for one in sentencex.segment("en", text) for piece in re.split(r"(?<=[。！？])(?=\w)", one))
-    return [piece for sentence in found for piece in _bounded(sentence)]
-
-
-def _bounded(sentence: str) -> list[str]:
-    """Text with no sentence marks, such as a transcript, is cut between words."""
-    if len(sentence) <= SENTENCE_MOST:
-        return [sentence]
-    return textwrap.wrap(sentence, PROSE_MOST, drop_whitespace=False, break_on_hyphens=False)
 
 
 def _prose(paragraphs: Sequence[str]) -> list[str]:
@@ -99,35 +78,3 @@ def _pieces(paragraph: str) -> list[str]:
     if len(pieces) > 1 and len(pieces[-1]) < PROSE_SCRAP:
         pieces[-2:] = [pieces[-2] + pieces[-1]]
     return [piece.strip() for piece in pieces]
-
-
-def _captioned(blocks: Sequence[Block]) -> list[Block]:
-    """Each table takes the unit lines right above it, and the heading or the sentence that introduces it."""
-    found: list[Block] = []
-    shared: tuple[str, ...] = ()
-    for block in blocks:
-        if isinstance(block, Table):
-            lead = block.lead
-            while found and isinstance(above := found[-1], Heading | Paragraph) and is_unit(above.text):
-                lead = (above.text, *lead)
-                found.pop()
-            last = found[-1] if found else None
-            if isinstance(last, Table) and len(last.header) == len(block.header) and not any(map(is_unit, lead)):
-                caption = shared  # the same table again, for another period
-            else:
-                caption = _caption(last) if isinstance(last, Heading | Paragraph) else ()
-                shared = (*caption, *filter(is_unit, lead))
-            if isinstance(last, Paragraph) and caption == (last.text,):
-                found.pop()
-            block = replace(block, lead=(*caption, *lead))
-        found.append(block)
-    return found
-
-
-def _caption(above: Heading | Paragraph) -> tuple[str, ...]:
-    if isinstance(above, Heading) or (len(above.text) < 120 and not ends_sentence(above.text)):
-        return (above.text[:CAPTION_MOST],)
-    if _NUMBERED.match(above.text):
-        return (above.text if len(above.text) <= CAPTION_MOST else "".join(sentences(above.text)[:2]).strip(),)
-    last = (sentence.strip() for sentence in reversed(sentences(above.text)[-3:]))
-    return tuple(text for text in last if _CAPTION.search(text) and len(text) <= CAPTION_MOST)[:1]

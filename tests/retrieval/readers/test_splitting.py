@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -62,3 +63,41 @@ def test_a_second_table_under_one_caption_shares_it():
 def test_no_heading_is_lost():
     found = passages(Heading("Part I"), Heading("Sales"), Paragraph("They rose."), Heading("The end"))
     assert [(p.heading, p.text) for p in found] == [("Part I › Sales", "They rose."), ("The end", "The end")]
+
+
+SEVERAL = "The following tables show the details (in millions):"
+CASH = Table((), ("", "2024"), (("Cash", "$12"),))
+
+
+def leads(*parts):
+    return [table.lead for passage in split(parts) if (table := Table.parse(passage.text))]
+
+
+def test_a_scale_for_several_tables_reaches_each_past_its_title():
+    blocks = [Paragraph(SEVERAL), Heading("Stock"), CASH, Paragraph("Plant"), CASH]
+    assert leads(Part(blocks)) == [(SEVERAL, "Stock"), (SEVERAL, "Plant")]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        [Paragraph("Prices rose."), Heading("Prices"), CASH],
+        [Heading("Note 5 – Prices"), CASH],
+        [Heading("Prices"), Table((), ("", "High", "Low"), (("May", "$3", "$2"),))],
+        [Heading("Prices"), Paragraph("(in thousands)"), CASH],
+        [Paragraph("(in millions)"), Heading("Prices"), CASH],
+    ],
+)
+def test_a_scale_stops_where_it_is_no_longer_known_to_hold(rest):
+    assert "millions" not in " ".join(leads(Part([Paragraph(SEVERAL), CASH, *rest]))[-1])
+
+
+def test_a_scale_for_one_table_reaches_only_that_one():
+    blocks = [Paragraph("(In millions)"), Heading("This year"), CASH, Heading("Prices"), CASH]
+    assert leads(Part(blocks)) == [("(In millions)", "This year"), ("Prices",)]
+
+
+@pytest.mark.parametrize(("place", "lead"), [("page", ("Cash was (in millions):",)), ("slide", ())])
+def test_a_caption_reaches_over_pages_but_not_over_slides(place, lead):
+    blocks = [Paragraph("Cash was (in millions):"), CASH, CASH]
+    assert leads(*(Part([block], f"{place} {n}") for n, block in enumerate(blocks, 1))) == [lead, lead]

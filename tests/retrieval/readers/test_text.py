@@ -111,3 +111,14 @@ def test_markdown_becomes_plain_text_with_its_front_matter():
     assert (document.title, document.published, prose.heading) == ("Cocoa", "2024-03-05", "Prices")
     assert prose.text == "They doubled, it says.[^1]\n[^1]: Estimate."
     assert Table.parse(table.text) == Table((), ("Year", "A|B"), (("2024", "9,000"),))
+
+
+def test_a_short_row_takes_no_column_in_a_table_without_a_header():
+    table = table_in("April  381  $  65.46  381\nMay  218  $  74.91  218\nTotal  599  $  94,569\n")
+    assert table.rows[1:] == (("May", "218", "$74.91", "218"), ("Total 599 $94,569", "", "", ""))
+
+
+def test_the_wrapped_end_of_an_introduction_is_not_a_row():
+    opening = "Future payments under the purchase obligations that cannot be cancelled are as follows (in"
+    table = table_in(f"{opening}\nmillions):\nNext year  $  2,899\nThereafter  412\n")
+    assert (table.lead, len(table.rows)) == ((f"{opening} millions):",), 2)
