@@ -169,8 +169,10 @@ def test_an_open_conflict_reaches_the_next_review_and_the_report():
     assert_valid_report(workspace)
 
 
-def test_the_writer_has_no_web_tools():
-    (result,), the = results_of(("search_web", {"query": "coffee"}), step="write")
+def test_the_writer_has_a_calculator_and_no_web_tools():
+    calls = ("search_web", {"query": "coffee"}), ("calculate", {"expression": "522 * 2"})
+    (result, product), the = results_of(*calls, step="write")
+    assert product == "1044"
     assert "no tool named 'search_web'" in result
     assert the.site.searches == ["tea"]
 
@@ -212,12 +214,11 @@ def test_tool_paths_stay_inside_the_workspace(tmp_path):
 def test_every_tool_result_is_bounded_and_a_slow_pattern_is_stopped(monkeypatch):
     monkeypatch.setattr("fsr_core.research.agents.reading.GREP_SECONDS", 0.3)
     calls = [("read_file", {"name": "S1"}), ("read_file", {"name": "S1", "page": 2}), ("grep", {"pattern": "."})]
-    calls += [("grep", {"pattern": r"^((.|\w)+)+\1\d$"}), ("calculate", {"expression": "522 * 2"})]
-    (first, second, everything, slow, product), _ = results_of(*calls, pages={"/long": long_page("tea", 1, 200)})
+    calls += [("grep", {"pattern": r"^((.|\w)+)+\1\d$"})]
+    (first, second, everything, slow), _ = results_of(*calls, pages={"/long": long_page("tea", 1, 200)})
     assert "(page 1 of" in first and "(page 2 of" in second and "narrow the pattern" in everything
     assert max(map(estimate_tokens, (first, second, everything))) < 3500
     assert "too long" in slow
-    assert product == "1044"
 
 
 def test_a_query_is_sent_once():

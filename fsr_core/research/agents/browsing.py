@@ -29,7 +29,7 @@ class Browsing:
         # Reading here saves the turn in which a model would only ask for the top results.
         pages = self._run.library.read_all([hit.url for hit in hits[:PAGES_READ]])
         ids = [page.id for page in pages if isinstance(page, Source)]
-        ranked = [match.evidence for match in self._run.ranker.rank(query, 30, sources=ids)] if ids else []
+        ranked = [match.evidence for match in self._run.ranker.rank(query, 20, sources=ids)] if ids else []
         best_of_each = {item.source.id: item for item in reversed(ranked)}
         ranked.sort(key=lambda item: item is not best_of_each[item.source.id])
         passages = self._reading.show_new(ranked, SEARCH_TOKENS)

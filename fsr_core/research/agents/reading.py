@@ -105,7 +105,7 @@ class Reading:
         long = len(pages) > 1
         if pages and page == 1 and (about or (helped and long)):
             question = about or self._question
-            ranked = [match.evidence for match in self._run.ranker.rank(question, 200, sources=[source.id])]
+            ranked = [match.evidence for match in self._run.ranker.rank(question, 40, sources=[source.id])]
             chosen = self._condense(source, question, ranked) if helped and long else []
             chosen = excerpts.within(
                 chosen or ranked or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
