@@ -14,6 +14,7 @@ from fsr_core.workspace.workspace import Workspace
 
 CHART = re.compile(r"<!--\s*chart:([^<>\n]*)-->")
 """On a line of its own under a table, asks for a chart of it. It states nothing, so it is no claim."""
+MOST_REASONS = 3
 
 
 class Gate:
@@ -110,7 +111,7 @@ class Gate:
             passed: State = "verbatim" if finding.verbatim else "figures" if claim.ids else "interpretation"
             states: dict[str, State] = {"fail": "failed", "suspect": "doubtful", "pass": passed}
             verdicts.append(
-                Verdict(claim, evidence, states[finding.outcome], " ".join(finding.reasons), finding.workings)
+                Verdict(claim, evidence, states[finding.outcome], " ".join(finding.reasons[:MOST_REASONS]), finding.workings)
             )
             if finding.outcome != "fail":
                 established.append(claim)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fsr_core.citations.claims import remove_claims, split_claims
 from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.verdicts import Reviewer, Verdict
 from fsr_core.errors import ToolError
 
@@ -25,7 +26,8 @@ class Draft:
 
     def check(self) -> str:
         """The numbered problems, or nothing."""
-        self.failed = [verdict for verdict in self._gate.check(self.text, self._reviewer) if verdict.state == "failed"]
+        reviewer = self._reviewer if cited_ids(self.text) else None
+        self.failed = [verdict for verdict in self._gate.check(self.text, reviewer) if verdict.state == "failed"]
         return "\n".join(f"{n}. “{_opening(v.claim.text)}”: {v.reason}" for n, v in enumerate(self.failed, 1))
 
     def edit(self, edits: Sequence[Edit]) -> None:
