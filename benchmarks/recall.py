@@ -133,7 +133,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", nargs="+", type=Path)
     parser.add_argument("--search-url", nargs="+", help="one for each corpus")
-    parser.add_argument("--rounds", nargs="+", type=int, default=[1, 2, 3, 5])
+    parser.add_argument("--rounds", nargs="+", type=int, default=[1, 3, 5])
     parser.add_argument("--words", type=int, default=2500)
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     args = parser.parse_args()

@@ -1,5 +1,8 @@
 """The builder that needs no language model: it searches, and notes the sentences and rows that answer best."""
 
+import threading
+from collections.abc import Sequence
+
 from fsr_core.citations.report import escape
 from fsr_core.errors import SearchError
 from fsr_core.research import knowledge
@@ -23,67 +26,83 @@ _LEAST_WORDS = 800
 class ExtractiveBuilder:
     def __init__(self, run: Run) -> None:
         self._run, self._workspace = run, run.workspace
+        self._failures: dict[tuple[int, str], str] = {}
+        self._reading = threading.Lock()
+        self._latest: dict[str, tuple[Found, list[Excerpt]]] = {}
 
     def plan(self) -> Plan:
-        topic = self._workspace.topic
-        questions = [*split_request(topic), *self._run.settings.headings]
-        todos = tuple(Todo(text, searches=first_searches(read_question(text, topic))) for text in questions)
-        return Plan(todos, "".join(f"- {escape(text)}\n" for text in questions), f"Planned {len(todos)} questions.")
+        questions = [*split_request(self._workspace.topic), *self._run.settings.headings]
+        todos = tuple(Todo(text, searches=self._searches(Todo(text))) for text in questions)
+        return Plan(todos, "".join(f"- {escape(text)}\n" for text in questions), f"Questions planned: {len(todos)}.")
 
     def gather(self, todo: Todo, session: str) -> Gathered:
         run, workspace = self._run, self._workspace
-        question, _, lead = todo.question.partition(NARROWED)
-        searches = todo.searches or first_searches(read_question(question, workspace.topic))
-        failure = self._read_the_web(searches, session) if run.settings.web else ""
-        run.doing(session, "Choosing the most telling passages")
+        question, searches = _question(todo), self._searches(todo)
+        # Every session ranks once the whole round has been read, so that none depends on how far another has got.
+        self._read_the_web([query for one in (todo, *workspace.todos.open()) for query in self._searches(one)], session)
+        run.doing(session, f"Choosing passages on: {question}")
         workspace.queries.add(*(Query(text=query, scope="archive") for query in searches))
         found, chosen = self._best(question)
-        if not chosen and not failure and run.settings.web:
-            failure = self._read_the_web(tuple(next_searches(found, (), searches, _SEARCHES_A_ROUND).values()), session)
+        if not chosen and not self._failure(searches) and run.settings.web:
+            self._read_the_web(searches := tuple(next_searches(found, (), searches, 2).values()), session)
             found, chosen = self._best(question)
-        path = f"{NOTES}/{todo.folder}/{slug(lead or question)}.md"
-        others = [note for note in workspace.notes(todo.folder) if note != path]
-        noted = set(knowledge.cited_passages(workspace, others))
+        self._latest[question] = found, chosen
+
+        path = f"{NOTES}/{todo.folder}/{slug(todo.question.rpartition(NARROWED)[2])}.md"
+        noted = set(knowledge.cited_passages(workspace, [one for one in workspace.notes(todo.folder) if one != path]))
         if new := [excerpt for excerpt in chosen if excerpt.evidence.id not in noted]:
             text = f"{note_title(todo.question)}\n\n{digest(new)}"
             run.gate.admit(path, text, replaces=workspace.files.read(path).version)
-        if chosen:
-            workspace.close_gaps(lambda gap: gap.kind == "not_found" and gap.subject == question)
-        summary = failure or f"Noted {len({excerpt.evidence.id for excerpt in new})} passages."
-        return Gathered(not failure, summary, () if chosen or failure else (question,))
+        if failure := self._failure(searches):
+            return Gathered(False, failure)
+        if not chosen:
+            return Gathered(True, "Nothing answers this.", (question,))
+        workspace.close_gaps(lambda gap: gap.kind == "not_found" and gap.subject == question)
+        return Gathered(True, f"Passages noted: {len({excerpt.evidence.id for excerpt in new})}.")
 
     def review(self, *, last: bool) -> Plan:
-        if last:
-            return Plan(())
-        tried = {query for todo in self._workspace.todos.all() for query in todo.searches}
-        questions, todos = self._questions(), []
-        for question, folder in questions.items():
-            if leads := next_searches(*self._best(question), tried, max(_SEARCHES_A_ROUND // len(questions), 2)):
-                todos.append(Todo(f"{question}{NARROWED}{'; '.join(leads)}", folder, tuple(leads.values())))
-        return Plan(tuple(todos))
+        """For each question, a todo to search for what its evidence lacks or points to."""
+        todos, follow_ups = self._workspace.todos.all(), []
+        tried = {query for todo in todos for query in todo.searches}
+        folders = {} if last else {_question(todo): todo.folder for todo in todos}
+        for question, folder in folders.items():
+            found, chosen = self._latest.get(question) or self._best(question)
+            leads = next_searches(found, chosen, tried, max(_SEARCHES_A_ROUND // len(folders), 2))
+            if leads and (chosen or self._run.settings.web):
+                follow_ups.append(Todo(f"{question}{NARROWED}{'; '.join(leads)}", folder, tuple(leads.values())))
+        return Plan(tuple(follow_ups))
 
-    def _read_the_web(self, searches: tuple[str, ...], session: str) -> str:
-        """Returns why a search failed, if one did."""
-        run, urls, failure = self._run, list[str](), ""
-        for query in searches:
+    def _searches(self, todo: Todo) -> tuple[str, ...]:
+        return todo.searches or first_searches(read_question(todo.question, self._workspace.topic))
+
+    def _read_the_web(self, searches: Sequence[str], session: str) -> None:
+        run = self._run
+
+        def search_and_read(query: str) -> None:
             run.checkpoint()
             run.doing(session, f"Searching for {query}")
             try:
-                urls += (hit.url for hit in run.library.search(query))
+                run.library.read_all([hit.url for hit in run.library.search(query)])
+                self._failures[run.round, query] = ""
             except SearchError as error:
-                failure = str(error)
-                break
-        run.doing(session, f"Reading {len(set(urls))} pages")
-        run.library.read_all(list(dict.fromkeys(urls)))
-        return failure
+                self._failures[run.round, query] = str(error)
 
-    def _questions(self) -> dict[str, str]:
-        """Each question on the list, with its folder."""
-        return {todo.question.partition(NARROWED)[0]: todo.folder for todo in self._workspace.todos.all()}
+        with self._reading:
+            due = [query for query in dict.fromkeys(searches) if (run.round, query) not in self._failures]
+            run.in_parallel(search_and_read, due if run.settings.web else [])
+
+    def _failure(self, searches: Sequence[str]) -> str:
+        """Why one of these failed in this round, if one did."""
+        return next(filter(None, (self._failures.get((self._run.round, query)) for query in searches)), "")
 
     def _best(self, question: str) -> tuple[Found, list[Excerpt]]:
         """More than the question's share of the report, so that the writer has a choice."""
-        words = max(self._run.settings.words * 3 // (len(self._questions()) + 1), _LEAST_WORDS)
-        own = (todo for todo in self._workspace.todos.all() if todo.question.partition(NARROWED)[0] == question)
-        found = find(self._run, question, words, [query for todo in own for query in todo.searches])
+        todos = self._workspace.todos.all()
+        words = max(self._run.settings.words * 3 // (len(set(map(_question, todos))) + 1), _LEAST_WORDS)
+        leads = [query for todo in todos if _question(todo) == question for query in todo.searches]
+        found = find(self._run, question, words, leads)
         return found, choose([Demand(found, words)])[0]
+
+
+def _question(todo: Todo) -> str:
+    return todo.question.partition(NARROWED)[0]

@@ -35,10 +35,6 @@ class Excerpt:
     needs: "Excerpt | None" = None
     """What it cannot be understood without: the sentence that it refers to, or the label above a group of rows."""
 
-    @property
-    def key(self) -> tuple[str, int]:
-        return self.evidence.id, self.position
-
     @cached_property
     def label(self) -> str:
         """A row's cells that are not figures, or the whole of a sentence."""
@@ -80,11 +76,12 @@ class Excerpt:
         return [*self.needs.with_needs(), self] if self.needs else [self]
 
 
-def excerpts_of(evidence: Evidence, *, or_whole: bool = False) -> list[Excerpt]:
+@lru_cache(maxsize=4096)
+def excerpts_of(evidence: Evidence, *, or_whole: bool = False) -> tuple[Excerpt, ...]:
     """What is worth quoting in a passage. `or_whole` gives all of a text in which nothing is."""
     if table := Table.parse(evidence.text):
-        return list(_rows(evidence, table))
-    return list(_sentences(evidence)) or [Excerpt(evidence, 0, " ".join(evidence.text.split()))] * or_whole
+        return tuple(_rows(evidence, table))
+    return tuple(_sentences(evidence)) or (Excerpt(evidence, 0, " ".join(evidence.text.split())),) * or_whole
 
 
 def heading_of(evidence: Evidence) -> str:

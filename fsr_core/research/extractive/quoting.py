@@ -53,6 +53,7 @@ def bullet(excerpt: Excerpt) -> str:
     return f"- {_run(excerpt.with_needs())}"
 
 
+@lru_cache(maxsize=4096)
 def overhead_of_source(source: Source) -> int:
     """The words that quoting a source takes beyond its excerpts."""
     return count_words(_title(source))
@@ -64,6 +65,7 @@ def overhead_of_passage(evidence: Evidence) -> int:
     return count_words(" ".join([_heading(evidence), *((*table.lead, *table.header) if table else ())]))
 
 
+@lru_cache(maxsize=4096)
 def is_quotable(excerpt: Excerpt) -> bool:
     """Odd punctuation can make the gate split a sentence where we did not, and doubt the pieces."""
     passage = {excerpt.evidence.id: excerpt.evidence.text}

@@ -48,7 +48,8 @@ class _Shelf:
         self.taken: list[Excerpt] = []
         excerpts = self.found.excerpts
         self.open = np.full(len(excerpts), self.found.answers)
-        self._worth = self.found.scores + 0.1 * np.array([e.evidence.id in demand.favoured for e in excerpts])
+        self._worth = self.found.scores.copy()
+        self._favour = 0.1 * np.array([excerpt.evidence.id in demand.favoured for excerpt in excerpts])
         self._repeats = np.zeros(len(excerpts))
         self._is_row = np.array([bool(excerpt.row) for excerpt in excerpts], bool)
         self._least = np.where(self._is_row, _LEAST_WORTH_OF_A_TABLE, _LEAST_WORTH)
@@ -66,6 +67,7 @@ class _Shelf:
         fits = self._own + self._for_passage + self._for_source <= min(left, self._left)
         if not (allowed := self.open & fits & (gains >= self._least)).any():
             return None
+        gains += self._favour
         n = int(np.where(allowed, gains, -np.inf).argmax())
         return gains[n] + 0.45 * (not self.taken), n
 
