@@ -44,14 +44,17 @@ def tree(workspace: Workspace, notes: list[str], selected: str) -> h.Node:
     def item(path: str, title: str) -> h.Element:
         return h.li[go(address("knowledge", note=path), aria_current=path == selected and "page")[title]]
 
-    folders = []
+    def title_of(note: str, unfolded: bool) -> str:
+        """Opening every note for its heading would make a large tree slow."""
+        return knowledge.note_title(workspace, note) if unfolded else words_of(note.rpartition("/")[2])
+
+    folders, questions = [], {todo.folder: todo.question for todo in reversed(workspace.todos.all())}
     for folder, group in groupby(sorted(notes, key=folder_of), folder_of):
         inside = list(group)
-        items = [item(note, words_of(note.rpartition("/")[2])) for note in inside]
         unfolded = selected in inside or len(notes) <= OPEN_UP_TO
-        folders.append(
-            h.li[h.details(open=unfolded)[h.summary[words_of(folder)], h.ul(".menu")[items]]] if folder else items
-        )
+        items = [item(note, title_of(note, unfolded)) for note in inside]
+        name = h.summary[questions.get(folder) or words_of(folder)]
+        folders.append(h.li[h.details(open=unfolded)[name, h.ul(".menu")[items]]] if folder else items)
     controls = [item(path, title) for path, title in CONTROL_FILES.items() if workspace.files.path(path).is_file()]
     return [h.ul(".menu.inline")[controls], h.div(".label")[count(len(notes), "note")], h.ul(".menu")[folders]]
 
@@ -76,7 +79,7 @@ def document(opened: Opened, path: str, notes: list[str]) -> None:
 
     editing = opened.can_edit and st.query_params.get("edit")
     action = go(address("knowledge", note=path, edit=int(not editing)))["Close" if editing else "Edit"]
-    show(h.div(".spread")[h.span(".muted")[path], opened.can_edit and action])
+    show(h.div(".spread")[h.span(".muted.clipped")[path], opened.can_edit and action])
     if editing:
         text, versions = st.tabs(["Text", "Versions"])
         with text:
@@ -84,12 +87,12 @@ def document(opened: Opened, path: str, notes: list[str]) -> None:
         with versions:
             earlier_versions(workspace, path, save)
     elif path == knowledge.INDEX:
-        show(index(workspace, notes))
+        show(h.div(".document")[index(workspace, notes)])
     elif path in CONTROL_FILES:
-        show(cited_text(workspace, workspace.files.read(path).text))
+        show(h.div(".document")[cited_text(workspace, workspace.files.read(path).text)])
     else:
         gate = Gate(workspace)
-        show(cited_text(workspace, gate.published(path), gate.check_file(path)))
+        show(h.div(".document")[cited_text(workspace, gate.published(path), gate.check_file(path))])
 
 
 def new_note(workspace: Workspace, notes: list[str]) -> None:

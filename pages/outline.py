@@ -69,7 +69,8 @@ def actions(opened: Opened, report: ReportFolder, outline: Outline, version: str
             if st.form_submit_button("Save"):
                 save(replace(outline, title=title, argument=argument))
         hint = None if ticked else "Tick a section first."
-        more = st.button("Find more evidence", icon=":material/search:", disabled=not ticked, help=hint)
+        again = hint or "Researches its question for another round. The writer follows."
+        more = st.button("Find more evidence", icon=":material/search:", disabled=not ticked, help=again)
         deleting = st.button("Delete", icon=":material/delete:", disabled=not ticked, help=hint)
     with attempt():
         if deleting:
@@ -87,7 +88,7 @@ def summary(report: ReportFolder, outline: Outline) -> h.Node:
     due = [one.section.title for one in report.due()]
     written = any(report.section(section.id).version != ABSENT for section in outline.sections)
     return [
-        h.p(".muted")[f"Saved: {count(len(outline.sections), 'section')}, up to {words:,} words."],
+        h.p(".muted")[f"{count(len(outline.sections), 'section')}, up to {words:,} words."],
         bool(due and written) and message(f"To be written: {'; '.join(due)}. The other sections stay as they are."),
     ]
 
@@ -98,7 +99,7 @@ with research_page("outline") as opened:
     if (outline := report.outline()) is None:
         empty("No outline yet", "It is drawn up from the knowledge base when the rounds of research are over.")
     else:
-        advice = "Drag a row by its handle to move it, and click a cell to change it."
+        advice = "Drag a row by its handle to move it, and click a cell to change it. Each change is saved at once."
         show(h.h2[outline.title], h.p[outline.argument], opened.can_edit and h.p(".muted")[advice])
         rows = [
             {"id": s.id, "title": s.title, "question": s.question, "words": s.words, "has": evidence_for(workspace, s)}
@@ -106,9 +107,11 @@ with research_page("outline") as opened:
         ]
         path = report.outline_path
         version = workspace.files.read(path).version
+        above = st.container()
         ticked = outline_grid(rows, version, partial(save_rows, report) if opened.can_edit else None)
         if opened.can_edit:
-            actions(opened, report, outline, version, [section for section in outline.sections if section.id in ticked])
+            with above:
+                actions(opened, report, outline, version, [s for s in outline.sections if s.id in ticked])
         show(summary(report, outline))
         if opened.can_edit and (folded := st.expander("Earlier versions", on_change="rerun")).open:
             with folded:

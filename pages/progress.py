@@ -9,7 +9,7 @@ from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace import todos
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
-from pages.widgets.activity import activity
+from pages.widgets.activity import activity, session_titles
 from pages.widgets.editor import edit_text
 from pages.widgets.frame import is_active, research_page, run
 from pages.widgets.markup import address, attempt, facts, go, message, show
@@ -46,10 +46,7 @@ def steering(workspace: Workspace) -> None:
 
 
 def transcripts(workspace: Workspace) -> None:
-    titles: dict[str, str] = {}
-    for event in workspace.events.read():
-        if event.session:
-            titles.setdefault(event.session, facts(event.round and f"Round {event.round}", event.text))
+    titles = session_titles(workspace)
     session = st.selectbox("Piece of work", titles, None, lambda name: titles[name], placeholder="Choose one")
     if session:
         steps = [

@@ -42,7 +42,7 @@ def go_deeper(opened: Opened) -> None:
         urls = st.text_area("Pages to read, one address a line", height=80).split()
         documents = document_inputs()
         rounds = st.number_input("More rounds", 0, 20, 0, width=160)
-        leaves = what_leaves(opened.workspace.settings, credentials_of(opened.entry), documents=True)
+        leaves = what_leaves(opened.workspace.settings, credentials_of(opened.entry), documents=True, pages=True)
         show(h.p(".muted")[" ".join(leaves)])
         if st.form_submit_button("Go deeper", type="primary"):
             if not (questions or urls or documents or rounds):

@@ -16,7 +16,12 @@ LATEST = 5
 
 def activity(workspace: Workspace) -> h.Node:
     state, now = status(workspace).state, progress(workspace)
-    doing = [h.li(".busy")[text] for text in now.doing.values()] if state == "running" else []
+    titles = session_titles(workspace) if state == "running" else {}
+    doing = [
+        h.li(".busy")[title, text not in title and h.div(".muted")[text]]
+        for session, text in now.doing.items()
+        if (title := titles.get(session))
+    ]
     return [
         _steps(now.stage, done=state == "done"),
         _figures(workspace, now.stage),
@@ -26,6 +31,15 @@ def activity(workspace: Workspace) -> h.Node:
             h.section[_rounds(workspace), _sources(workspace)],
         ],
     ]
+
+
+def session_titles(workspace: Workspace) -> dict[str, str]:
+    """A session's first event says what it is for."""
+    titles: dict[str, str] = {}
+    for event in workspace.events.read():
+        if event.session:
+            titles.setdefault(event.session, facts(event.round and f"Round {event.round}", event.text))
+    return titles
 
 
 def _steps(stage: Event | None, *, done: bool) -> h.Element:

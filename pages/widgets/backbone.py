@@ -25,7 +25,7 @@ def backbone_input(label: str, options: list[str], *, optional: str = "") -> str
         options,
         index=None if optional else 0,
         format_func=lambda spec: NO_MODEL if spec == EXTRACTIVE else spec,
-        placeholder=optional or None,
+        placeholder=optional or "Type the name of a model",
         accept_new_options=True,
         key=label,
         help="Choose one, or type anthropic:MODEL, openai:MODEL or compatible:MODEL.",
@@ -45,7 +45,7 @@ def offer_model_list(credentials: Credentials) -> None:
         st.session_state["listed backbones"] = listed
 
 
-def what_leaves(settings: Settings, credentials: Credentials, *, documents: bool) -> list[str]:
+def what_leaves(settings: Settings, credentials: Credentials, *, documents: bool, pages: bool = False) -> list[str]:
     """What a research sends out, and to whom."""
     specs = {settings.builder, settings.writer, settings.helper or EXTRACTIVE} - {EXTRACTIVE}
     hosts = sorted({_host(name := spec.partition(":")[0], credentials) or name for spec in specs})
@@ -55,8 +55,8 @@ def what_leaves(settings: Settings, credentials: Credentials, *, documents: bool
         service = urlsplit(getattr(credentials, settings.search).base_url or "").netloc or settings.search.capitalize()
         risk = ", which may hold words from your documents," if documents else ""
         said.append(f"Search queries{risk} go to {service}, and each page that is read is fetched from its site.")
-    elif settings.seed_urls:
-        said.append("The pages that you listed are fetched from their sites.")
+    elif pages or settings.seed_urls:
+        said.append("The pages that you list are fetched from their sites.")
     return said or ["Nothing about this research leaves the machine."]
 
 

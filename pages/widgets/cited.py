@@ -18,7 +18,7 @@ from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets.markup import facts
+from pages.widgets.markup import badge, facts
 
 TONES: dict[State, str] = {"doubtful": "warn", "failed": "bad"}
 PANE_PARAMETERS = ("passage", "claim", "view")
@@ -36,12 +36,12 @@ def cited_text(
     def cite(citation: Citation) -> str:
         verdict = next((v for v in verdicts if v.claim.start <= citation.start < v.claim.end), None)
         return "".join(
-            str(marker(found[id], label(found[id]), verdict) if id in found else h.span(".badge.bad")[f"{id}?"])
+            str(marker(found[id], label(found[id]), verdict) if id in found else badge(f"{id}?", "bad"))
             for id in citation.ids
         )
 
     html = re.sub(r"<svg .*?</svg>", _as_image, render_text(text, cite, verdicts), flags=re.DOTALL)
-    return [h.div(".prose", dir="auto")[Markup(html)], previews(list(found.values()))]
+    return [h.div(".prose", dir="auto")[Markup(html)], _unmarked(verdicts), previews(list(found.values()))]
 
 
 def marker(evidence: Evidence, label: object, verdict: Verdict | None = None) -> h.Element:
@@ -96,6 +96,15 @@ def shown_verdicts() -> dict[str, Verdict]:
     """Those of the claims on this page, by key, for the pane to look up."""
     verdicts: dict[str, Verdict] = st.session_state.setdefault("shown verdicts", {})
     return verdicts
+
+
+def _unmarked(verdicts: Sequence[Verdict]) -> h.Node:
+    """A table row or an uncited sentence has no citation of its own to show that something is wrong with it."""
+    return [
+        h.p(".muted")[badge(v.state.capitalize(), TONES[v.state]), f"“{claim_words(v.claim)}”: {v.reason}"]
+        for v in verdicts
+        if v.state in TONES and not cited_ids(v.claim.text)
+    ]
 
 
 def _as_image(chart: re.Match[str]) -> str:

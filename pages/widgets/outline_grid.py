@@ -24,13 +24,6 @@ _COLUMNS = [
     },
     {"field": "has", "headerName": "Evidence", "width": 185, "editable": False, **_WRAPPED},
 ]
-_LOOK = {
-    "fontSize": 15,
-    "fontFamily": "'Source Sans Pro', sans-serif",
-    "backgroundColor": "transparent",
-    "accentColor": "#2f8494",
-    "rowHeight": 44,
-}
 
 
 @dataclass
@@ -70,14 +63,13 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
         "stopEditingWhenCellsLoseFocus": True,
         "rowSelection": {"mode": "multiRow", "headerCheckbox": False} if save else None,
     }
-    dark = st.context.theme.type == "dark"
     response = AgGrid(
         pandas.DataFrame(shown.rows),
         options,
         height=None,
         data_return_mode="MINIMAL",
         update_on=["cellValueChanged", "rowDragEnd", "selectionChanged"],
-        theme=StAggridTheme("quartz").withParams(**_LOOK).withParts("colorSchemeDark" if dark else "colorSchemeLight"),
+        theme=StAggridTheme("quartz").withParams(**_look()),
         custom_css={".ag-cell-wrap-text": {"line-height": "1.4", "padding-block": "11px", "word-break": "normal"}},
         key=shown.key,
         callback=on_change,
@@ -87,3 +79,16 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
 
 def _nodes(response: Any) -> list[Row]:
     return sorted(response.get("nodes", []), key=lambda node: node["rowIndex"])
+
+
+def _look() -> dict[str, Any]:
+    """The grid lives in a frame of its own, which the dashboard's theme does not reach."""
+    mode = st.context.theme.type or "light"
+    colours = {"backgroundColor": "backgroundColor", "foregroundColor": "textColor", "accentColor": "primaryColor"}
+    return {
+        **{name: st.get_option(f"theme.{mode}.{option}") for name, option in colours.items()},
+        "browserColorScheme": mode,
+        "fontFamily": "'Source Sans Pro', sans-serif",
+        "fontSize": 15,
+        "rowHeight": 44,
+    }

@@ -6,7 +6,6 @@ from pathlib import Path
 import htpy as h
 import streamlit as st
 
-from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import STATE_NAMES, State, Verdict
 from fsr_core.errors import FsrError
 from fsr_core.workspace.sources import Evidence
@@ -18,14 +17,15 @@ SEARCH = "q"
 """The parameter that a search box binds. Streamlit keeps it, and lets nothing else set it."""
 NEIGHBOURS = 2
 HOW: dict[State, str] = {
+    "interpretation": "It states no figure and cites nothing.",
     "verbatim": "These are the source's own words.",
     "reviewed": "Its figures were checked by rule, and a model found that the passages support it.",
     "figures": "Any figures and quotations match the passages. Its meaning was not reviewed.",
     "accepted": "An analyst read it beside its passages and accepted it.",
-    "interpretation": "It states no figure and cites nothing.",
     "doubtful": "The check raised a doubt.",
     "failed": "It did not pass the check.",
 }
+_STRONGEST_FIRST = list(HOW)
 _SCRIPT = Path(__file__).with_name("citations.js").read_text(encoding="utf-8")
 
 
@@ -43,20 +43,35 @@ def pane(workspace: Workspace) -> None:
             show(h.aside("#pane", data_passage=passage, data_claim=claim, tabindex="-1", aria_label="Source")[content])
 
 
-def how_checked(verdict: Verdict) -> h.Node:
+def _covered(verdict: Verdict | None) -> list[Verdict]:
+    """A citation in a table's caption or header stands for its rows as well."""
+    if verdict is None or verdict.claim.kind not in ("caption", "header"):
+        return [verdict] if verdict else []
+    return [verdict, *(row for row in shown_verdicts().values() if verdict.claim.text in row.claim.context)]
+
+
+def _how_checked(verdicts: list[Verdict]) -> h.Node:
+    """By the weakest of them."""
+    weakest = max(verdicts, key=lambda verdict: _STRONGEST_FIRST.index(verdict.state))
+    state = badge(STATE_NAMES[weakest.state].capitalize(), TONES.get(weakest.state, "good"))
     workings = [
         h.p[
             h.strong[working.figure],
             f" is computed as {working.arithmetic} (unrounded, {working.result:,.8g}). Inputs: ",
             [
-                [", " * bool(n), value, [marker(e, id, verdict) for e in verdict.evidence if e.id == id]]
+                [", " * bool(n), value, [marker(e, id, verdicts[0]) for e in verdict.evidence if e.id == id]]
                 for n, (value, id) in enumerate(working.inputs)
             ],
         ]
+        for verdict in verdicts
         for working in verdict.workings
     ]
-    state = badge(STATE_NAMES[verdict.state].capitalize(), TONES.get(verdict.state, "good"))
-    return [h.p[state, verdict.by_hand and badge("Edited by hand"), verdict.reason or HOW[verdict.state]], workings]
+    return [
+        h.div(".label")["How it was checked"],
+        weakest.state != "verbatim" and h.p(dir="auto")[f"“{claim_words(weakest.claim)}”"],
+        h.p[state, weakest.by_hand and badge("Edited by hand"), weakest.reason or HOW[weakest.state]],
+        workings,
+    ]
 
 
 def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) -> h.Node:
@@ -79,13 +94,9 @@ def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) 
             _warnings(workspace, evidence),
             h.div(".links")[links],
         ],
-        verdict and h.section(".check")[h.div(".label")["How it was checked"], _claim(verdict), how_checked(verdict)],
+        verdict and h.section(".check")[_how_checked(_covered(verdict))],
         h.div(".around")[_page(workspace, evidence) if as_page else _in_context(workspace, evidence, verdict)],
     ]
-
-
-def _claim(verdict: Verdict) -> h.Node:
-    return verdict.state != "verbatim" and h.p(dir="auto")[f"“{claim_words(verdict.claim)}”"]
 
 
 def _warnings(workspace: Workspace, evidence: Evidence) -> h.Node:
@@ -100,9 +111,10 @@ def _warnings(workspace: Workspace, evidence: Evidence) -> h.Node:
 def _in_context(workspace: Workspace, evidence: Evidence, verdict: Verdict | None) -> h.Node:
     numbers = range(evidence.number - NEIGHBOURS, evidence.number + NEIGHBOURS + 1)
     around = filter(None, (workspace.sources.evidence(f"{evidence.source.id}.{number}") for number in numbers))
-    figures = ""
-    if verdict and verdict.state != "verbatim":
-        figures = " ".join([strip_citations(verdict.claim.text), *(v for w in verdict.workings for v, _ in w.inputs)])
+    figures = " ".join(
+        " ".join([claim_words(one.claim), *(value for working in one.workings for value, _ in working.inputs)])
+        for one in _covered(verdict)
+    )
     return [
         h.div(class_=["passage", {"current": item.id == evidence.id}], data_figures=figures, dir="auto")[
             item.id == evidence.id and h.p(".muted")[facts(item.id, item.passage.where, item.passage.heading)],

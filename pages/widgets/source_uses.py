@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import htpy as h
 import streamlit as st
 
+from fsr_core.citations.markers import cited_ids
 from fsr_core.research import knowledge, striking
 from fsr_core.research.striking import Reliance
 from fsr_core.workspace.source_file import Source
@@ -32,7 +33,7 @@ def cited_by(workspace: Workspace, source: Source, uses: Sequence[Reliance]) -> 
                 ],
             ]
             for claim in use.claims
-            if claim.kind != "header"
+            if claim.kind == "sentence" or cited_ids(claim.text)  # a table's caption stands for its rows
         ]
         return [h.p[link], h.ul(".muted")[claims]]
 

@@ -24,7 +24,8 @@ FILLER = "\n\n".join(f"Growers watch the weather closely{' and closely' * n}." f
 SECTIONS = {
     "Exports": f"Exports rose 25% from 4,800 tonnes to 6,000 tonnes [S1.2].\n\nTea exports by year [S1.2]\n\n{TABLE}",
     "Weather": FILLER,
-    "Prices": "The average auction price fell 9% to $2.24 a kilogram [S2.1]. Brokers blamed large unsold stocks [S2.2].",
+    "Prices": "The average auction price fell 9% to $2.24 a kilogram [S2.1]. "
+    "Brokers blamed large unsold stocks [S2.2].",
 }
 WITHHELD = ["The price fell 19% at the auction [S2.1].", "Stocks were 700 tonnes [S2.2].", "A lot cost $85 [S2.1]."]
 
