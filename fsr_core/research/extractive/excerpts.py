@@ -19,7 +19,7 @@ _FEWEST_WORDS, _MOST_WORDS = 4, 160
 _FEWEST_WORDS_IF_CUT = 12
 """A sentence that the source itself breaks off, as at the end of a page, can still say something."""
 _RUN_TOGETHER = re.compile(r"(?:(?<=[a-z]{2}[.?!])|(?<=[a-z]{2}[.?!]”))(?=[A-Z][A-Za-z]*,? )")
-_ROUGH = re.compile(r"^…|…$| \| |[a-z]{4}[A-Z][a-z]{4}")
+_ROUGH = re.compile(r"^[…|]|…$| \| |[a-z]{4}[A-Z][a-z]{4}|[a-z]{6}[A-Z][a-z]")
 _AXIS = re.compile(r"(?:\b[\d.,]+ ){6}")
 """The numbers along a chart, which a PDF gives as text."""
 _FOOTNOTES = re.compile(r"(?:\[\d+\])+$|(?<=[a-z]\.)\d+$")

@@ -104,9 +104,8 @@ def _literal(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _title(source: Source) -> str:
     title = _shortened(document_of(source), _DATED_TITLE_WORDS if month_of(source) else _TITLE_WORDS)
-    return " · ".join(
-        filter(None, [_uncited(title, "**{}**") or _uncited(source.publisher, "**{}**"), source.published])
-    )
+    publisher = "" if source.publisher in title else _uncited(_shortened(source.publisher, 3), "{}")
+    return " · ".join(filter(None, [_uncited(title, "**{}**"), publisher, source.published]))
 
 
 @lru_cache(maxsize=4096)

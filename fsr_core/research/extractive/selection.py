@@ -13,7 +13,9 @@ from fsr_core.retrieval.embeddings import Vectors
 
 _LEAST_WORTH = 0.35
 _LEAST_WORTH_OF_A_TABLE = 0.62
-"""A table takes more reading than a sentence. Once it is there, more of its rows are cheap."""
+"""A table takes more reading than a sentence."""
+_SHORT_TABLE = 5
+"""A table of so few rows is best shown whole."""
 _RELATED, _SAME = 0.6, 0.9
 """How alike two sentences are when they start to overlap, and when one is the other reworded."""
 
@@ -77,9 +79,10 @@ class _Shelf:
         self._left -= cost
         self.taken += [excerpt for excerpt in excerpts[n].with_needs() if excerpt not in self.taken]
         beside = self._passages == self._passages[n]
-        if self._is_row[n] and self._least[n] == _LEAST_WORTH_OF_A_TABLE:
+        self._for_passage[beside] = 0
+        if self._is_row[n] and beside.sum() <= _SHORT_TABLE and self._least[n] == _LEAST_WORTH_OF_A_TABLE:
             self._worth[beside] += 0.1
-        self._least[beside], self._for_passage[beside] = np.where(self._is_row[beside], 0.6, _LEAST_WORTH), 0
+            self._least[beside] = _LEAST_WORTH
         self._for_source[self._documents == self._documents[n]] = 0
         self._own[beside] = [self._words_of(excerpts[other]) for other in np.flatnonzero(beside)]
         return cost

@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.quoting import bullet, digest, is_quotable
 from fsr_core.research.extractive.relevance import Found
+from fsr_core.research.extractive.series import month_of
 from fsr_core.research.extractive.terms import pattern
 from fsr_core.research.length import count_words
 
@@ -36,10 +37,14 @@ def takeaways(founds: Sequence[Found], words: int) -> str:
 def _telling(found: Found) -> Iterator[Excerpt]:
     """Sentences that stand on their own, each on another point. One with an amount goes before one without."""
     said: list[int] = []
-    near_the_top = [n for n in found.ranked() if not found.excerpts[n].row and found.scores[n] >= _LEAST_SCORE][:40]
+    # A bullet does not show its source's period, so of a series only the newest report speaks.
+    newest = month_of(found.series[-1].evidence.source) if found.series else 0
+    found = found.only(lambda e: not e.row and not 0 < month_of(e.evidence.source) < newest)
+    near_the_top = [n for n in found.ranked() if found.scores[n] >= _LEAST_SCORE][:40]
     for n in sorted(near_the_top, key=lambda n: -found.scores[n] - 0.1 * bool(_AMOUNT.search(found.excerpts[n].text))):
         excerpt = found.excerpts[n]
-        alone = not (excerpt.is_rough or _LEANS_BACK.match(excerpt.text) or _CARRIES_ON.search(excerpt.text))
+        is_sentence = not excerpt.is_rough and not excerpt.text[0].islower() and excerpt.text[-1] in '.!。”"'
+        alone = is_sentence and not (_LEANS_BACK.match(excerpt.text) or _CARRIES_ON.search(excerpt.text))
         repeats = any(
             found.vectors[other] @ found.vectors[n] > _ALIKE
             or (excerpt.figures and excerpt.figures <= found.excerpts[other].figures)

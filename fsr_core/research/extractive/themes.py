@@ -90,7 +90,8 @@ class _Passages:
 
 def _heading(excerpt: Excerpt) -> str:
     heading = heading_of(excerpt.evidence)
-    return heading if 0 < len(stems(heading)) <= 6 and not any(map(str.isdigit, heading)) else ""
+    shouts = heading.isupper() and " " in heading
+    return heading if 0 < len(stems(heading)) <= 6 and not (shouts or any(map(str.isdigit, heading))) else ""
 
 
 def _spaced(text: str) -> str:

@@ -1,7 +1,7 @@
 """The writer that needs no language model: it quotes the most telling sentences and rows."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fsr_core.citations.claims import split_claims
@@ -75,17 +75,10 @@ class ExtractiveWriter:
         titles = self._run.settings.headings or noted or split_request(workspace.topic)
         return [Section(title, title, evidence=noted.get(title, ())) for title in titles]
 
-    def _by_theme(self, section: Section, chosen: Sequence[Excerpt]) -> list[Section]:
-        return [
-            replace(
-                section,
-                title=theme.capitalize() if theme.isupper() and " " in theme else theme[0].upper() + theme[1:],
-                question=f"{section.question}{NARROWED}{theme}",
-            )
-            if theme
-            else section
-            for theme in find_themes(self._evidence(section), chosen)
-        ]
+    def _by_theme(self, section: Section, chosen: Sequence[Excerpt]) -> Iterator[Section]:
+        for theme in find_themes(self._evidence(section), chosen):
+            narrowed = f"{section.question}{NARROWED}{theme}"
+            yield replace(section, title=theme[0].upper() + theme[1:], question=narrowed) if theme else section
 
     def _body(self, assignment: Assignment) -> str:
         """Sections are written side by side, so the first to come shares the passages out among all that are due."""
@@ -103,19 +96,20 @@ class ExtractiveWriter:
                         Demand(demand.found.only(lambda e: e.evidence.id not in taken), other.words, cited_ids(text))
                     )
             self._allotted.update(zip(due, choose(demands), strict=True))
-        # To say that there is no answer would be worse than to repeat one that another section gives.
-        found = self._evidence(section)
-        chosen = self._allotted.pop((outline, section)) or choose([Demand(found, 2 * section.words + 200)])[0][:1]
+        found, chosen = self._evidence(section), self._allotted.pop((outline, section))
+        if found.answers and found.excerpts and not chosen:
+            # To say that there is no answer would be worse than to repeat one that another section gives.
+            chosen = found.excerpts[found.ranked()[0]].with_needs()
         return digest(chosen, by_period=bool(OVER_TIME.search(found.question.meant)))
 
     def _takeaways(self, assignment: Assignment) -> str:
         """The best of what the body cites for each question."""
-        body = [(section, text) for section, text in assignment.written if section.role == "body"]
-        cited = {id for _, text in body for id in cited_ids(text)}
-        asked = {_question(section): section for section, _ in reversed(body)} or {"": Section(self._workspace.topic)}
-        founds = (self._evidence(section) for section in reversed(asked.values()))
-        quoted = [found.only(lambda e: e.evidence.id in cited or not body) for found in founds if found.answers]
-        return takeaways(quoted, assignment.section.words)
+        cited: dict[str, tuple[str, ...]] = {}
+        for section, text in assignment.written:
+            if section.role == "body" and (ids := cited_ids(text)):
+                cited[_question(section)] = (*cited.get(_question(section), ()), *ids)
+        founds = (self._among(question, ids, 0) for question, ids in (cited or {self._workspace.topic: ()}).items())
+        return takeaways([found for found in founds if found.answers], assignment.section.words)
 
     def _demands(self, sections: Sequence[Section]) -> list[Demand]:
         """Sections that narrow the same question divide its evidence."""
@@ -127,14 +121,16 @@ class ExtractiveWriter:
 
     def _evidence(self, section: Section) -> Found:
         """What the section's notes cite, or what the archive holds when it has none."""
-        workspace, gone = self._workspace, self._workspace.sources.not_live()
-        ids = tuple(knowledge.cited_passages(workspace, knowledge.notes_for(workspace, section)))
-        if (key := (_question(section), ids)) not in self._found:
-            noted = [item for item in map(workspace.sources.evidence, ids) if item and item.source.id not in gone]
-            self._found[key] = find(
-                self._run, key[0], self._run.settings.words if noted else section.words, noted=noted
-            )
-        return self._found[key]
+        ids = knowledge.cited_passages(self._workspace, knowledge.notes_for(self._workspace, section))
+        return self._among(_question(section), tuple(ids), section.words)
+
+    def _among(self, question: str, ids: tuple[str, ...], words: int) -> Found:
+        if (question, ids) not in self._found:
+            sources, gone = self._workspace.sources, self._workspace.sources.not_live()
+            noted = [item for item in map(sources.evidence, ids) if item and item.source.id not in gone]
+            depth = self._run.settings.words if noted else words
+            self._found[question, ids] = find(self._run, question, depth, noted=noted)
+        return self._found[question, ids]
 
 
 def _question(section: Section) -> str:
