@@ -58,7 +58,7 @@ except FsrError as refusal:
 
 app = st.App(
     main,
-    secrets={"auth": login.auth_section()} if login else None,
+    secrets={"auth": {**login.auth_section()}} if login else None,
     lifespan=lifespan,
     middleware=[Middleware(Doorway, login), *([Middleware(OwnDownloads), Middleware(BackToTheLink)] if login else [])],
     on_script_error=failure,

@@ -53,16 +53,18 @@ def link(row: Row) -> None:
 
 def details(row: Row, query: str) -> h.Node:
     entry, summary = row.entry, row.summary
-    line = summary.created and facts(
+    if not summary.created:
+        return h.p[summary.message]
+    line = facts(
         when(summary.created).rpartition(":")[0],
         count(summary.sources, "source"),
         "no known price" if summary.cost is None else f"${summary.cost:.2f}",
         f"shared by {entry.owner}" if entry.owner != who.name else "",
         f"shared with {count(len(entry.readers), 'reader')}" if entry.owner == who.name and entry.readers else "",
     )
-    problem = summary.message if summary.state in ("failed", None) else ""
+    problem = summary.message if summary.state == "failed" else ""
     text = listing.excerpt(row, query) if row.found_in else problem
-    return [line and h.p(".muted")[line], text and h.p[text]]
+    return [h.p(".muted")[line], text and h.p[text]]
 
 
 def show_row(row: Row, query: str) -> None:

@@ -5,6 +5,7 @@ import re
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -103,16 +104,23 @@ def forget(entry: Entry) -> None:
 
 def _rows(db: sqlite3.Connection, entries: list[Entry]) -> list[Row]:
     known = {id: (stamp, summary) for id, stamp, summary in db.execute("select * from summaries")}
-    rows = []
+    rows, stale = [], {}
     for entry in entries:
         folder = str(entry.folder)
         stamp = " ".join(_stamp(f"{folder}/{name}") for name in _SUMMED_UP)
         seen, text = known.get(entry.id, ("", ""))
-        summary = Summary.model_validate_json(text) if seen == stamp else _summary(entry)
-        # Whether a run is alive shows in no file, so such a summary is not kept.
-        if seen != stamp and summary.state not in ("running", "interrupted", None):
-            db.execute("replace into summaries values (?, ?, ?)", [entry.id, stamp, summary.model_dump_json()])
-        rows.append(Row(entry, summary))
+        if seen == stamp:
+            rows.append(Row(entry, Summary.model_validate_json(text)))
+        else:
+            stale[entry] = stamp
+    # Side by side, because telling that a run is alive means waiting a moment for its lock.
+    with ThreadPoolExecutor(32) as pool:
+        for entry, summary in zip(stale, pool.map(_summary, stale), strict=True):
+            rows.append(Row(entry, summary))
+            # A run's death changes no file, so a summary that depends on it is not kept.
+            if summary.state not in ("running", "interrupted", None):
+                kept = [entry.id, stale[entry], summary.model_dump_json()]
+                db.execute("replace into summaries values (?, ?, ?)", kept)
     return rows
 
 
@@ -167,16 +175,16 @@ def _stamp(path: str) -> str:
 
 
 def _cached(use: Callable[[sqlite3.Connection], T]) -> T:
-    """Use the cache in one transaction. A damaged one is made anew."""
-    from sqlite_utils import Database
+    """Use the cache in one transaction. A damaged one is made anew.
 
+    Not through sqlite-utils, whose import loads pandas: this is the first page, and that would add a second to it.
+    """
     path = cache_folder() / "lists" / f"{fingerprint(str(home()), _SCHEMA, *Summary.model_fields)}.db"
 
     def attempt() -> T:
-        with closing(Database(sqlite3.connect(path, timeout=60), execute_plugins=False)) as db:
+        with closing(sqlite3.connect(path, timeout=60)) as db, db:
             db.executescript(f"pragma synchronous = off; {_SCHEMA}")
-            with db.conn:
-                return use(db.conn)
+            return use(db)
 
     with _one_at_a_time, naming(path, "write"):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -57,6 +57,8 @@ def serving(url: str) -> Iterator[None]:
             print(fault, file=sys.stderr, flush=True)
             closing.wait(RETRY_SECONDS)
 
+    # A page gives up the interpreter at every file that it reads, and with runs going waits this long to get it back.
+    sys.setswitchinterval(0.0005)
     print(f"FS-Researcher is at {url} (Ctrl-C stops it)", flush=True)
     start(take_jobs)
     if _opens_browser:

@@ -13,6 +13,7 @@ from tests.support.team import listed, state
 
 ANN, BOB = "ann@example.org", "bob@example.org"
 SERVERS_KEY = "marker-key-of-the-server"
+pytestmark = pytest.mark.filterwarnings("ignore:get_jwt_config")  # the mock provider's own use of Authlib
 
 
 @pytest.fixture(scope="module")
