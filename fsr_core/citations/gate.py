@@ -111,7 +111,9 @@ class Gate:
             passed: State = "verbatim" if finding.verbatim else "figures" if claim.ids else "interpretation"
             states: dict[str, State] = {"fail": "failed", "suspect": "doubtful", "pass": passed}
             verdicts.append(
-                Verdict(claim, evidence, states[finding.outcome], " ".join(finding.reasons[:MOST_REASONS]), finding.workings)
+                Verdict(
+                    claim, evidence, states[finding.outcome], " ".join(finding.reasons[:MOST_REASONS]), finding.workings
+                )
             )
             if finding.outcome != "fail":
                 established.append(claim)

@@ -1,7 +1,7 @@
 """The writer's work on one report: the books that code keeps around each session."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from fsr_core.citations.assembly import assemble
 from fsr_core.citations.markers import cited_ids
@@ -14,7 +14,7 @@ from fsr_core.research.new_evidence import take_in
 from fsr_core.research.run import Run
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.files import ABSENT
-from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.outline import Outline, Section, SectionRole
 from fsr_core.workspace.reports import DueSection, ReportFolder
 
 Value = TypeVar("Value")
@@ -47,13 +47,14 @@ class Desk:
         take_in(self._run, self._report)
 
     def write_due_sections(self) -> None:
-        """Body sections side by side, then conclusions and Key Takeaways, which see them.
+        """Body sections side by side, then conclusions, then Key Takeaways. Each sees what came before.
 
         The outline is read again after each batch, since the analyst may have changed it meanwhile.
         """
         tried: set[DueSection] = set()
         while due := [one for one in self._report.due() if one not in tried and not self._waits_for_money(one)]:
-            batch = [one for one in due if one.section.role == "body"] or due
+            first = min((one.section.role for one in due), key=get_args(SectionRole).index)
+            batch = [one for one in due if one.section.role == first]
             tried.update(batch)
             self._run.stage("write", f"Writing {len(batch)} section{'s' * (len(batch) > 1)}")
             self._run.in_parallel(self._write, batch)

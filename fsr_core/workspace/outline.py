@@ -7,7 +7,7 @@ from typing import Literal
 from fsr_core.workspace.files import fingerprint, slug
 
 SectionRole = Literal["body", "conclusion", "takeaways"]
-"""Body sections are written first. The other two are written from them."""
+"""In the order in which they are written."""
 DEFAULT_WORDS = 400
 
 _HEADING = re.compile(r"\s{0,3}(#{1,2})(?!#)\s*(\S.*)")

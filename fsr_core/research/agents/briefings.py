@@ -1,12 +1,13 @@
 """The pieces of a briefing, each cut to the room that it has."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
 from fsr_core.citations.markers import cited_ids
-from fsr_core.research.knowledge import short_name
+from fsr_core.research.knowledge import cited_passages, short_name
 from fsr_core.research.run import Run
 from fsr_core.workspace.reports import ReportRequest
 from fsr_core.workspace.source_file import Source
@@ -81,17 +82,24 @@ def sources_cited(workspace: Workspace, text: str, tokens: int) -> tuple[str, st
     return "sources", listing((source_line(workspace, source) for source in sources), tokens)
 
 
-def open_points(workspace: Workspace, tokens: int, folders: Collection[str] | None = None) -> tuple[str, str]:
-    """Conflicts, and what was not found, by the sessions that wrote in `folders` or by any."""
-    asked = {todo.question for todo in workspace.todos.all() if folders is None or todo.folder in folders}
-    conflicts = (
-        f"Conflict: {conflict.subject} [{', '.join(conflict.passages)}] {conflict.resolution or 'Still open.'}"
-        for conflict in workspace.known_conflicts()
-    )
-    missing = (
-        f"Not found: {gap.subject}" for gap in workspace.open_gaps() if gap.kind == "not_found" and gap.todo in asked
-    )
-    return "open_points", listing([*conflicts, *missing], tokens)
+def sources_by_kind(workspace: Workspace, text: str, tokens: int) -> tuple[str, str]:
+    """How good the cited sources are, in far fewer tokens than their titles take."""
+    kinds: defaultdict[str, list[str]] = defaultdict(list)
+    for state in map(workspace.sources.state, dict.fromkeys(id.partition(".")[0] for id in cited_ids(text))):
+        kinds[f"{state.type or 'unrated'}, {state.reliability or 'unknown'} reliability"].append(state.id)
+    return "sources", listing((f"{kind}: {' '.join(ids)}" for kind, ids in kinds.items()), tokens)
+
+
+def open_points(workspace: Workspace, tokens: int, notes: list[str] | None = None) -> tuple[str, str]:
+    """Conflicts and what was not found: all, or those that concern the given notes."""
+    conflicts, gaps = workspace.known_conflicts(), [gap for gap in workspace.open_gaps() if gap.kind == "not_found"]
+    if notes:
+        cited, folders = set(cited_passages(workspace, notes)), {short_name(note).partition("/")[0] for note in notes}
+        asked = {todo.question for todo in workspace.todos.all() if todo.folder in folders}
+        conflicts = [conflict for conflict in conflicts if cited & set(conflict.passages)]
+        gaps = [gap for gap in gaps if gap.todo in asked]
+    lines = [f"Conflict: {c.subject} [{', '.join(c.passages)}] {c.resolution or 'Still open.'}" for c in conflicts]
+    return "open_points", listing([*lines, *(f"Not found: {gap.subject}" for gap in gaps)], tokens)
 
 
 def queries_tried(workspace: Workspace, tokens: int) -> tuple[str, str]:

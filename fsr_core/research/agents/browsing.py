@@ -25,7 +25,7 @@ class Browsing:
             self.searches_failed += 1
             raise ToolError(f"The search failed, which does not mean that nothing exists: {error}") from None
         if not hits:
-            return Result("No results. Try other words.")
+            return Result("No results. Try other words, or another language.")
         # Reading here saves the turn in which a model would only ask for the top results.
         pages = self._run.library.read_all([hit.url for hit in hits[:PAGES_READ]])
         ids = [page.id for page in pages if isinstance(page, Source)]

@@ -132,13 +132,15 @@ class AgentBuilder:
             return Finished(Plan(_todos(sound), overview, f"Round {run.round} review: {len(sound)} new todos."))
 
         def briefing(tokens: int) -> str:
+            notes = briefings.notes(run, workspace.notes(), tokens * 3 // 5)
             todos = (f"[{todo.status}] {todo.question} ({todo.folder}/)" for todo in workspace.todos.all())
             return blocks(
                 briefings.request(run),
                 briefings.checklist(workspace, "Knowledge base"),
                 ("overview", bounded(knowledge.overview(workspace), tokens // 20)),
                 ("todos", listing(todos, tokens // 8)),
-                ("notes", briefings.notes(run, workspace.notes(), tokens * 2 // 3)),
+                ("notes", notes),
+                briefings.sources_by_kind(workspace, notes, tokens // 30),
                 briefings.open_points(workspace, tokens // 12),
                 ("round", LAST_ROUND) if last else briefings.queries_tried(workspace, tokens // 12),
             )

@@ -120,7 +120,9 @@ class Reading:
             # What was shown before keeps its place, so that a repeated search is not padded with weaker passages.
             best = excerpts.within(ranked, min(tokens, self._page_tokens()))
             new, seen = [e for e in best if e.id not in self._shown], [e.id for e in best if e.id in self._shown]
-            return self._show(new, f"(shown before: {', '.join(seen)})" if seen else "" if new else "Nothing found.")
+            return self._show(
+                new, f"(in another result: {', '.join(seen)})" if seen else "" if new else "Nothing found."
+            )
 
     def forget_shown(self) -> None:
         """For a fresh session, which has seen nothing."""

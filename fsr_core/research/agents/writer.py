@@ -137,17 +137,17 @@ class AgentWriter:
             evidence,
             ("passages", excerpts.show(self._workspace, excerpts.within(named, tokens // 5))),
             briefings.sources_cited(self._workspace, evidence[1], tokens // 12) if section.role == "body" else ("", ""),
-            briefings.open_points(self._workspace, tokens // 20, self._folders(section)),
+            briefings.open_points(
+                self._workspace,
+                tokens // 20,
+                knowledge.notes_for(self._workspace, section) if section.role == "body" else None,
+            ),
             (
                 "current_text",
                 briefings.texts({section.id: assignment.current}, tokens // 4) if assignment.current else "",
             ),
             ("your_task", "\n".join(filter(None, task))),
         )
-
-    def _folders(self, section: Section) -> set[str] | None:
-        notes = knowledge.notes_for(self._workspace, section)
-        return {knowledge.short_name(note).rpartition("/")[0] for note in notes} if section.role == "body" else None
 
     def _evidence(self, assignment: Assignment, reading: Reading, tokens: int) -> tuple[str, str]:
         section, workspace = assignment.section, self._workspace
