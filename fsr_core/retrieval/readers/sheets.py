@@ -18,18 +18,19 @@ from fsr_core.retrieval.readers.blocks import Content, Part
 from fsr_core.retrieval.readers.cells import Cell, is_amount, spelled_number
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE, ENCRYPTED
 from fsr_core.retrieval.readers.grids import GridRow, grid_row, sheet_blocks
-from fsr_core.retrieval.readers.sheet_xml import check_extent, percentage_cells
+from fsr_core.retrieval.readers.sheet_formats import DAMAGED, check_extent, xls_percentages, xlsx_percentages
 
 
 def read_workbook(data: bytes) -> Content:
     parts, unread = [], []
     try:
-        percentages = {}
-        if data.startswith(b"PK"):
+        if zipped := data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as package:
                 check_extent(package)
-                percentages = percentage_cells(package)
+                percentages = xlsx_percentages(package)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            if not zipped:  # after calamine, which tells an encrypted file from a damaged one
+                percentages = xls_percentages(data)
             for about in workbook.sheets_metadata:
                 if about.visible != SheetVisibleEnum.Visible:
                     unread.append(f"sheet {about.name} (hidden)")
@@ -40,14 +41,14 @@ def read_workbook(data: bytes) -> Content:
     except PasswordError as error:
         raise UnreadableError(ENCRYPTED) from error
     except (CalamineError, *DAMAGED_PACKAGE) as error:
-        raise UnreadableError("the Excel file is damaged") from error
+        raise UnreadableError(DAMAGED) from error
     return Content(parts, unread=tuple(unread))
 
 
 def _rows(sheet: CalamineSheet, percentages: list[tuple[int, int]]) -> list[GridRow]:
     values = sheet.to_python(skip_empty_area=False)
     for y, x in percentages:
-        if y < len(values) and x < len(values[y]) and isinstance(share := values[y][x], float):
+        if y < len(values) and x < len(values[y]) and isinstance(share := values[y][x], int | float):
             values[y][x] = spelled_number(share * 100) + "%"
     rows = [grid_row(n, [_shown(value) for value in row]) for n, row in enumerate(values, 1)]
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():

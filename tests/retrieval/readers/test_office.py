@@ -2,6 +2,8 @@ import io
 
 import docx
 import pptx
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
@@ -51,3 +53,18 @@ def test_slides_give_their_tables_charts_and_notes_with_the_slide_number():
     assert (table.where, Table.parse(table.text)) == ("slide 1", Table(("Sales",), CELLS[0], (CELLS[1],)))
     assert (chart.where, Table.parse(chart.text).rows) == ("slide 2", (("Q1", "25%"), ("Q2", "")))
     assert (notes.heading, notes.text) == ("Margins", "Speaker's notes: Q2 is not in yet.")
+
+
+def test_a_word_row_that_starts_late_stays_under_its_header():
+    made = docx.Document()
+    table = made.add_table(3, 3)
+    rows = (("Region", "2023", "2024"), ("North", "900", "1,200"), ("", "", "700"))
+    for row, texts in zip(table.rows, rows, strict=True):
+        for cell, text in zip(row.cells, texts, strict=True):
+            cell.text = text
+    late = table.rows[2]._tr
+    for cell in late.tc_lst[:2]:
+        late.remove(cell)
+    late.get_or_add_trPr().append(OxmlElement("w:gridBefore", {qn("w:val"): "2"}))
+    [passage] = read(saved(made), "a.docx").passages
+    assert Table.parse(passage.text) == Table((), rows[0], rows[1:])

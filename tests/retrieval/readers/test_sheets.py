@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 import xlsxwriter
+import xlwt
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import read
@@ -95,3 +96,17 @@ def test_tables_below_and_beside_each_other_keep_their_own_headers():
 def test_one_cell_in_a_far_corner_is_refused_before_it_fills_the_memory():
     with pytest.raises(UnreadableError, match="cells, and the limit is"):
         read(workbook(lambda _, sheet: [sheet.write("A1", 1), sheet.write("XFD1048576", 2)]), "a.xlsx")
+
+
+def test_an_xls_percentage_comes_as_excel_shows_it():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Margins")
+    rows = [("Share", 0.417, "0.0%"), ("All", 1, "0%"), ("Typed", 12, '0"%"'), ("Ratio", 0.5, "0.00")]
+    sheet.write(1, 1, "Item")
+    sheet.write(1, 2, "Value")
+    for y, (label, value, code) in enumerate(rows, 2):
+        sheet.write(y, 1, label)
+        sheet.write(y, 2, value, xlwt.easyxf(num_format_str=code))
+    book.save(file := io.BytesIO())
+    [passage] = read(file.getvalue(), "a.xls").passages
+    assert [row[1] for row in Table.parse(passage.text).rows] == ["41.7%", "100%", "12", "0.5"]
