@@ -104,14 +104,19 @@ def _periods(text: str) -> set[tuple[str, int]]:
     return {(period.facet, period.value) for period in scan_periods(text)[0]}
 
 
+def _is_contents(table: Table) -> bool:
+    said = table.header[-1].lower() == "page" or "contents" in " ".join(table.lead).lower()
+    paged = all(re.fullmatch(r"(?:Page )?\d{0,3}", row[-1]) for row in table.rows)
+    return paged and (said or (not any(table.header) and len(table.rows) > 3))
+
+
 def _is_total(row: Row) -> bool:
     return row[0].lower().startswith(("total", "合计", "总计"))
 
 
 def _rows(evidence: Evidence, table: Table) -> Iterator[Excerpt]:
     group = None
-    # Rows that end in a page number under no header are a table of contents.
-    if not any(table.header) and all(re.fullmatch(r"\d{0,3}", row[-1]) for row in table.rows) and len(table.rows) > 3:
+    if _is_contents(table):
         return
     for position, row in enumerate(table.rows):
         excerpt = Excerpt(evidence, position, " ".join(filter(None, row)), row, group)

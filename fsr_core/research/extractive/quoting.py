@@ -104,7 +104,11 @@ def _literal(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _title(source: Source) -> str:
     title = _shortened(document_of(source), _DATED_TITLE_WORDS if month_of(source) else _TITLE_WORDS)
-    publisher = "" if source.publisher in title else _uncited(_shortened(source.publisher, 3), "{}")
+    publisher = (
+        ""
+        if source.publisher.lower().partition(" ")[0] in title.lower()
+        else _uncited(_shortened(source.publisher, 3), "{}")
+    )
     return " · ".join(filter(None, [_uncited(title, "**{}**"), publisher, source.published]))
 
 

@@ -71,7 +71,7 @@ def find(run: Run, text: str, words: int, leads: Sequence[str] = (), noted: Sequ
     scores += signs.by_words(excerpts, wording, candidates) + signs.by_kind(excerpts, question)
 
     covered, close = max(map(wording.covered, passages)), float((vectors @ bare).max())
-    answers = bool(noted) or _is_answer(run, question, covered, close if embedder else None)
+    answers = bool(noted) or _is_answer(run, question, passages, covered, close if embedder else None)
     found = Found(question, candidates.names, excerpts, scores, vectors, answers)
     found = found.only(lambda excerpt: excerpt.evidence.id in ids or not ids)
     # Where every sign is faint the best excerpt may score below zero, and it is still the best.
@@ -80,9 +80,10 @@ def find(run: Run, text: str, words: int, leads: Sequence[str] = (), noted: Sequ
     return replace(found, scores=found.scores * _FOLLOW_UP) if question.follows else _with_series(found)
 
 
-def _is_answer(run: Run, question: Question, covered: float, close: float | None) -> bool:
+def _is_answer(run: Run, question: Question, passages: Sequence[Evidence], covered: float, close: float | None) -> bool:
     """`covered` is the most of the question's words in one passage, and `close` the nearest excerpt's meaning."""
-    known = [bool(run.workspace.index.passages(name, 1)) for name in proper_names(question.text)]
+    seen, names = " ".join(item.text for item in passages), proper_names(question.text)
+    known = [name in seen or bool(run.workspace.index.passages(name, 1)) for name in names]
     if not all(known) and not (any(known) and max(covered, close or 0) >= 0.6):
         return False
     if close is None:

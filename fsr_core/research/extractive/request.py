@@ -117,4 +117,4 @@ def _for_each_name(question: str) -> list[str]:
     # "Acme and Globex" that is all there is to compare, or that "between" leads, makes no sense for one of them.
     if before.endswith("between ") or not keywords(before + after):
         return [question]
-    return [f"{before}{name}{after}" for name in names]
+    return [f"{before}{name}{after}".removeprefix("Compare ") for name in names]

@@ -19,24 +19,27 @@ def document_of(source: Source) -> str:
 
 
 @lru_cache(maxsize=4096)
-def months_of(text: str) -> tuple[int, int] | None:
-    """The first and last month, counted from year 0, in which the periods that a text names end."""
+def _years_and_months(text: str) -> tuple[list[int], list[int]]:
+    """Those that a text names, in its order. A quarter stands for its last month."""
     periods = scan_periods(text)[0]
-    years = [period.value for period in periods if period.facet == "year"]
     months = [p.value * (3 if p.facet == "quarter" else 1) for p in periods if p.facet in ("month", "quarter")]
-    if not years:
-        return None
-    return min(years) * 12 + min(months, default=1), max(years) * 12 + max(months, default=12)
+    return [period.value for period in periods if period.facet == "year"], months
 
 
 def month_of(source: Source) -> int:
-    """When the period ends that its title names. 0 for a source that is not about a period."""
-    return (months_of(source.title) or (0, 0))[1]
+    """When the period ends that its title names last, in months from year 0. 0 when it names none."""
+    years, months = _years_and_months(source.title)
+    return years[-1] * 12 + (months or [12])[-1] if years else 0
+
+
+def _asked_span(question: str) -> tuple[int, int] | None:
+    years, months = _years_and_months(question)
+    return (min(years) * 12 + min(months, default=1), max(years) * 12 + max(months, default=12)) if years else None
 
 
 def timeliness(question: str, sources: Sequence[Source]) -> list[float]:
     """From 1 for a source on the period that is asked about down to 0. A fiscal quarter may be months off."""
-    months, wanted = [month_of(source) for source in sources], months_of(question)
+    months, wanted = [month_of(source) for source in sources], _asked_span(question)
     if not wanted and _LATEST.search(question):
         wanted = (max(months, default=0),) * 2
     if not wanted or (OVER_TIME.search(question) and wanted[1] - wanted[0] < 12):

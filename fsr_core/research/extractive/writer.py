@@ -1,5 +1,6 @@
 """The writer that needs no language model: it quotes the most telling sentences and rows."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -42,9 +43,8 @@ class ExtractiveWriter:
         sections = [replace(section, words=words) for section in self._questions()]
         chosen = choose(self._demands(sections), words)
         if not self._run.settings.headings:
-            sections = [
-                part for section, own in zip(sections, chosen, strict=True) for part in self._by_theme(section, own)
-            ]
+            asked, alone = zip(sections, chosen, strict=True), len(sections) == 1
+            sections = [part for section, own in asked for part in self._by_theme(section, own, alone=alone)]
             chosen = choose(self._demands(sections), words)
         sizes = {
             section: max(count_words(digest(own)), _SHORTEST_SECTION)
@@ -75,10 +75,13 @@ class ExtractiveWriter:
         titles = self._run.settings.headings or noted or split_request(workspace.topic)
         return [Section(title, title, evidence=noted.get(title, ())) for title in titles]
 
-    def _by_theme(self, section: Section, chosen: Sequence[Excerpt]) -> Iterator[Section]:
-        for theme in find_themes(self._evidence(section), chosen):
-            narrowed = f"{section.question}{NARROWED}{theme}"
-            yield replace(section, title=theme[0].upper() + theme[1:], question=narrowed) if theme else section
+    def _by_theme(self, section: Section, chosen: Sequence[Excerpt], *, alone: bool) -> Iterator[Section]:
+        """Beside other questions' sections, a theme's heading also says whom it is about."""
+        found = self._evidence(section)
+        names = [] if alone else [word for word in re.findall(r"\w+", section.title) if word.lower() in found.names]
+        for theme in find_themes(found, chosen):
+            title = ": ".join(filter(None, [" ".join(names), theme[:1].upper() + theme[1:]]))
+            yield replace(section, title=title, question=f"{section.question}{NARROWED}{theme}") if theme else section
 
     def _body(self, assignment: Assignment) -> str:
         """Sections are written side by side, so the first to come shares the passages out among all that are due."""

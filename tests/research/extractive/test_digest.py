@@ -1,5 +1,7 @@
 """The extractive builder and writer, through the real pipeline."""
 
+import re
+
 import pytest
 
 from fsr_core.citations.gate import Gate
@@ -101,6 +103,24 @@ def test_a_question_about_change_gets_each_period_in_order_from_that_company_onl
     assert body(workspace).count("depends on the season") <= 1
 
 
+def test_the_latest_period_goes_first_whenever_the_others_were_filed(tmp_path):
+    ends = ["December 31, 2022", "September 30, 2023"]
+    reports = {f"{n}.md": quarterly_report("Acme, filed 10/24/2023,", end, 4100 + n) for n, end in enumerate(ends)}
+    text = body(researched(tmp_path, "What was Acme's revenue in the latest quarter?", reports))
+    assert "4,101" in text.partition("4,100")[0]
+
+
+def test_companies_that_are_compared_each_get_their_own_figures(tmp_path):
+    documents = {
+        f"{company}{year}.md": quarterly_report(company, f"June 30, {year}", base + year)
+        for company, base in (("Acme", 1000), ("Globex", 5000))
+        for year in (2022, 2023)
+    }
+    texts = sections(researched(tmp_path, "Compare Acme and Globex revenue over time", documents))
+    assert re.findall(r"\d,\d+", texts["Acme: Total net sales"]) == ["3,022", "3,023"]
+    assert re.findall(r"\d,\d+", texts["Globex: Total net sales"]) == ["7,022", "7,023"]
+
+
 def test_the_same_words_with_another_figure_or_period_are_no_repeat(tmp_path, either_ranking):
     said = ["12% in 2022", "12% in 2023", "15% in 2023", "15% in 2023"]
     documents = {f"{n}.md": f"# Bulletin {'ABCD'[n]}\n\nTea exports rose {text}.\n" for n, text in enumerate(said)}
@@ -156,7 +176,7 @@ def test_unchanged_evidence_leaves_the_text_as_it_is(tmp_path):
 def test_a_long_answer_is_divided_by_theme_and_kept_within_its_length(tmp_path):
     towns = "Kericho Nandi Meru Embu Nyeri Kisii Bomet Thika Limuru Kakamega Vihiga Muranga".split()  # noqa: SIM905
     themes = {
-        "Auction prices": "Tea from {} sold for {} shillings at the weekly auction, where brokers taste every lot first.",
+        "Auction prices": "Tea from {} sold for {} shillings at the weekly auction, where brokers taste it first.",
         "Factory power": "The tea factory in {} burns {} tonnes of firewood, since current from the grid often fails.",
     }
     documents = {
@@ -175,7 +195,7 @@ def test_a_long_answer_is_divided_by_theme_and_kept_within_its_length(tmp_path):
 
 
 def test_a_chinese_topic_gets_a_chinese_digest(tmp_path, either_ranking):
-    text = "# 茶叶报告\n\n## 出口\n\n2023年茶叶出口增长12%。其中绿茶占八成。\n\n## 风险\n\n干旱是茶叶生产面临的最大风险。\n"
+    text = "# 报告\n## 出口\n2023年茶叶出口增长12%。其中绿茶占八成。\n## 风险\n干旱是茶叶生产的最大风险。\n"
     workspace = researched(tmp_path, "茶叶出口如何变化？茶叶生产有哪些风险？", {"茶.md": text})
     assert_sound(workspace)
     exports, risks = sections(workspace).values()
