@@ -25,8 +25,8 @@ def experiments() -> None:
     if not own:
         empty("No experiment yet", f"Under “{NEW}”, a scaling sweep shows what each further round of research buys.")
     with st.container(key="rows"):
-        for workspace in own:
-            name, title = workspace.root.name, workspace.manifest.title[:200]
+        for name, workspace in own.items():
+            title = workspace.manifest.title[:200]
             with st.container(key=f"row-{name}", horizontal=True, vertical_alignment="center", wrap=False):
                 with st.container(gap=None):
                     st.page_link("pages/lab.py", label=plain(title), query_params={"experiment": name}, width="stretch")
@@ -72,8 +72,8 @@ with st.container(key="shelf"), lab_figures.attempt():
     if name := st.query_params.get("experiment"):
         st.page_link("pages/lab.py", label="Lab", icon=":material/arrow_back:")
         # Looked up among the viewer's own, so that no address leads to another's.
-        if found := next((one for one in experiments_of(who.name) if one.root.name == name), None):
-            show_experiment(Experiment(found.root))
+        if found := experiments_of(who.name).get(name):
+            show_experiment(Experiment(found.root.parent))
         else:
             empty("This experiment cannot be opened", "It may have been deleted, or be someone else's.")
     else:

@@ -59,8 +59,8 @@ def measured(workspace: Workspace, report: Report) -> Measures:
         "cited_sources": len({id.partition(".")[0] for id in cited_ids(text)}),
         "citations": len(cited_ids(text)),
         "words": count_words(text),
-        "tokens": spent.input + spent.output,
-        "cost": spent.cost,
+        "tokens": spent.input + spent.output or None,
+        "cost": spent.cost if spent.calls else None,
         "seconds": seconds_spent(workspace) or None,
     }
     return {name: value for name, value in measures.items() if value is not None}

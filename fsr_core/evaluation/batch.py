@@ -55,6 +55,8 @@ def create_comparison(
     """It holds copies of the two researches, so that its scores stay those of the texts that it shows."""
     for workspace in pair:
         compose(workspace)
+        if root.expanduser().resolve().is_relative_to(workspace.root):
+            raise FsrError(f"{root} is inside one of the two researches. Name another folder.")
     experiment = Experiment.create(
         root, Plan(kind="comparison", arms=("A", "B"), judge=judge, tasks=(task,)), caps, keys
     )
@@ -80,8 +82,8 @@ class _Batch:
                     raise FsrError(f"{SAME_FAULT} tasks in a row failed alike, so the rest wait. {faults[-1]}")
         finally:
             outputs.write_outputs(self._experiment)
-        if faults := list(filter(None, faults)):
-            raise FsrError(f"{len(faults)} of {len(tasks)} tasks failed; resume to try them again. {faults[0]}")
+        if count := sum(map(bool, faults)):
+            raise FsrError(f"{count} of {len(tasks)} tasks failed. Resume to try them again.")
         return "The experiment is finished."
 
     def _do(self, task: Task, place: str) -> str:
@@ -96,7 +98,7 @@ class _Batch:
                 result = result.model_copy(update={"measures": self._measures(task, arm)})
             except FsrError as error:
                 result, fault = result.model_copy(update={"error": str(error)}), fault or str(error)
-                self._run.workspace.notice(f"Task {task.id} failed: {error}")
+                self._run.workspace.notice(f"Task {task.id} failed.")
             self._results[task.key, arm] = result
             self._experiment.journal.add(result)
             # A later point would take the builder past this one's snapshot.

@@ -1,7 +1,7 @@
 """An experiment: tasks, each researched in one or more ways (its arms), with one cap over all of it.
 
-Its folder is a workspace too, whose settings every task starts from. That gives it a run lock, a stop flag,
-a status and one record of spending.
+Its `batch/` is a workspace, whose settings every task starts from. That gives the experiment a run lock,
+a stop flag, a status and one record of spending.
 """
 
 import shutil
@@ -16,10 +16,11 @@ from fsr_core.backbones.connect import open_backbone
 from fsr_core.errors import BusyError, FsrError
 from fsr_core.evaluation.tasks import Task
 from fsr_core.research.run import open_backbones
+from fsr_core.retrieval import documents
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings, describe_invalid, home
 from fsr_core.workspace.files import fingerprint, naming, read_text, slug, write_atomically
 from fsr_core.workspace.journal import Record
-from fsr_core.workspace.workspace import Workspace
+from fsr_core.workspace.workspace import MANIFEST, Workspace
 
 Kind = Literal["sweep", "ablation", "comparison", "drb", "deepconsult", "browsecomp"]
 KINDS: dict[Kind, str] = {
@@ -32,6 +33,7 @@ KINDS: dict[Kind, str] = {
 }
 FULL = "full"
 PLAN = "experiment.json"
+_BATCH = "batch"
 
 
 class Plan(BaseModel):
@@ -64,40 +66,52 @@ class Experiment:
             self.plan = Plan.model_validate_json(read_text(path))
         except ValidationError as error:
             raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
-        self.workspace = Workspace(root)
-        self.root = self.workspace.root
+        self.workspace = Workspace(root / _BATCH)
+        self.root = self.workspace.root.parent
         self.journal = self.workspace.journal("results", Result)
 
     @classmethod
     def create(cls, root: Path, plan: Plan, settings: Settings, credentials: Credentials) -> Self:
         """Everything is checked before anything is written or paid for."""
-        if (root.expanduser() / PLAN).exists():
+        root = root.expanduser()
+        if (root / PLAN).exists():
             raise FsrError(
                 f"{root} already holds an experiment. Carry on with `fsr eval resume`, or name a new folder."
             )
+        if root.exists() and any(root.glob("[!.]*")):
+            raise FsrError(f"{root} holds something else. Name an empty or new folder.")
         if not (settings.web or settings.seed_urls or plan.documents):
             raise FsrError("With the web off there is nothing to read. Attach documents or turn the web on.")
         open_backbones(settings, credentials)
-        _check_judge(plan.judge, credentials)
+        _check_judge(plan.judge, plan, credentials)
         first, more = " ".join(plan.tasks[0].question.split()), len(plan.tasks) - 1
         subject = f"{first[:70]}{'…' * (len(first) > 70)} and {more} more" if more else first
-        workspace = Workspace.create(root, f"{KINDS[plan.kind]}: {subject}", settings)
-        write_atomically(workspace.root / PLAN, plan.model_dump_json(indent=1))
+        Workspace.create(root / _BATCH, f"{KINDS[plan.kind]}: {subject}", settings)
+        write_atomically(root / PLAN, plan.model_dump_json(indent=1))
         return cls(root)
 
     def change(self, credentials: Credentials, *, judge: str | None = None, **caps: Any) -> None:
         """New caps, or a judge, who scores the reports that exist. Other settings would make the arms unlike."""
-        _check_judge(judge, credentials)
+        _check_judge(judge, self.plan, credentials)
         self.workspace.change(name=None, **caps)
         if judge:
             self.plan = self.plan.model_copy(update={"judge": judge})
             write_atomically(self.root / PLAN, self.plan.model_dump_json(indent=1))
 
     def delete(self) -> None:
+        """For good, with its uploads and what the caches hold of it."""
         if self.workspace.is_running():
             raise BusyError("This experiment is running. Stop it first.")
+        for manifest in self.root.glob(f"tasks/*/*/{MANIFEST}"):
+            workspace = Workspace(manifest.parent)
+            workspace.index.drop()
+            for sha256 in {source.original_sha256 for source in workspace.sources.all() if source.filename}:
+                documents.forget(sha256)
         with naming(self.root, "delete"):
             shutil.rmtree(self.root)
+            for path in self.plan.documents:
+                if path.is_relative_to(home() / "uploads"):
+                    path.unlink(missing_ok=True)
 
     def folder(self, task: Task, arm: str) -> Path:
         return self.root / "tasks" / task.key / (f"rounds-{slug(arm)}" if arm.isdecimal() else slug(arm))
@@ -119,21 +133,23 @@ def new_folder(owner: str, kind: Kind) -> Path:
     return _shelf(owner) / f"{kind}-{uuid.uuid4().hex[:8]}"
 
 
-def experiments_of(owner: str) -> list[Workspace]:
-    """Newest first, and without their plans, which may hold a hundred reference reports."""
+def experiments_of(owner: str) -> dict[str, Workspace]:
+    """Each one's batch by its name, newest first, and without its plan, which may hold a hundred reference reports."""
     found = []
     for plan in _shelf(owner).glob(f"*/{PLAN}"):
         with suppress(FsrError):  # a damaged one must not hide the others
-            found.append(Workspace(plan.parent))
-    return sorted(found, key=lambda workspace: workspace.manifest.created, reverse=True)
+            found.append((plan.parent.name, Workspace(plan.parent / _BATCH)))
+    return dict(sorted(found, key=lambda named: named[1].manifest.created, reverse=True))
 
 
 def _shelf(owner: str) -> Path:
     return home() / "lab" / fingerprint(owner)
 
 
-def _check_judge(judge: str | None, credentials: Credentials) -> None:
+def _check_judge(judge: str | None, plan: Plan, credentials: Credentials) -> None:
     if judge == EXTRACTIVE:
         raise FsrError("The judge must be a language model.")
+    if judge and plan.kind == "browsecomp" and (unknown := [task for task in plan.tasks if not task.answer]):
+        raise FsrError(f"Task {unknown[0].id} has no `answer` for the judge to compare ours with.")
     if judge:
         open_backbone(Settings.of(writer=judge).writer, credentials)

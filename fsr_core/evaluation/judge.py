@@ -1,14 +1,12 @@
 """A model as the judge. Every answer is kept, so none is paid for twice."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from statistics import fmean
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from fsr_core.backbones.connect import open_backbone
-from fsr_core.backbones.messages import Usage
 from fsr_core.backbones.model import Model
 from fsr_core.citations.report import Report
 from fsr_core.errors import FsrError
@@ -20,11 +18,11 @@ from fsr_core.react.loop import run_session
 from fsr_core.react.tools import Finished
 from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
+from fsr_core.research.metering import MeteredModel
 from fsr_core.research.run import Run
 from fsr_core.settings import Credentials, describe_invalid
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.journal import Record
-from fsr_core.workspace.records import Spend
 from fsr_core.workspace.workspace import Workspace
 
 TRIALS_AN_ORDER = 3
@@ -94,11 +92,8 @@ Form = TypeVar("Form", bound=_Form)
 
 class Judge:
     def __init__(self, batch: Run, spec: str, credentials: Credentials) -> None:
-        def record(usage: Usage) -> None:
-            batch.workspace.spending.add(Spend(role="helper", model=spec, round=0, **asdict(usage)))
-
         self._batch, self._spec = batch, spec
-        self._model = Model(open_backbone(spec, credentials), batch.budget, record, batch.checkpoint)
+        self._backbone = open_backbone(spec, credentials)
         self._journal = batch.workspace.journal("rulings", Ruling)
         self._replies = {ruling.key: ruling.reply for ruling in self._journal.read()}
 
@@ -135,12 +130,16 @@ class Judge:
         def check(source: str) -> list[bool]:
             cited = {evidence.number for passages in by_source[source].values() for evidence in passages}
             page = sorted(workspace.sources.passages(source), key=lambda one: min(abs(one.number - n) for n in cited))
-            shown = excerpts.show(workspace, excerpts.within(page, min(self._model.room // 2, LONGEST_PAGE)))
+            shown = excerpts.show(workspace, excerpts.within(page, min(self._model().room // 2, LONGEST_PAGE)))
             question = blocks(("page", shown), ("statements", _numbered(list(by_source[source]))))
             return [one.supported for one in self._ask("fact", _Checks, question, len(by_source[source])).checks]
 
         checks = [one for page in self._batch.in_parallel(check, list(by_source)) for one in page]
         return {"judged": len(checks), "supported": sum(checks)}
+
+    def _model(self) -> Model:
+        batch = self._batch
+        return MeteredModel(self._backbone, batch.budget, batch.checkpoint, batch.workspace, "helper", 0)
 
     def _ask(self, name: str, form: type[Form], question: str, items: int = 0, *, trial: int = 0) -> Form:
         """An answer that is incomplete is asked for again, and is never made up for with a default."""
@@ -156,7 +155,7 @@ class Judge:
 
         key = fingerprint(self._spec, prompt(name), question, str(trial))
         if key not in self._replies:
-            ending = run_session(self._model, prompt(name), question, (), on_text=on_text, max_turns=3)
+            ending = run_session(self._model(), prompt(name), question, (), on_text=on_text, max_turns=3)
             if ending.name != "finished":
                 why = "the texts do not fit its window" if ending.name == "full" else ending.name.replace("_", " ")
                 raise FsrError(f"The judge {self._spec} gave no usable answer ({why}). Try another judge.")

@@ -1,4 +1,4 @@
-"""The files that an experiment leaves: every result, a sweep's charts, and answers as a benchmark's scripts take them."""
+"""What an experiment leaves: every result, a sweep's charts, and answers as a benchmark's scripts take them."""
 
 import csv
 import io

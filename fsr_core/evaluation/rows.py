@@ -65,7 +65,8 @@ class GivenFile:
 
     def _records(self, text: str, first_line: str) -> Iterator[tuple[int, dict[str, str]]]:
         csv.field_size_limit(_LARGEST_CELL)
-        reader = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=first_line.count), strict=True)
+        delimiter = max(",;\t", key=first_line.count)
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
         header: list[str] = []
         line = 1
         try:

@@ -25,7 +25,7 @@ MEASURES = {
     "recall": Measure("Fact recall", 3, is_quality=True),
     "race": Measure("RACE", 3, is_quality=True),
     "correct": Measure("Correct answers", 3, is_quality=True),
-    "quality": Measure("Judge's mark, of 10", 2, is_quality=True),
+    "quality": Measure("Judge's mark (0–10)", 2, is_quality=True),
     "race_comprehensiveness": Measure("RACE: comprehensiveness", 3),
     "race_insight": Measure("RACE: insight", 3),
     "race_instruction_following": Measure("RACE: instruction following", 3),
@@ -133,7 +133,8 @@ def _while_rounds_grow(pooled: dict[str, Measures]) -> dict[str, Measures]:
 def _curves(pooled: dict[str, Measures]) -> dict[str, Curve]:
     shared = [name for name in MEASURES if all(name in column for column in pooled.values())]
     quality = [name for name in shared if MEASURES[name].is_quality][:1]
-    names = [*quality, "sources", "citations", "cost" if "cost" in shared else "tokens"]
+    cost = [name for name in ("cost", "tokens", "seconds") if name in shared][:1]
+    names = [*quality, "sources", "citations", *cost]
     rounds = tuple(map(int, pooled))
     return {name: Curve(MEASURES[name], rounds, tuple(column[name] for column in pooled.values())) for name in names}
 
@@ -144,8 +145,10 @@ def _reading(curves: dict[str, Curve], plan: Plan, last: list[Result]) -> list[s
         remarks.append("Quality was not measured: that takes gold facts or a judge.")
     elif len(curve.rounds) > 1:
         label, knee = curve.measure.label, scores.knee(curve.rounds, curve.values)
+        first, last_value = (curve.measure.text(curve.values[n]) for n in (0, -1))
+        remarks.append(f"{label} goes from {first} to {last_value}.")
         if (r := scores.correlation(curve.rounds, curve.values)) is not None:
-            remarks.append(f"{label} against rounds: r = {r:.2f}, over {len(curve.rounds)} points.")
+            remarks.append(f"Its correlation with rounds is {r:.2f}, over {len(curve.rounds)} points.")
         if knee == curve.rounds[0]:
             remarks.append(f"Nothing was gained beyond {arm_name(plan, str(knee))}.")
         elif knee == curve.rounds[-1]:

@@ -76,6 +76,12 @@ class Task(Asked):
 
     @model_validator(mode="before")
     @classmethod
+    def _without_nulls(cls, row: Any) -> Any:
+        """A table saved as JSON has null for an empty cell."""
+        return {name: value for name, value in row.items() if value is not None} if isinstance(row, dict) else row
+
+    @model_validator(mode="before")
+    @classmethod
     def _deciphered(cls, row: Any) -> Any:
         """BrowseComp ships its problems and answers enciphered with each row's `canary`."""
         if not isinstance(row, dict) or not isinstance(row.get("canary"), str):
@@ -129,6 +135,8 @@ def read_tasks(
     tasks = [task for id, task in by_id.items() if not ids or id in ids][:limit]
     if references:
         tasks = _joined(tasks, references, _Reference, lambda row: {"reference": row.article})
+    if criteria and not all(task.reference for task in tasks):
+        raise FsrError("RACE scores a report against a reference report. Give those as well as the criteria.")
     if criteria:
         tasks = _joined(tasks, criteria, _Criteria, lambda row: {"rubric": Rubric(**row.model_dump())})
     return tasks

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from fsr_core.backbones.messages import Usage
 from fsr_core.research import building, knowledge, length, pipeline
 from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.engines import Builder
 from fsr_core.research.extractive.builder import ExtractiveBuilder
+from fsr_core.research.metering import count_lost_calls
 from fsr_core.research.run import Run
 from fsr_core.research.writing import Desk
 from fsr_core.settings import EXTRACTIVE, Credentials
@@ -46,6 +48,10 @@ class Trial(Run):
         workspace.spending = _SharedSpending(workspace.spending, batch.workspace.spending)
         super().__init__(workspace, credentials)
         self.budget, self._batch = batch.budget, batch
+        booked = len(workspace.spending.read())
+        count_lost_calls(workspace)
+        for call in workspace.spending.read()[booked:]:
+            self.budget.spend(Usage(call.input, call.cached, call.output, call.cost))
 
     def checkpoint(self) -> None:
         self._batch.checkpoint()
@@ -89,14 +95,12 @@ def snapshot(workspace: Workspace, folder: Path) -> None:
     partial = folder.with_name(f".{folder.name}.partial")
     with naming(folder, "write"):
         shutil.rmtree(partial, ignore_errors=True)
-        shutil.copytree(
-            workspace.root, partial, symlinks=True, ignore=shutil.ignore_patterns("*.lock", "*.tmp", "stop")
-        )
+        shutil.copytree(workspace.root, partial, symlinks=True, ignore=shutil.ignore_patterns("*.lock", ".*.tmp"))
         partial.rename(folder)
 
 
 def write(run: Run) -> None:
-    """The pipeline's writing, except that no digest's outline stands in at the cap: it would be scored as the model's."""
+    """As the pipeline does, but no digest's outline stands in at the cap: it would be scored as the model's."""
     report = run.workspace.report()
     desk = Desk(run, report)
     if desk.outline() and desk.cap:

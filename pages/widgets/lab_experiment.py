@@ -24,7 +24,7 @@ MOST_FAILURES = 20
 def show_experiment(experiment: Experiment) -> None:
     _standing(experiment)
     summary = summarise(experiment)
-    show([h.p[remark] for remark in summary.remarks])
+    show(h.p[" ".join(summary.remarks)])
     lab_figures.charts(list(summary.curves.values()))
     if summary.columns:
         lab_figures.grid(table(summary.columns))
@@ -53,7 +53,7 @@ def _standing(experiment: Experiment) -> None:
         text = f"{doing}. You can close this tab." if running else without_paths(now.message)
         title, settings = workspace.manifest.title, workspace.settings
         backbones = "" if experiment.plan.kind == "comparison" else ", ".join({settings.builder: 0, settings.writer: 0})
-        line = h.span(".muted")[facts(text, backbones, spent.calls and spent)]
+        line = h.span(".muted")[facts(text.removesuffix("."), backbones, spent.calls and spent)]
         show(h.h1(".research", title=title)[title], h.div(role="status")[badge(*STATES[now.state]), line])
 
     with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):

@@ -25,7 +25,7 @@ PURPOSES: dict[Kind, str] = {
     "sweep": "One research, with a report after each of the round counts that you choose.",
     "ablation": "The full method beside versions that each lack one of its parts.",
     "drb": "Upload its query.jsonl. RACE also takes its criteria and reference reports; FACT takes only a judge.",
-    "deepconsult": "Upload its questions. With a baseline_answer column or reference reports, a judge compares the two.",
+    "deepconsult": "Upload its questions. A judge compares ours with a baseline_answer column, or reference reports.",
     "browsecomp": "Upload questions with their true answers, as BrowseComp has them. Each gets a short, cited answer.",
 }
 
@@ -92,7 +92,7 @@ def _begin(kind: Kind, create: Callable[[Path], Experiment]) -> None:
 
 def _refuse_a_second() -> None:
     """Experiments do not wait in the queue, so this is what keeps one user from taking the whole server."""
-    if any(workspace.is_running() for workspace in experiments_of(viewer().name)):
+    if any(workspace.is_running() for workspace in experiments_of(viewer().name).values()):
         raise BusyError("One of your experiments is running. Wait for it, or stop it.")
 
 

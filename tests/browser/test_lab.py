@@ -60,7 +60,7 @@ def test_a_sweep_goes_on_with_its_tab_closed_and_can_be_stopped_and_resumed(star
         expect(cells(tab, "Fact recall")).to_have_text(["0.333"])
         button(tab, "Resume").click()
         button(tab, "Carry on").click()
-        [workspace] = experiments_of(catalog.LOCAL_USER)
+        [workspace] = experiments_of(catalog.LOCAL_USER).values()
         wait_until(lambda: status(workspace).state == "done")
     expect(cells(tab, "Fact recall")).to_have_text(["0.333", "0.667"])
     expect(main(tab)).to_contain_text("The builder stopped by itself after round 2")

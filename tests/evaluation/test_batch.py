@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import threading
 
 import pytest
 from pytest import approx
@@ -44,6 +45,7 @@ def test_a_sweep_builds_once_reports_at_each_count_and_ends_where_the_builder_st
     assert summary.curves["recall"].rounds == (1, 2)
     assert summary.curves["recall"].values == approx((1 / 3, 2 / 3))
     assert "stopped by itself after round 2" in summary.remarks[-1]
+    assert summary.remarks[:2] == ("Fact recall goes from 0.333 to 0.667.", "More rounds were still paying at 2.")
     assert "450" not in report_of(arm(experiment, "1"))
     assert_valid_report(arm(experiment, "2"))
     # Each point bears its share of the builder's cost, and the experiment pays for it once.
@@ -120,6 +122,8 @@ def test_short_answers_are_cited_and_a_failed_task_neither_ends_the_batch_nor_fl
         experiment = create(there, "browsecomp", *tasks, judge=PRICED)
         with pytest.raises(FsrError, match="1 of 3 tasks failed"):
             run_experiment(experiment, there.credentials)
+        with pytest.raises(FsrError, match="Task 1 has no `answer`"):
+            create(there, "browsecomp", judge=PRICED)
     summary = summarise(experiment)
     assert summary.columns["Full method"]["correct"] == approx(1 / 3)
     assert summary.columns["Full method"]["words"] <= 80
@@ -137,16 +141,21 @@ def test_a_wrong_key_stops_the_batch_after_three_tasks():
     assert status(experiment.workspace).state == "failed"
 
 
-def test_stopping_the_experiment_stops_the_task_in_flight():
-    class Stopped(Judging):
+def test_a_stop_ends_the_task_in_flight_and_the_call_that_it_cut_off_goes_on_the_bill():
+    class Slow(Judging):
         def plan(self, conversation):
             experiment.workspace.stop_flag.touch()
+            stopped.wait(30)
             return super().plan(conversation)
 
-    with world(Stopped()) as there:
+    stopped = threading.Event()
+    with world(Slow()) as there:
         experiment = create(there, "drb")
         assert run_experiment(experiment, there.credentials).state == "stopped"
-    assert len(there.model.requests) == 1
+        experiment.change(there.credentials, max_cost=0.0001)
+        assert run_experiment(experiment, there.credentials).state == "cut_short"
+        stopped.set()
+    assert len(there.model.requests) == total(experiment.workspace.spending.read()).calls == 1
 
 
 def test_a_judge_that_skips_a_criterion_is_asked_again_and_gets_no_default():
@@ -156,12 +165,13 @@ def test_a_judge_that_skips_a_criterion_is_asked_again_and_gets_no_default():
 
     with world(Lazy()) as there:
         experiment = create(there, "drb", {"reference": "Tea.", "rubric": RUBRIC}, judge=PRICED)
-        with pytest.raises(FsrError, match="gave no usable answer"):
+        with pytest.raises(FsrError, match="1 of 1 tasks failed"):
             run_experiment(experiment, there.credentials)
     _, too_high, incomplete = (request.last[-1] for request in asked(there, "race"))
     assert "less than or equal to 10" in too_high
     assert "each of 1 to 2" in incomplete
     assert summarise(experiment).columns == {}
+    assert "gave no usable answer" in summarise(experiment).failures[0][1]
 
 
 def test_each_ablation_lacks_its_part_and_still_passes_the_gate():

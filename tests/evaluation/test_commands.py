@@ -27,11 +27,18 @@ def test_a_keyless_sweep_over_documents_is_judged_afterwards_and_compared(tmp_pa
     assert fsr_eval("sweep", TOPIC, "--at", "3,1", "--docs", tmp_path / "tea.html", "--out", out) == 0
     assert "Quality was not measured" in capsys.readouterr().out
 
-    with world(Judging()) as there:
+    class Steady(Judging):
+        def mark(self, conversation, tag):
+            return 7
+
+    with world(Steady()) as there:
         judge = ["--judge", "compatible:judge", "--base-url", there.model.url]
         assert fsr_eval("resume", out, *judge, "--max-tokens", 100) == 3
         assert fsr_eval("resume", out, *judge, "--max-tokens", 100_000) == 0
-    assert row(capsys.readouterr().out, "Judge's mark, of 10")[0] == "3.00"
+    assert row(capsys.readouterr().out, "Judge's mark (0–10)")[0] == "7.00"
+
+    assert "fsr eval resume" in fsr_eval("sweep", TOPIC, "--out", out)
+    assert "holds something else" in fsr_eval("sweep", TOPIC, "--out", tmp_path)
 
     [research] = out.glob("tasks/*/rounds-1")
     assert fsr_eval("compare", research, research, "--tasks", gold) == 0

@@ -24,6 +24,8 @@ def read(name, data, **options):
         ("t.jsonl", LINES),
         ("t.jsonl", LINES.replace("prompt", "query")),
         ("t.csv", TABLE),
+        ("t.csv", 'id, question\n, "Café, or tea?"\n, 茶叶\u2028出口'),
+        ("t.jsonl", LINES.replace('"id": 2', '"id": null, "answer": null')),
         ("T.CSV", ";\n Question ;Baseline Answer;\nCafé, or tea?;;\n;;\n茶叶\u2028出口;x;"),
         ("t.txt", "Café, or tea?\n茶叶\u2028出口"),
     ],
@@ -85,6 +87,8 @@ def test_references_and_criteria_are_matched_by_the_question_and_needed_only_for
     assert (task.id, task.reference, task.rubric.criterions["insight"][0].criterion) == (1, "Tea.", "Deep")
     with pytest.raises(FsrError, match=r"r\.jsonl has no row with the question of task 2"):
         read("t.jsonl", LINES, references=references, ids=["2"])
+    with pytest.raises(FsrError, match="against a reference report"):
+        read("t.jsonl", LINES, criteria=criteria, limit=1)
     with pytest.raises(FsrError, match="no task with the id 3"):
         read("t.jsonl", LINES, ids=["3"])
 
