@@ -144,7 +144,8 @@ def peak_memory(process: psutil.Process) -> int:
         return peak
 
 
-def throughput(folder: Path, count: int, workers: int, runs: int, variables: dict[str, str]) -> None:
+def throughput(folder: Path, workers: int, variables: dict[str, str]) -> None:
+    runs, count = queue.DEFAULT_RUNS, 2 * queue.DEFAULT_RUNS
     with postgres() as url, ExitStack() as stack:
         shared = environment(folder, **variables, FSR_DATABASE_URL=url, FSR_MAX_RUNS=str(runs))
         folder.mkdir()
@@ -177,4 +178,4 @@ if __name__ == "__main__":
         if options.only in (None, "at-once"):
             at_once(Path(scratch, "at-once"), options.researches, simulated)
         for number in (1, 2) if options.only in (None, "workers") else ():
-            throughput(Path(scratch, f"{number}"), options.researches, number, options.researches // 2, simulated)
+            throughput(Path(scratch, f"{number}"), number, simulated)

@@ -36,7 +36,9 @@ def start_again(entry: Entry) -> Entry:
 def import_zip(data: bytes, name: str, owner: str) -> Entry:
     from fsr_core.export.bundle import import_workspace
 
-    return catalog.register(import_workspace(data, catalog.new_folder(Path(name).stem)), owner=owner)
+    workspace = import_workspace(data, catalog.new_folder(Path(name).stem))
+    accounts.hold_to_cap(workspace)  # questions to the knowledge base spend too, and do not pass the queue
+    return catalog.register(workspace, owner=owner)
 
 
 def share(entry: Entry, addresses: str) -> Entry:

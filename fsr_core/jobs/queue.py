@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import uuid
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,7 +49,7 @@ class Worker:
 
         self._closed.set()
         if not self.in_flight:
-            self._watching.result()
+            wait([self._watching], WATCH_SECONDS)
             DBOS.destroy(destroy_registry=True)
         if self.in_flight:
             # An orderly exit would wait for the runs' threads, or end them as failed. Their files are whole at

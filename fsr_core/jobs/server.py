@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import signal
 import sys
 import threading
 import webbrowser
@@ -32,6 +33,8 @@ def serve(port: int | None = None) -> None:
     _opens_browser = sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
     sys.argv = ["streamlit", "run", str((installed if installed.is_dir() else root) / "app.py")]
     sys.argv += [] if port is None else [f"--server.port={port}"]
+    # The server passes Ctrl-C on when it has closed, and Streamlit would answer it with "Aborted!".
+    signal.signal(signal.SIGINT, lambda *_: sys.exit())
     runpy.run_module("streamlit", run_name="__main__")
 
 

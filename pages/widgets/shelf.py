@@ -5,6 +5,7 @@ import streamlit as st
 
 from fsr_core.jobs import housekeeping, queue
 from fsr_core.jobs.listing import Row
+from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
 from fsr_core.workspace.workspace import Workspace
@@ -55,8 +56,9 @@ def rename(row: Row) -> None:
 def start_again(row: Row) -> None:
     show(h.p[h.strong[row.summary.title]])
     with attempt():
-        cap = Workspace(row.entry.folder).settings.max_cost
-        cost = f" It may spend up to ${cap:.2f}." if row.summary.cost != 0 else ""
+        settings = Workspace(row.entry.folder).settings
+        free = settings.builder == settings.writer == EXTRACTIVE and not settings.helper
+        cost = "" if free else f" It may spend up to ${settings.max_cost:.2f}."
         show(h.p[f"A new research starts with the same topic, settings and documents. This one is kept.{cost}"])
         if st.button("Start", type="primary"):
             open_page(housekeeping.start_again(row.entry))

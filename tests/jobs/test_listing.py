@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from fsr_core.errors import BusyError
+from fsr_core.export import bundle
 from fsr_core.jobs import housekeeping, listing
 from fsr_core.settings import cache_folder, home
 from fsr_core.workspace import catalog
@@ -104,6 +105,15 @@ def test_deleting_takes_uploads_that_nothing_else_uses_and_never_the_users_own_f
     housekeeping.delete(elsewhere)
     assert (upload.exists(), own.exists(), (tmp_path / "out/research.json").exists()) == (False, True, True)
     assert summaries() == []
+
+
+def test_an_imported_research_is_its_importers_and_held_to_the_highest_cap(monkeypatch):
+    monkeypatch.setenv("FSR_MAX_COST", "2")
+    original = listed(owner="ann@example.org", readers=["cy@example.org"])
+    copy = housekeeping.import_zip(bundle.write(Workspace(original.folder)), "../tea.zip", "bob@example.org")
+    assert (copy.owner, copy.readers, copy.folder.parent) == ("bob@example.org", (), original.folder.parent)
+    assert catalog.find(original.id) == original
+    assert Workspace(copy.folder).settings.max_cost == 2
 
 
 def test_a_running_research_is_stopped_by_the_trash_and_not_deleted_under_its_run():
