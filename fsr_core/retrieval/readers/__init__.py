@@ -1,6 +1,7 @@
 """Any document's bytes into passages. Each format's library is imported when that format is first met."""
 
 import re
+import warnings
 from dataclasses import replace
 from pathlib import PureWindowsPath
 from unicodedata import normalize
@@ -11,10 +12,13 @@ from fsr_core.retrieval.readers.blocks import Content, Heading
 from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.workspace.passages import Document, Format
 
-VERSION = 3
+VERSION = 4
 """Raise it when the same bytes would be read differently, so that cached documents are parsed again."""
 
 TITLE_MOST = 200
+
+# trafilatura's own fetcher, which we do not use, complains as it loads.
+warnings.filterwarnings("ignore", "SOCKS support")
 
 
 def read(data: bytes, name: str, *, url: str = "", content_type: str = "") -> Document:
@@ -28,6 +32,7 @@ def suffix_of(name: str) -> str:
 
 def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") -> Document:
     """The document as it is under any name, so its title may be empty."""
+    from fsr_core.retrieval.readers.margins import without_footer
     from fsr_core.retrieval.readers.splitting import split
 
     if not data:
@@ -38,7 +43,7 @@ def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") ->
     else:
         text = formats.decode(data, content_type)
         kind = formats.text_format(text, suffix, content_type)
-        content = _read_text(kind, text, url)
+        content = without_footer(_read_text(kind, text, url))
     opening = [block for part in content.parts[:1] for block in part.blocks[:3]]
     title = content.title or next((block.text for block in opening if isinstance(block, Heading)), "")
     title = " ".join(title.split())

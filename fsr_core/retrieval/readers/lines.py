@@ -62,6 +62,14 @@ def ends_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text[-6:]) is not None
 
 
+def names_section(text: str) -> bool:
+    """Such as "Note 7 – Benefit Plans", but not a note that says something, or a line of a table of contents."""
+    number = SECTION.match(text) if len(text) <= 160 else None
+    if number is None or re.search(r"[\d$€£]|[.:] ", name := text[number.end() :]):
+        return False
+    return not any(word[0].islower() for word in name.split() if len(word) > 5)
+
+
 def runs_on(above: str, below: str) -> bool:
     """Whether the wording alone shows that one line continues the other."""
     if BULLET.match(below):
@@ -118,6 +126,10 @@ def _starts_paragraph(above: Line, line: Line, near: Sequence[Line], leading: fl
         return not (long and (step < 0 or line.text[0].islower()) and runs_on(above.text, line.text))
     if runs_on(above.text, line.text):
         return False
+    if (above.bold and not line.bold and names_section(above.text)) or (
+        ends_sentence(above.text) and names_section(line.text)
+    ):
+        return True
     if BULLET.match(line.text) and (ends_sentence(above.text) or not line.text[0].isalnum()):
         return True
     column = (other for other in near if other.left < above.right and other.right > above.left)

@@ -3,14 +3,35 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph
 from fsr_core.retrieval.readers.cells import is_unit
 from fsr_core.retrieval.readers.layout import is_row
 from fsr_core.retrieval.readers.lines import Line
+from fsr_core.workspace.tables import Table
 
 _DEPTH = 3
 _NUMBER = re.compile(r"(?<![A-Za-z\d,.])\d{1,4}(?![,.]?\d|-?[A-Za-z])")
 _PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?\d{1,3}( ?(of|/) ?\d+)?[-–— ]*")
+_FOOTER = re.compile(r"(?i)(?:(?=[^|]*[a-z])[^|]+\| ){2,3}\d{1,3}|(?:.+\| )?page \d+(?: of \d+)?")
+
+
+def without_footer(content: Content) -> Content:
+    """One page saved as text has no others to show what repeats, so only a last line with a page number goes."""
+    [part] = content.parts
+    match part.blocks:
+        case [*_, above, Paragraph(text)] if len(text) < 100 and _is_footer(text, above):
+            return replace(content, parts=[replace(part, blocks=part.blocks[:-1])])
+    return content
+
+
+def _is_footer(text: str, above: Block) -> bool:
+    """Under a line with bars it may be a row, and under a label a number is that label's value."""
+    if _FOOTER.fullmatch(text):
+        return not (isinstance(above, Paragraph) and "|" in above.text)
+    ended = isinstance(above, Table) or (isinstance(above, Paragraph) and above.text.endswith((".", ".”", "。")))
+    return ended and re.fullmatch(r"(?:[-–—] ?)?\d{1,3} ?[-–—]|\d{1,3}", text) is not None
 
 
 def without_margins(pages: Sequence[Sequence[Line]], body_height: float) -> list[list[Line]]:

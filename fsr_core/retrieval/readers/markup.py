@@ -66,7 +66,7 @@ def set_aside(root: Element) -> list[list[Block]]:
     for table in list(root.iter("table")):
         if _holds_data(table):
             tables.append(list(_table_blocks(table)))
-            sample = _text(table)[:1000]
+            sample = text_of(table)[:1000]
             table.clear(keep_tail=True)
             table.tag, table.text = "p", f"{_TABLE}{len(tables) - 1} {sample}{_TABLE_END}"
     for text in _SPACED(root):
@@ -121,12 +121,13 @@ def _pieces(root: Element) -> Iterator[Heading | str]:
             text = []
         if event == "end":
             text += [element.tail] if element.tail and element is not root else []
-        elif tag in _HEADINGS and _TABLE not in (name := _text(element)):
+        elif tag in _HEADINGS and _TABLE not in (name := text_of(element)):
             walk.skip_subtree()
             yield Heading(name) if name else ""
         else:
             text += filter(None, ["• " if tag in _ITEMS and not text else _opening(element), (element.text or "")])
-            text[1:] = text[1:] if len(text) != 2 or text[0] != "• " or text[1].strip() else []
+            if len(text) == 2 and text[0] == "• " and not text[1].strip():
+                text.pop()
     yield "".join(text)
 
 
@@ -138,7 +139,7 @@ def _opening(element: Element) -> str:
     return "^" if raised and (element.text or "")[:1].isdigit() else ""
 
 
-def _text(element: Element) -> str:
+def text_of(element: Element) -> str:
     """All the text of an element on one line."""
     pieces = []
     for event, inner in etree.iterwalk(element, events=("start", "end")):
@@ -169,13 +170,13 @@ def _table_blocks(table: Element) -> Iterator[Block]:
         for element in own:
             for taken in above:
                 left = taken.right if taken.left <= left < taken.right else left
-            cells.append(Cell(_text(element), left, left + _span(element, "colspan")))
+            cells.append(Cell(text_of(element), left, left + _span(element, "colspan")))
             hanging.append((cells[-1], number + _span(element, "rowspan")))
             left = cells[-1].right
         cells = with_signs(sorted((cell for cell in cells if cell.text), key=lambda cell: cell.left))
         marked = row.getparent().tag == "thead" or all(element.tag == "th" for element in own)
         rows.append(GridRow(number, _apart(cells), marked and len(cells) > 1))
-    caption = tuple(_text(element) for element in table.iter("caption"))
+    caption = tuple(text_of(element) for element in table.iter("caption"))
     for block in grid_blocks(rows):
         yield replace(block.table, lead=(*caption, *block.table.lead)) if isinstance(block, NumberedTable) else block
 

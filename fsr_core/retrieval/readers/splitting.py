@@ -1,10 +1,12 @@
 """Blocks into passages: a few whole sentences, or whole rows under their caption, unit line and header."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from fsr_core.retrieval.readers.blocks import Heading, NumberedTable, Paragraph, Part
+from fsr_core.retrieval.readers.blocks import Block, Heading, NumberedTable, Paragraph, Part
 from fsr_core.retrieval.readers.captions import captioned
+from fsr_core.retrieval.readers.lines import names_section
 from fsr_core.retrieval.readers.sentences import sentences
 from fsr_core.retrieval.readers.table_passages import table_passages
 from fsr_core.workspace.passages import Passage
@@ -21,7 +23,7 @@ HEADING_MOST = 240
 def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
     heading = ""
     unused: list[str] = []  # headings with nothing under them yet, which must not be lost
-    parts = captioned(parts)
+    parts = captioned([replace(part, blocks=list(map(_promoted, part.blocks))) for part in parts])
     for part in parts:
         for kind, group in groupby(part.blocks, type):
             blocks = list(group)
@@ -42,6 +44,11 @@ def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
         if unused and (part is parts[-1] or all(isinstance(block, Heading) for block in part.blocks)):
             yield from (Passage(text, part.where, unused[-1][:HEADING_MOST]) for text in _prose(unused))
             heading, unused = unused[-1][:HEADING_MOST], []
+
+
+def _promoted(block: Block) -> Block:
+    """Many documents set a numbered section's name as a plain paragraph."""
+    return Heading(block.text) if isinstance(block, Paragraph) and names_section(block.text) else block
 
 
 def _prose(paragraphs: Sequence[str]) -> list[str]:

@@ -122,3 +122,28 @@ def test_the_wrapped_end_of_an_introduction_is_not_a_row():
     opening = "Future payments under the purchase obligations that cannot be cancelled are as follows (in"
     table = table_in(f"{opening}\nmillions):\nNext year  $  2,899\nThereafter  412\n")
     assert (table.lead, len(table.rows)) == ((f"{opening} millions):",), 2)
+
+
+def texts_of(text, name="a.txt"):
+    return [(passage.heading, passage.text) for passage in read(text.encode(), name).passages]
+
+
+@pytest.mark.parametrize("form", [str, as_page])
+def test_a_numbered_section_starts_a_passage(form):
+    found = texts_of(form("Debt fell.\n\nNote 7 – Benefit Plans\n\nNone.\n\nNote 1: Figures exclude leases"))
+    assert found == [("", "Debt fell."), ("Note 7 – Benefit Plans", "None.\nNote 1: Figures exclude leases")]
+
+
+@pytest.mark.parametrize("form", [str, as_page])
+@pytest.mark.parametrize("footer", ["Acme Inc. | Q3 2023 Report | 10", "Page 3 of 12", "- 21 -"])
+def test_the_footer_of_a_single_page_is_left_out(form, footer):
+    assert texts_of(form(f"Debt fell.\n\n{footer}")) == [("", "Debt fell.")]
+
+
+@pytest.mark.parametrize("text", ["Shops opened:\n\n21", "North | May | 12\n\nSouth | May | 10", "Debt fell.\n\n2023"])
+def test_a_last_figure_is_not_taken_for_a_page_number(text):
+    assert texts_of(as_page(text))[-1][1].endswith(text[-2:])
+
+
+def test_marks_that_never_close_stay_text():
+    assert "".join(text for _, text in texts_of("**a " * 100_000, "a.md")).count("**a") == 100_000

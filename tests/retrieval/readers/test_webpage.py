@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from fsr_core.retrieval.readers import read
@@ -68,3 +71,34 @@ def test_a_table_with_spans_spacers_and_signs_in_their_own_cells():
         ("Region", "Year ended June 30, 2024", "Year ended June 30, 2023"),
         (("North^1", "$1,200", "$(90)"), ("South", "700", "650")),
     )
+
+
+def test_an_article_that_is_only_in_structured_data_is_read_rather_than_a_caption():
+    story = "Cocoa prices doubled over the year as harvests failed. " * 30
+    head = f'<script type="application/ld+json">{{"@type": "NewsArticle", "articleBody": "{story}"}}</script>'
+    caption = "<p>" + "A farmer dries beans outside her house in the south of the country. " * 5 + "</p>"
+    assert text_of(page(caption, head).encode()).count("harvests failed") == 30
+    assert "harvests failed" not in text_of(page(caption.replace("farmer", "very " * 30 + "old farmer"), head).encode())
+
+
+SUMMARY = "Two failed harvests have made chocolate dearer than at any time in forty years."
+
+
+@pytest.mark.parametrize(
+    ("top", "times"),
+    [
+        (f"<header><h1>Cocoa</h1><p>{SUMMARY}</p></header>", 1),
+        (f"<header><div>{SUMMARY}</div></header>", 1),
+        (f"<article><h1>Cocoa</h1><p>{SUMMARY}</p>", 1),
+        (f"<footer><div>{SUMMARY}</div></footer>", 0),
+        ("", 0),
+    ],
+)
+def test_the_summary_above_an_article_is_kept_once_if_the_page_shows_it(top, times):
+    source = page(BODY, f'<meta name="description" content="{SUMMARY[:60]}...">').replace(MENU, MENU + top)
+    assert text_of(source.encode()).count(SUMMARY[:60]) == times
+
+
+def test_loading_trafilatura_prints_nothing():
+    script = "import fsr_core.retrieval.readers, trafilatura"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stderr == b""
