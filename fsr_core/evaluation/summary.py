@@ -115,9 +115,10 @@ def yield_curves(workspace: Workspace) -> tuple[list[Curve], str]:
     if any(call.cost for call in spent):
         costs = tuple(sum(call.cost or 0 for call in spent if 0 < call.round <= number) for number in numbers)
         curves.append(Curve(Measure("The builder's cost (US$)", 3), numbers, costs))
+    in_budget = rounds[-1].number < rounds[-1].budget
     endings = {
         "continue": "The builder still had questions.",
-        "passed": "Its review found nothing of weight missing.",
+        "passed": "Its review found nothing of weight missing." if in_budget else "The round budget was spent.",
         "no_yield": "That was almost nothing, so the builder stopped.",
     }
     added = cited[-1] - (cited[-2] if len(cited) > 1 else 0)
