@@ -25,6 +25,7 @@ from fsr_core.workspace.tables import Table
 from fsr_core.workspace.workspace import Workspace
 
 NUMBER = re.compile(r"\d[\d,.]*\d|\d")
+SCALE = re.compile(r"thousand|million|billion", re.I)
 # In the reference text, which another program made, two spaces part the cells.
 REFERENCE_ROW = re.compile(r"([A-Za-z].*?)((?:  +[$( ]*(?:[\d,.]+|—)[)% ]*?(?: \$)?){2,})")
 
@@ -85,6 +86,9 @@ def rows(data: Path) -> None:
     tables = [table for document in documents.values() for p in document.passages if (table := Table.parse(p.text))]
     named = sum(len(table.rows) for table in tables if all(table.header[1:]))
     print(f"filings: {named / sum(len(table.rows) for table in tables):.1%} of table rows have a name on every column")
+    money = [table for table in tables if any("$" in cell for row in table.rows for cell in row)]
+    bare = sum(not SCALE.search(" ".join((*table.lead, *table.header))) for table in money)
+    print(f"filings: {bare} of {len(money)} table passages with dollar figures name no scale")
     print(f"filings: {len({document.title for document in documents.values()})} titles for {len(documents)} files")
 
 
