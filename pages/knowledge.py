@@ -17,8 +17,7 @@ from pages.widgets.cited import cited_text
 from pages.widgets.editor import earlier_versions, edit_text
 from pages.widgets.frame import reading_and_rail, research_page, turn_to
 from pages.widgets.markup import address, attempt, count, empty, go, show
-from pages.widgets.pane import SEARCH
-from pages.widgets.search import search_results
+from pages.widgets.search import search_box, search_results
 
 CONTROL_FILES = {
     knowledge.INDEX: "Index",
@@ -116,14 +115,7 @@ with research_page("knowledge", watch=Workspace.notes) as opened:
     notes, selected = workspace.notes(), st.query_params.get("note", knowledge.INDEX)
     reading, rail = reading_and_rail()
     with rail:
-        query = st.text_input(
-            "Search notes and sources",
-            key=SEARCH,
-            type="search",
-            placeholder="Search notes and sources",
-            label_visibility="collapsed",
-            bind="query-params",
-        )
+        query = search_box()
         show(tree(workspace, notes, "" if query else selected))
         if opened.can_edit:
             new_note(workspace, notes)

@@ -10,6 +10,7 @@ from fsr_core.errors import ConflictError
 from fsr_core.research import knowledge
 from fsr_core.research.start import add_question
 from fsr_core.workspace.files import ABSENT, version_of
+from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
@@ -101,8 +102,9 @@ with research_page("outline") as opened:
     else:
         advice = "Drag a row by its handle to move it, and click a cell to change it. Each change is saved at once."
         show(h.h2[outline.title], h.p[outline.argument], opened.can_edit and h.p(".muted")[advice])
+        kept = memo(workspace)
         rows = [
-            {"id": s.id, "title": s.title, "question": s.question, "words": s.words, "has": evidence_for(workspace, s)}
+            {"id": s.id, "title": s.title, "question": s.question, "words": s.words, "has": kept(evidence_for, s)}
             for s in outline.sections
         ]
         path = report.outline_path

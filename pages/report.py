@@ -7,6 +7,7 @@ import streamlit as st
 
 from fsr_core.citations.report import Part, Reference, Report, compose
 from fsr_core.citations.verdicts import STATE_NAMES
+from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
@@ -88,7 +89,7 @@ with research_page("report", watch=versions) as opened:
         title = "The report is being written" if writing else "No report yet"
         empty(title, "Its sections appear here as they are finished." if outline else "It follows the outline.")
     else:
-        report = compose(workspace, folder.name)
+        report = memo(workspace)(compose, folder.name)
         reading, rail = reading_and_rail()
         with reading:
             show(

@@ -14,6 +14,7 @@ from fsr_core.research import audit
 from fsr_core.research.audit import Doubt
 from fsr_core.research.start import add_question
 from fsr_core.workspace.files import fingerprint
+from fsr_core.workspace.memo import memo
 from fsr_core.workspace.records import Conflict
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
@@ -101,7 +102,7 @@ def gaps(opened: Opened, limits: Sequence[Limit]) -> None:
 
 def limits_of(workspace: Workspace, name: str) -> list[Limit]:
     try:
-        limits = list(compose(workspace, name).limits)
+        limits = list(memo(workspace)(compose, name).limits)
     except NoReportError:
         limits = find_limits(workspace, {})
     return [limit for limit in limits if limit.kind in GAPS]
@@ -109,8 +110,8 @@ def limits_of(workspace: Workspace, name: str) -> list[Limit]:
 
 with research_page("review") as opened:
     workspace = opened.workspace
-    name = chosen_report(workspace).name
-    doubts, conflicts, limits = audit.doubts(workspace, name), workspace.known_conflicts(), limits_of(workspace, name)
+    name, kept = chosen_report(workspace).name, memo(workspace)
+    doubts, conflicts, limits = kept(audit.doubts, name), workspace.known_conflicts(), limits_of(workspace, name)
     labels = [f"Claims to check ({len(doubts)})", f"Conflicts ({len(conflicts)})", f"Gaps ({len(limits)})"]
     first, second, third = st.tabs(labels)
     with first:
@@ -122,5 +123,5 @@ with research_page("review") as opened:
     with third:
         gaps(opened, limits)
     # Last, because it reads every archived file.
-    if damaged := workspace.sources.damaged():
+    if damaged := kept(lambda workspace: workspace.sources.damaged()):
         show(message(f"Altered after archiving, so no claim may rest on them: {', '.join(damaged)}.", "error"))

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from typing import NoReturn
 
 import htpy as h
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from fsr_core.backbones.background import start
 from fsr_core.jobs.queue import stop, submit
 from fsr_core.research import redline
 from fsr_core.research.status import State, Status, progress, status
@@ -59,6 +62,7 @@ def research_page(
     pane(opened.workspace)
     if confirmation := st.session_state.pop("confirmation", None):
         st.toast(plain(confirmation))
+    _load_libraries()
 
 
 def reading_and_rail() -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -85,6 +89,12 @@ def done(confirmation: str) -> NoReturn:
     """Draw the page again after a change, and confirm it."""
     st.session_state["confirmation"] = confirmation
     st.rerun()
+
+
+@cache
+def _load_libraries() -> None:
+    """While the analyst reads a first page. Otherwise the first search, or the grid, would wait a second for them."""
+    start(lambda: [import_module(name) for name in ("sqlite_utils", "pandas")])
 
 
 def _standing(opened: Opened, now: Status) -> h.Node:

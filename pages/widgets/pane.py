@@ -13,8 +13,6 @@ from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import PANE_PARAMETERS, TONES, claim_words, marker, passage_text, shown_verdicts, site_of
 from pages.widgets.markup import address, badge, facts, go, message, show
 
-SEARCH = "q"
-"""The parameter that a search box binds. Streamlit keeps it, and lets nothing else set it."""
 NEIGHBOURS = 2
 HOW: dict[State, str] = {
     "interpretation": "It states no figure and cites nothing.",
@@ -32,15 +30,14 @@ _SCRIPT = Path(__file__).with_name("citations.js").read_text(encoding="utf-8")
 @st.fragment
 def pane(workspace: Workspace) -> None:
     """Draw it last, when the page's claims are known. A citation reruns this and nothing else."""
-    with st.container(key="bridge"):
-        request = st.components.v2.component("citations", js=_SCRIPT)(key="citations", on_open_change=lambda: None).open
-        if request is not None:
-            kept = {name: value for name, value in st.query_params.items() if name not in (*PANE_PARAMETERS, SEARCH)}
-            st.query_params.from_dict(kept | {name: request[name] for name in PANE_PARAMETERS if request.get(name)})
-        passage, claim, view = (st.query_params.get(name, "") for name in PANE_PARAMETERS)
-        if passage:
-            content = _content(workspace, passage, shown_verdicts().get(claim), view)
-            show(h.aside("#pane", data_passage=passage, data_claim=claim, tabindex="-1", aria_label="Source")[content])
+    request = st.components.v2.component("citations", js=_SCRIPT)(key="citations", on_open_change=lambda: None).open
+    if request is not None:
+        kept = {name: value for name, value in st.query_params.items() if name not in PANE_PARAMETERS}
+        st.query_params.from_dict(kept | {name: request[name] for name in PANE_PARAMETERS if request.get(name)})
+    passage, claim, view = (st.query_params.get(name, "") for name in PANE_PARAMETERS)
+    if passage:
+        content = _content(workspace, passage, shown_verdicts().get(claim), view)
+        show(h.aside("#pane", data_passage=passage, data_claim=claim, tabindex="-1", aria_label="Source")[content])
 
 
 def _covered(verdict: Verdict | None) -> list[Verdict]:

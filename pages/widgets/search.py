@@ -3,6 +3,7 @@
 import re
 
 import htpy as h
+import streamlit as st
 
 from fsr_core.citations.markers import strip_citations
 from fsr_core.research.knowledge import note_title
@@ -13,6 +14,21 @@ from pages.widgets.markup import address, facts, go
 
 NOTES_SHOWN, PASSAGES_SHOWN = 5, 20
 BEFORE, LENGTH = 70, 260
+
+
+def search_box() -> str:
+    """The query is in the URL. Streamlit's own binding would carry it along to other notes and researches."""
+    query, hint = st.query_params.get("q", ""), "Search notes and sources"
+    if st.session_state.get("search") != query:
+        st.session_state["search"] = query
+
+    def on_change() -> None:
+        st.query_params["q"] = st.session_state["search"]
+
+    st.text_input(
+        hint, key="search", type="search", placeholder=hint, label_visibility="collapsed", on_change=on_change
+    )
+    return query.strip()
 
 
 def search_results(workspace: Workspace, query: str) -> h.Node:

@@ -8,6 +8,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.uses import times_cited
+from fsr_core.workspace.memo import memo
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import SourceState
 from fsr_core.workspace.workspace import Workspace
@@ -35,7 +36,7 @@ def state_badges(state: SourceState) -> h.Node:
 
 
 def source_grid(workspace: Workspace) -> None:
-    archive, cited = workspace.sources, times_cited(workspace)
+    archive, cited = workspace.sources, memo(workspace)(times_cited)
     everything, states, blank = archive.all(), archive.states(), SourceState(id="")
     if not everything:
         empty("No sources yet", "Each page or document is archived here when the research reads it.")
