@@ -65,6 +65,7 @@ def crash_one_research(chance, kills):
                     edited.append(path)
             kept = now
     assert_valid_report(workspace)
+    assert len(workspace.rounds.read()) == len(ROUNDS), "a round was skipped"
     assert len(workspace.spending.read()) >= len(the.model.requests), "a call that reached the server is not counted"
     assert all(OWN_SENTENCE in workspace.files.read(path).text for path in edited)
     assert OWN_SENTENCE in report_of(workspace) or not any(path.startswith("sections/") for path in edited)

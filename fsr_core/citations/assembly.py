@@ -57,7 +57,7 @@ def link_target(url: str) -> str:
 
 
 def _with_markers(report: Report, text: str, link: Link) -> str:
-    text = _TOP_HEADING.sub("###", CHART.sub("", text))
+    text = _TOP_HEADING.sub("###", re.sub(rf"\n*{CHART.pattern}", "", text))
     pieces, position = [], 0
     for citation in find_citations(text):
         markers = dict.fromkeys(_marker(report.resolve(id), link) for id in citation.ids)

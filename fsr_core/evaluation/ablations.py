@@ -9,7 +9,7 @@ from fsr_core.evaluation import trials
 from fsr_core.evaluation.experiment import FULL
 from fsr_core.evaluation.prompts import prompt
 from fsr_core.react.tools import Finished, tool
-from fsr_core.research import knowledge, length
+from fsr_core.research import knowledge, length, pipeline
 from fsr_core.research.agents import briefings, sessions
 from fsr_core.research.agents.browsing import Browsing
 from fsr_core.research.agents.builder import AgentBuilder
@@ -94,7 +94,7 @@ def one_shot(run: Run) -> None:
 def sequential(run: Run) -> None:
     run.workspace.change(workers=1)
     run.settings = run.workspace.settings
-    trials.build(run, trials.usual_builder(run), run.settings.rounds)
+    trials.build(run, pipeline.builder_for(run), run.settings.rounds)
     trials.write(run)
 
 

@@ -131,7 +131,7 @@ class _Batch:
         workspace = self._opened(task, self._experiment.folder(task, "builder"))
         with trials.trial(workspace, self._credentials, self._run) as run:
             self._read_documents(run)
-            trials.build(run, trials.usual_builder(run), rounds)
+            trials.build(run, pipeline.builder_for(run), rounds)
         return workspace
 
     def _same_point(self, task: Task, arm: str, rounds: int) -> Measures | None:

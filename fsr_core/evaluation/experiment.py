@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from fsr_core.backbones.connect import open_backbone
 from fsr_core.errors import BusyError, FsrError
 from fsr_core.evaluation.tasks import Task
-from fsr_core.research.run import open_backbones
+from fsr_core.research.start import check_runnable
 from fsr_core.retrieval import documents
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings, describe_invalid, home
 from fsr_core.workspace.files import fingerprint, naming, read_text, slug, write_atomically
@@ -80,9 +80,7 @@ class Experiment:
             )
         if root.exists() and any(root.glob("[!.]*")):
             raise FsrError(f"{root} holds something else. Name an empty or new folder.")
-        if not (settings.web or settings.seed_urls or plan.documents):
-            raise FsrError("With the web off there is nothing to read. Attach documents or turn the web on.")
-        open_backbones(settings, credentials)
+        check_runnable(settings, plan.documents, credentials)
         _check_judge(plan.judge, plan, credentials)
         first, more = " ".join(plan.tasks[0].question.split()), len(plan.tasks) - 1
         subject = f"{first[:70]}{'…' * (len(first) > 70)} and {more} more" if more else first

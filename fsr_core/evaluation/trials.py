@@ -8,13 +8,11 @@ from pathlib import Path
 
 from fsr_core.backbones.messages import Usage
 from fsr_core.research import building, knowledge, length, pipeline
-from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.engines import Builder
-from fsr_core.research.extractive.builder import ExtractiveBuilder
 from fsr_core.research.metering import count_lost_calls
 from fsr_core.research.run import Run
 from fsr_core.research.writing import Desk
-from fsr_core.settings import EXTRACTIVE, Credentials
+from fsr_core.settings import Credentials
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.journal import Journal, Record
 from fsr_core.workspace.outline import Outline, Section
@@ -72,22 +70,13 @@ def seconds_spent(workspace: Workspace) -> float:
     return sum(stint.seconds for stint in workspace.journal("stints", Stint).read())
 
 
-def usual_builder(run: Run) -> Builder:
-    return ExtractiveBuilder(run) if run.settings.builder == EXTRACTIVE else AgentBuilder(run)
-
-
 def build(run: Run, builder: Builder, rounds: int) -> None:
     """Up to `rounds` in all, or fewer if the builder stops by itself. A later call carries on from there."""
     building.plan(run, builder)
-    while len(run.workspace.rounds.read()) < rounds and (building.start_round(run, builder) or _was_begun(run)):
+    while len(run.workspace.rounds.read()) < rounds and building.start_round(run, builder):
         building.gather(run, builder)
         building.review(run, builder)
     run.round = 0
-
-
-def _was_begun(run: Run) -> bool:
-    """A round that was cut off before its review has no open todo, and must not pass for the builder's own stop."""
-    return any(event.stage == "gather" and event.round == run.round for event in run.workspace.events.read())
 
 
 def snapshot(workspace: Workspace, folder: Path) -> None:

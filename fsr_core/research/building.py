@@ -37,6 +37,9 @@ def start_round(run: Run, builder: Builder) -> bool:
     run.round = len(done) + 1
     if not done or len(done) >= budget:
         return not done
+    # A round that was cut off before its review may have no open todo left.
+    if any(event.stage == "gather" and event.round == run.round for event in workspace.events.read()):
+        return True
     last, questions = done[-1], {todo.question for todo in workspace.todos.open()}
     if budget > last.budget and not questions:
         run.stage("review", "Looking for what a further round could add")

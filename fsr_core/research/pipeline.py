@@ -21,17 +21,20 @@ def research(workspace: Workspace, credentials: Credentials | None = None) -> Ru
 
 
 def carry_on(run: Run) -> str:
-    builder: Builder = ExtractiveBuilder(run) if run.settings.builder == EXTRACTIVE else AgentBuilder(run)
     cap = None
     read_what_was_given(run)
     try:
-        build(run, builder)
+        build(run, builder_for(run))
     except CapReachedError as reached:
         if not run.workspace.sources.live():
             raise
         cap = reached
     write(run, cap)
     return "The report is ready."
+
+
+def builder_for(run: Run) -> Builder:
+    return ExtractiveBuilder(run) if run.settings.builder == EXTRACTIVE else AgentBuilder(run)
 
 
 def read_what_was_given(run: Run) -> None:

@@ -26,12 +26,16 @@ def create_research(
     if documents and "web" not in settings.model_fields_set:
         settings = settings.changed(web=False)
     paths = checked_documents(documents)
-    if not (settings.web or paths or settings.seed_urls):
-        raise FsrError("With the web off there is nothing to read. Attach documents or turn the web on.")
-    open_backbones(settings, credentials or Credentials.from_environment())
+    check_runnable(settings, paths, credentials or Credentials.from_environment())
     workspace = Workspace.create(folder or catalog.new_folder(topic), topic, settings)
     catalog.register(workspace, owner=owner, documents=paths)
     return workspace
+
+
+def check_runnable(settings: Settings, documents: Sequence[Path], credentials: Credentials) -> None:
+    if not (settings.web or documents or settings.seed_urls):
+        raise FsrError("With the web off there is nothing to read. Attach documents or turn the web on.")
+    open_backbones(settings, credentials)
 
 
 def checked_documents(documents: Sequence[Path | str]) -> list[Path]:

@@ -52,6 +52,21 @@ def test_a_round_that_adds_nothing_is_the_last():
     assert "Searched for without result: anything on saffron" in report_of(workspace)
 
 
+def test_a_round_that_was_stopped_in_its_review_is_finished_on_resume():
+    class Stopped(Scripted):
+        def review_knowledge(self, conversation):
+            if len(the.requests("review_knowledge")) == 2:
+                workspace.stop_flag.touch()
+                return Answer(calls=[("grep", {"pattern": "tea"})])
+            return super().review_knowledge(conversation)
+
+    with world(Stopped((("tea",), ("belgium",), ("smallholders",)))) as the:
+        workspace = the.create()
+        assert the.run(workspace).state == "stopped"
+        the.run(workspace)
+    assert len(workspace.rounds.read()) == 3
+
+
 def test_resuming_a_finished_research_does_nothing():
     with world() as the:
         workspace = the.finished()

@@ -9,6 +9,7 @@ from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
 from fsr_core.citations.markers import cited_ids
 from fsr_core.research.knowledge import cited_passages, short_name
 from fsr_core.research.run import Run
+from fsr_core.workspace.records import Gap
 from fsr_core.workspace.reports import ReportRequest
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import STEERING, Workspace
@@ -90,16 +91,20 @@ def sources_by_kind(workspace: Workspace, text: str, tokens: int) -> tuple[str, 
     return "sources", listing((f"{kind}: {' '.join(ids)}" for kind, ids in kinds.items()), tokens)
 
 
+def not_found(workspace: Workspace) -> list[Gap]:
+    return [gap for gap in workspace.open_gaps() if gap.kind == "not_found"]
+
+
 def open_points(workspace: Workspace, tokens: int, notes: list[str] | None = None) -> tuple[str, str]:
     """Conflicts and what was not found: all, or those that concern the given notes."""
-    conflicts, gaps = workspace.known_conflicts(), [gap for gap in workspace.open_gaps() if gap.kind == "not_found"]
+    conflicts, gaps = workspace.known_conflicts(), not_found(workspace)
     if notes:
         cited, folders = set(cited_passages(workspace, notes)), {short_name(note).partition("/")[0] for note in notes}
         asked = {todo.question for todo in workspace.todos.all() if todo.folder in folders}
         conflicts = [conflict for conflict in conflicts if cited & set(conflict.passages)]
         gaps = [gap for gap in gaps if gap.todo in asked]
     lines = [f"Conflict: {c.subject} [{', '.join(c.passages)}] {c.resolution or 'Still open.'}" for c in conflicts]
-    return "open_points", listing([*lines, *(f"Not found: {gap.subject}" for gap in gaps)], tokens)
+    return "open_points", listing([*lines, *(f"Not found {n}: {gap.subject}" for n, gap in enumerate(gaps, 1))], tokens)
 
 
 def queries_tried(workspace: Workspace, tokens: int) -> tuple[str, str]:

@@ -119,14 +119,17 @@ class AgentBuilder:
             Notebook(run, session, "across-questions"),
         )
 
+        missing = dict(enumerate(briefings.not_found(workspace), 1))
+
         def finish(
             todos: Sequence[Question] = (),
             conflicts: Sequence[Disagreement] = (),
-            found: Sequence[str] = (),
+            drop: Sequence[int] = (),
             overview: str = "",
         ) -> Finished:
-            """End the review. `found`: the opening words of each "Not found" point that the notes do answer."""
-            workspace.close_gaps(lambda gap: gap.subject.startswith(tuple(filter(None, found))))
+            """End the review. `drop`: the numbers of "Not found" points that no reader needs to be told."""
+            # A search that failed is a fact about this run, and not the model's to drop.
+            workspace.close_gaps(lambda gap: bool(gap.todo) and gap in [missing.get(number) for number in drop])
             notebook.close(conflicts)
             sound = [todo for todo in todos if not last or not run.gate.objection(todo.question)]
             return Finished(Plan(_todos(sound), overview, f"Round {run.round} review: {len(sound)} new todos."))

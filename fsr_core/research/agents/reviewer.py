@@ -66,12 +66,12 @@ class ModelReviewer:
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
             lines.append(f"{number}. {claim.text}" + (f" [{', '.join(inherited)}]" if inherited else "") + doubt)
         lines.append(f"{len(claims) + 1}. {CONTROL}" + (f" [{evidence[0].id}]." if evidence else "."))
-        # An inference is judged by the claims around it, which may have been settled in an earlier call.
+        # An inference is judged by the claims around it, which are checked in other calls.
         infers = any(not verdict.evidence for verdict in claims)
-        settled = " ".join(strip_citations(v.claim.text) for v in everything if v not in claims and v.state != "failed")
+        settled = " ".join(strip_citations(v.claim.text) for v in everything if v not in claims)
         return blocks(
             ("passages", excerpts.show(self._run.workspace, evidence)),
-            ("claims_already_checked", bounded(settled, 1500) if infers and settled else ""),
+            ("other_claims", bounded(settled, 1500) if infers and settled else ""),
             ("claims", "\n".join(lines)),
         )
 

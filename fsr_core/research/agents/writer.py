@@ -42,7 +42,10 @@ class AgentWriter:
                 ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6)),
                 briefings.open_points(workspace, tokens // 8),
                 ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
-                ("length", f"The sections' words add up to {words}, or less if the evidence is thin."),
+                (
+                    "length",
+                    f"The sections' words are upper limits, and add up to {words}, or less if evidence is thin.",
+                ),
             )
 
         def on_text(text: str) -> str | Finished:
@@ -152,8 +155,7 @@ class AgentWriter:
     def _evidence(self, assignment: Assignment, reading: Reading, tokens: int) -> tuple[str, str]:
         section, workspace = assignment.section, self._workspace
         if section.role != "body" and assignment.written:
-            used = {note for other, _ in assignment.written for note in knowledge.notes_for(workspace, other)}
-            own = [note for note in knowledge.notes_for(workspace, section) if note not in used]
+            own = knowledge.notes_for(workspace, section)
             named = {other.title: text for other, text in assignment.written}
             named |= {f"Note {knowledge.short_name(note)}": self._run.gate.published(note) for note in own}
             return "finished_sections", briefings.texts(named, tokens)
