@@ -53,6 +53,10 @@ def find_candidates(
     searched = {match.evidence.id: match.score / best for match in matches}
     matches += (match for lead in leads for match in index.passages(lead, depth // 8, sources=ids))
     passages = [*(match.evidence for match in matches), *known]
+    # A passage often carries on from a good one without using the question's words.
+    best_ones = (match.evidence for match in matches[: depth // 5] if not match.evidence.passage.is_table)
+    beside = (f"{item.source.id}.{item.number + step}" for item in best_ones for step in (-1, 1))
+    passages += filter(None, map(workspace.sources.evidence, beside))
     if not passages or (names and not core):
         passages += (match.evidence for match in first if match.evidence.source.id in ids)
     # Source ids follow the order in which pages arrived, which differs from run to run.
@@ -68,7 +72,7 @@ def _on_the_subject(
     subjects = [name for name in names if name not in places]
     gone = series.rivals(subjects, live)
     # On the web, and in a language without capitals, a source may well be on the subject without using the word.
-    reports = any(source.filename or series.month_of(source) for source in titled)
+    reports = any(source.filename for source in titled) or len(set(filter(None, map(series.month_of, titled)))) > 2
     if subjects and "".join(subjects).isascii() and (reports or OWNER.search(question.whole)):
         mentions = workspace.index.passages(" ".join(subjects), 5000)
         gone |= {source.id for source in live} - {match.evidence.source.id for match in mentions}

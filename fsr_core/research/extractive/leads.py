@@ -17,7 +17,9 @@ _LONGEST_QUERY = 380
 
 def first_searches(question: Question) -> tuple[str, ...]:
     whole = question.whole if len(question.whole) <= _LONGEST_QUERY else question.text[:_LONGEST_QUERY]
-    short = _short(question.meant) if question.meant == question.whole else question.text
+    # Without a short subject, such as a name, the question would be about anyone.
+    needs_context = question.meant == question.whole or len(question.context.split()) < 4
+    short = _short(question.whole) if needs_context else question.text
     return tuple(dict.fromkeys([whole, short[:_LONGEST_QUERY]]))
 
 
@@ -38,14 +40,8 @@ def _short(text: str) -> str:
 
 def _other_periods(found: Found, chosen: Sequence[Excerpt]) -> Iterator[tuple[str, str]]:
     """The rows that answer best, in each report of the series. The report that has given least comes first."""
-    question = found.question.meant
-    sources = list(
-        {
-            series.document_of(e.evidence.source): e.evidence.source
-            for e in found.excerpts
-            if series.month_of(e.evidence.source)
-        }.values()
-    )
+    dated = filter(series.month_of, (excerpt.evidence.source for excerpt in found.excerpts))
+    question, sources = found.question.meant, list({series.document_of(source): source for source in dated}.values())
     labels = list(dict.fromkeys(excerpt.label for excerpt in chosen if excerpt.row and excerpt.figures))[:2]
     given = Counter(series.document_of(excerpt.evidence.source) for excerpt in chosen[:20])
     timely = [source for source, fit in zip(sources, series.timeliness(question, sources), strict=True) if fit >= 0.75]
@@ -81,6 +77,6 @@ def _recurring(found: Found, chosen: Sequence[Excerpt]) -> Iterator[tuple[str, s
             weights[phrase] += 100 // (10 + rank) + 1
     subject = " ".join(_short(found.question.meant).split()[:8])
     for phrase in sorted(weights, key=lambda phrase: (-weights[phrase], -len(phrase), phrase))[:40]:
-        if len(new := set(stems(phrase)) - known) >= 1:
+        if new := set(stems(phrase)) - known:
             known |= new
             yield phrase, f"{subject} {phrase}"

@@ -1,5 +1,6 @@
 """The excerpts in the archive that bear on a question, how much, and whether they answer it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from fsr_core.workspace.sources import Evidence
 
 _WORDS_A_CANDIDATE = 16
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 40, 400
+_SENTENCES_A_PERIOD = 4
 _FOLLOW_UP = 0.8
 """What a follow-up question's excerpts are worth beside those of the question that it follows."""
 
@@ -77,7 +79,9 @@ def find(run: Run, text: str, words: int, leads: Sequence[str] = (), noted: Sequ
     # Where every sign is faint the best excerpt may score below zero, and it is still the best.
     best = found.scores.max(initial=-1)
     found = replace(found, scores=1 + (found.scores - best) / max(best, 0.25))
-    return replace(found, scores=found.scores * _FOLLOW_UP) if question.follows else _with_series(found)
+    if question.follows:
+        return replace(found, scores=found.scores * _FOLLOW_UP)
+    return _with_series(_with_each_period(found)) if series.OVER_TIME.search(question.meant) else found
 
 
 def _is_answer(run: Run, question: Question, passages: Sequence[Evidence], covered: float, close: float | None) -> bool:
@@ -93,13 +97,22 @@ def _is_answer(run: Run, question: Question, passages: Sequence[Evidence], cover
     return covered >= 0.55 or close >= (0.3 if is_heading else 0.45)
 
 
+def _with_each_period(found: Found) -> Found:
+    """Each period's best sentences with figures go before the rest of what any one period says."""
+    scores, lifted = found.scores.copy(), Counter[int]()
+    for n in found.ranked():
+        excerpt, month = found.excerpts[n], series.month_of(found.excerpts[n].evidence.source)
+        if month and excerpt.figures and not excerpt.row and lifted[month] < _SENTENCES_A_PERIOD:
+            lifted[month] += 1
+            scores[n] = min(scores[n] + 0.15, 1)
+    return replace(found, scores=scores)
+
+
 def _with_series(found: Found) -> Found:
     """Nothing answers a question about change as well as the same row for every period, with a total's parts."""
     ranked = [found.excerpts[n] for n in found.ranked() if found.scores[n] > 0.6]
-    rows = [
-        excerpt for excerpt in ranked if excerpt.row and excerpt.figures and series.month_of(excerpt.evidence.source)
-    ]
-    if not rows or rows[0] not in ranked[:20] or not series.OVER_TIME.search(found.question.meant):
+    rows = [one for one in ranked if one.row and one.figures and series.month_of(one.evidence.source)]
+    if not rows or rows[0] not in ranked[:30]:
         return found
     same = [row for row in rows if stems(row.label) == stems(rows[0].label)]
     same.sort(key=lambda row: stems(row.gist) != stems(rows[0].gist))
@@ -107,7 +120,6 @@ def _with_series(found: Found) -> Found:
     if len(of_each) < 2:
         return found
     best = tuple(of_each[month] for month in sorted(of_each))
-    lift = [1.3 if e in best else 1.1 * any(e.is_part_of(row) for row in best) for e in found.excerpts]
-    return replace(
-        found, scores=np.where(lift, lift, found.scores * [0.8 if e.row else 1 for e in found.excerpts]), series=best
-    )
+    lifted = [1.3 if one in best else 1.1 * any(map(one.is_part_of, best)) for one in found.excerpts]
+    others = found.scores * [0.8 if one.row else 1 for one in found.excerpts]
+    return replace(found, scores=np.where(lifted, lifted, others), series=best)

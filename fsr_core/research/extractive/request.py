@@ -14,6 +14,8 @@ _ASKS, _SECOND_QUESTION, _COMPARES = pattern("asks"), pattern("second_question")
 _ITEM = re.compile(r"^\s*(?:[-*•]\s|\(?\d{1,2}[.)]\s|[（(]?\d{1,2}[、）])\s*")
 _NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*"
 _NAMES = re.compile(rf"(?<=\s)((?:{_NAME}(?:['’]s)?, )*{_NAME})(?:['’]s)?,? (?:and|vs\.?|versus) ({_NAME})(?![\w&-])")
+_ON_FORM = re.compile(r"(?:List|Give|Summari[sz]e|Outline) (?:this|these|it|them)\b(?! \w+s\b)")
+"""An instruction on the form of the answer asks for nothing new."""
 _REFERS_BACK = re.compile(r"\b(?:this|these|that|those|they|their|it|its|them|so)\b|[这该其此它]", re.IGNORECASE)
 
 
@@ -51,6 +53,10 @@ def read_question(text: str, topic: str) -> Question:
         text = questions[0]
     asked, refers_back = split_request(topic), bool(_REFERS_BACK.search(text))
     if text == asked[0]:
+        # "What went wrong, and how does it affect Acme?" is about Acme from the start.
+        later = (name for one in asked[1:] if _REFERS_BACK.search(one) for name in proper_names(one))
+        if not background and not proper_names(text) and (names := " ".join(later)):
+            return Question(text, f"{names}:")
         # Sentences before the first question set its scene. A subject before a colon only names the field.
         return Question(text, background, bool(background) and background[-1] not in ":：")
     if text not in asked or (text in questions and (refers_back or not background)):
@@ -60,8 +66,8 @@ def read_question(text: str, topic: str) -> Question:
 
 
 def proper_names(question: str) -> list[str]:
-    """Words that are written as names, where capitals say so."""
-    inside = [] if _in_title_case(question) else re.findall(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}\b", question)
+    """Words that are written as names, where capitals say so. An abbreviation is none: sources may spell it out."""
+    inside = [] if _in_title_case(question) else re.findall(r"(?<=[a-z,] )[A-Z][a-z][A-Za-z]+\b", question)
     return [name for name in dict.fromkeys([*OWNER.findall(question), *inside]) if keywords(name)]
 
 
@@ -84,7 +90,7 @@ def _read(topic: str) -> tuple[str, list[str]]:
                 background += [subject] if _aspects(rest) else []
             else:
                 background.append(sentence)
-    questions = [question for question in questions if any(map(str.isalnum, question))]
+    questions = [question for question in questions if any(map(str.isalnum, question)) and not _ON_FORM.match(question)]
     return (" ".join(background), questions) if questions else ("", [" ".join(topic.split())])
 
 

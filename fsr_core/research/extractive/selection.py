@@ -12,6 +12,8 @@ from fsr_core.research.extractive.series import document_of
 from fsr_core.retrieval.embeddings import Vectors
 
 _LEAST_WORTH = 0.35
+_LEAST_WORTH_AS_CONTEXT = 0.2
+"""For a sentence beside one that is quoted."""
 _LEAST_WORTH_OF_A_TABLE = 0.62
 """A table takes more reading than a sentence."""
 _SHORT_TABLE = 5
@@ -80,7 +82,9 @@ class _Shelf:
         self.taken += [excerpt for excerpt in excerpts[n].with_needs() if excerpt not in self.taken]
         beside = self._passages == self._passages[n]
         self._for_passage[beside] = 0
-        if self._is_row[n] and beside.sum() <= _SHORT_TABLE and self._least[n] == _LEAST_WORTH_OF_A_TABLE:
+        if not self._is_row[n]:
+            self._least[beside] = _LEAST_WORTH_AS_CONTEXT
+        elif beside.sum() <= _SHORT_TABLE and self._least[n] == _LEAST_WORTH_OF_A_TABLE:
             self._worth[beside] += 0.1
             self._least[beside] = _LEAST_WORTH
         self._for_source[self._documents == self._documents[n]] = 0

@@ -78,7 +78,7 @@ def rivals(names: Collection[str], sources: Collection[Source]) -> set[str]:
             words & wanted < their_names
             and not rest <= theirs
             # Periodic reports come from many hands, so their titles agree less.
-            and len(rest & theirs) >= max((0.5 if dated and periodic else 0.75) * min(len(rest), len(theirs)), 1)
+            and len(rest & theirs) >= max((0.5 if dated and periodic else 0.75) * min(len(rest), len(theirs)), 2)
             for their_names, theirs, periodic in named
         )
 

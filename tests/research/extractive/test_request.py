@@ -15,6 +15,7 @@ from fsr_core.research.extractive.request import read_question, split_request
         ("How did Acme and Globex's sales change?", ["How did Acme's sales change?", "How did Globex's sales change?"]),
         ("What is the difference between Acme and Globex?", ["What is the difference between Acme and Globex?"]),
         ("茶叶出口如何变化？主要风险有哪些？", ["茶叶出口如何变化？", "主要风险有哪些？"]),
+        ("What do buyers pay? List this by year.", ["What do buyers pay?"]),
         ("? 茶", ["? 茶"]),
     ],
 )
@@ -25,6 +26,11 @@ def test_a_request_is_split_into_its_questions(topic, questions):
 def test_a_follow_up_is_read_with_the_question_that_it_follows():
     topic = "Did Acme's costs rise? If so, what drove this?"
     assert read_question(split_request(topic)[1], topic).meant == "Did Acme's costs rise? What drove this?"
+
+
+def test_a_name_in_a_follow_up_is_the_subject_of_the_first_question_too():
+    topic = "Which lawsuits are still pending, and how could they affect Acme?"
+    assert read_question(split_request(topic)[0], topic).context == "Acme:"
 
 
 def test_a_short_aspect_is_searched_with_its_subject():
