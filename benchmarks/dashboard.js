@@ -14,7 +14,7 @@ async (element, { sign, text }) => {
     element.click()
   }
   while (!there()) {
-    if (performance.now() - start > 20_000) throw new Error(`${sign} did not appear`)
+    if (performance.now() - start > 60_000) throw new Error(`${sign} did not appear`)
     await frame()
   }
   await frame()

@@ -109,7 +109,7 @@ with st.container(key="narrow"):
             ]
         )
         if st.button("Start research", type="primary", icon=":material/play_arrow:"):
-            paths = documents.store()
-            entry = entry_of(create_research(topic, settings, documents=paths, credentials=credentials, owner=user))
-            submit(entry)
+            with documents.stored() as paths:
+                workspace = create_research(topic, settings, documents=paths, credentials=credentials, owner=user)
+            submit(entry := entry_of(workspace))
             st.switch_page("pages/progress.py", query_params={"research": entry.id})

@@ -73,7 +73,9 @@ def contents(shown: tuple[Section, ...], report: Report) -> h.Node:
 
 def checks(report: Report) -> h.Node:
     states = Counter(v.state for part in report.parts for v in part.verdicts if v.state != "interpretation")
-    badges = [[badge(f"{n} {STATE_NAMES[state]}", TONES.get(state, "good")), " "] for state, n in states.most_common()]
+    badges: h.Node = [
+        [badge(f"{n} {STATE_NAMES[state]}", TONES.get(state, "good")), " "] for state, n in states.most_common()
+    ]
     return [
         h.div(".label")[count(states.total(), "checked claim")],
         h.p[badges, go(address("review"))["Review"]],

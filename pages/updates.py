@@ -47,9 +47,8 @@ def go_deeper(opened: Opened) -> None:
         if st.form_submit_button("Go deeper", type="primary"):
             if not (questions or urls or documents or rounds):
                 raise FsrError("Add a question, a page, a document or a round first.")
-            deeper.go_deeper(
-                opened.workspace, rounds=rounds, questions=questions, documents=documents.store(), urls=urls
-            )
+            with documents.stored() as paths:
+                deeper.go_deeper(opened.workspace, rounds=rounds, questions=questions, documents=paths, urls=urls)
             run(opened)
 
 

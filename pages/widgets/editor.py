@@ -27,7 +27,7 @@ def edit_text(workspace: Workspace, path: str, save: Save, hint: str = "") -> No
     if key not in st.session_state:
         st.session_state[key], st.session_state["editing from"] = current.text, current
     base: Text = st.session_state["editing from"]
-    with st.form(f"edit {path}", border=False):
+    with st.container(key="editor"), st.form(f"edit {path}", border=False):
         text = st.text_area("Text", key=key, height=360, label_visibility="collapsed")
         if hint:
             st.caption(hint)

@@ -78,7 +78,9 @@ def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) 
         return h.header(".spread")[f"Passage {id} is not in this research. Its source may have been purged.", close]
     source, page = evidence.source, evidence.passage.page if evidence.source.format == "pdf" else None
     as_page = bool(page and view)
-    switch = h.a(href="#", data_passage=id, data_claim=verdict and verdict.key, data_view="" if as_page else "page")
+    switch = h.a(
+        href="#", data_passage=id, data_claim=verdict.key if verdict else "", data_view="" if as_page else "page"
+    )
     links = [
         page and switch["Show the text" if as_page else f"Show PDF page {page}"],
         go(address("sources", source=source.id, at=evidence.number))["Whole source"],
@@ -91,7 +93,7 @@ def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) 
             _warnings(workspace, evidence),
             h.div(".links")[links],
         ],
-        verdict and h.section(".check")[_how_checked(_covered(verdict))],
+        bool(verdict) and h.section(".check")[_how_checked(_covered(verdict))],
         h.div(".around")[_page(workspace, evidence) if as_page else _in_context(workspace, evidence, verdict)],
     ]
 

@@ -1,6 +1,7 @@
 """Which of a research's reports a page is about, and its downloads."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -24,7 +25,7 @@ def chosen_report(workspace: Workspace) -> ReportFolder:
 def downloads(workspace: Workspace, report: ReportFolder, title: str) -> None:
     """A file is made when its button is pressed."""
 
-    def button(extension: str, label: str, **options: object) -> None:
+    def button(extension: str, label: str, **options: Any) -> None:
         make = partial(export, workspace, extension, report.name)
         st.download_button(
             label, make, f"{slug(title, 60)}.{extension}", FORMATS[extension].mime, on_click="ignore", **options

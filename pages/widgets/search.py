@@ -51,7 +51,9 @@ def search_results(workspace: Workspace, query: str) -> h.Node:
         ]
         for item in passages
     ]
-    groups = [[h.h2[title], hits] for title, hits in {"In notes": notes, "In sources": found}.items() if hits]
+    groups: list[h.Node] = [
+        [h.h2[title], hits] for title, hits in {"In notes": notes, "In sources": found}.items() if hits
+    ]
     return [groups, previews(passages)] if groups else None
 
 

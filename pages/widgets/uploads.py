@@ -1,12 +1,17 @@
 """The analyst's own documents."""
 
+import re
+import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from fsr_core.errors import FsrError
 from fsr_core.settings import home
 from fsr_core.workspace.files import slug, write_atomically
 from pages.widgets.access import viewer
@@ -20,16 +25,19 @@ class Documents:
     def __bool__(self) -> bool:
         return bool(self.uploads or self.folder)
 
-    def store(self) -> list[Path]:
-        """Their paths, with the uploads written to disk."""
-        root, paths = home() / "uploads" / uuid.uuid4().hex, []
-        for number, upload in enumerate(self.uploads, 1):
-            name = PureWindowsPath(upload.name)
-            suffix = f".{slug(name.suffix, 8)}" if name.suffix else ""
-            # A folder each, as two uploads may share a name.
-            paths.append(root / str(number) / f"{slug(name.stem, 60)}{suffix}")
-            write_atomically(paths[-1], upload.getvalue())
-        return [*paths, Path(self.folder)] if self.folder else paths
+    @contextmanager
+    def stored(self) -> Iterator[list[Path]]:
+        """Their paths, with the uploads written to disk. They are deleted again if the request is refused."""
+        root = home() / "uploads" / uuid.uuid4().hex
+        # A folder each, as two uploads may share a name.
+        paths = [root / str(number) / _safe_name(upload.name) for number, upload in enumerate(self.uploads, 1)]
+        try:
+            for path, upload in zip(paths, self.uploads, strict=True):
+                write_atomically(path, upload.getvalue())
+            yield [*paths, Path(self.folder)] if self.folder else paths
+        except FsrError:
+            shutil.rmtree(root, ignore_errors=True)
+            raise
 
 
 def document_inputs() -> Documents:
@@ -43,3 +51,10 @@ def document_inputs() -> Documents:
 
 def lines(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.splitlines())))
+
+
+def _safe_name(name: str) -> str:
+    """References show it, so a plain one is kept as it is. Windows reserves some of four letters or fewer."""
+    path = PureWindowsPath(name)
+    stem = path.stem if re.fullmatch(r"\w[\w (),-]{3,57}[\w)]", path.stem) else slug(path.stem, 58)
+    return f"{stem}.{slug(path.suffix, 8)}" if path.suffix else stem

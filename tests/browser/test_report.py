@@ -5,21 +5,22 @@ from tests.support.dashboard import settle
 from tests.support.pages import button, finished_research, main, report_text, standing, turn_to, visit
 
 
-def save(page, text):
-    page.get_by_role("textbox", name="Text").fill(text)
-    button(page, "Save").click()
-
-
 def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
     workspace, other = finished_research(), page.context.new_page()
     for tab in (page, other):
         visit(tab, dashboard, workspace, "report")
         tab.get_by_role("link", name="Edit Weather").click()
         expect(tab.get_by_role("textbox", name="Text")).to_be_visible()
-    save(page, "Rain came early.")
+    page.get_by_role("textbox", name="Text").fill("Rain came early.")
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.get_by_role("link", name="Outline").click()
+    assert asked == ["Leave without saving your text?"]
+    button(page, "Save").click()
     expect(page.locator(".prose", has_text="Rain came early.")).to_be_visible()
 
-    save(other, "Frost came late.")
+    other.get_by_role("textbox", name="Text").fill("Frost came late.")
+    button(other, "Save").click()
     expect(main(other)).to_contain_text("Not saved")
     expect(other.locator("ins:visible").first).to_contain_text("Rain")
     expect(other.get_by_role("textbox", name="Text")).to_have_value("Frost came late.")
@@ -29,7 +30,7 @@ def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
 
     other.get_by_role("link", name="Edit Weather").click()
     other.get_by_role("tab", name="Versions").click()
-    expect(other.locator("del:visible").first).to_have_text("Rain")
+    expect(other.locator("del:visible").first).to_have_text("Rain came early.")
     button(other, "Restore this version").click()
     expect(other.locator(".prose", has_text="Rain came early.")).to_be_visible()
     assert "Frost" not in report_text(workspace)
@@ -51,13 +52,13 @@ def test_an_answer_is_cited_and_kept_and_an_unknown_is_offered_for_research(dash
     visit(page, dashboard, workspace, "report")
     page.get_by_role("tab", name="Ask").click()
     box = page.get_by_placeholder("Ask the knowledge base")
-    box.fill("What did brokers blame for unsold stocks?")
+    box.fill("How did the average auction price change?")
     box.press("Enter")
     button(page, "Keep as a note").click()
     expect(page.get_by_role("link", name="Open the note")).to_be_visible()
-    assert "[S2.2]" in workspace.files.read(workspace.notes("answers")[0]).text
-    page.locator('.answer a.cite[data-passage="S2.2"]').click()
-    expect(page.locator("#pane .passage.current")).to_contain_text("Brokers blamed")
+    assert "[S2.1]" in workspace.files.read(workspace.notes("answers")[0]).text
+    page.locator('.answer a.cite[data-passage="S2.1"]').click()
+    expect(page.locator("#pane .passage.current")).to_contain_text("fell 9%")
     page.keyboard.press("Escape")
 
     box.fill("Who invented zeppelins?")

@@ -55,4 +55,4 @@ def test_a_source_is_struck_restored_and_purged(dashboard, page):
     button(page, "Purge").click()
     button(page, "Purge for good").click()
     expect(main(page).get_by_text("Purged", exact=True)).to_be_visible()
-    assert not [path for path in workspace.root.rglob("*.md") if b"Brokers" in path.read_bytes()]
+    assert not [path for path in workspace.root.rglob("*") if path.is_file() and b"Brokers" in path.read_bytes()]
