@@ -1,5 +1,6 @@
 """What to search for: first the question itself, then what the evidence so far lacks or points to."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, zip_longest
@@ -10,9 +11,11 @@ from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.relevance import Found
 from fsr_core.research.extractive.request import Question
 from fsr_core.research.extractive.terms import FILLER, keywords, phrases, stem, stems
-from fsr_core.workspace.index import STOPWORDS
+from fsr_core.workspace.index import CJK, STOPWORDS
 
 _LONGEST_QUERY = 380
+_UNSPACED_PHRASE = re.compile(f"(?:(?![的了是在和与及为对将已也都等从])[{CJK}]){{3,8}}")
+"""In Chinese, what stands between the commonest particles is good enough for a query."""
 
 
 def first_searches(question: Question) -> tuple[str, ...]:
@@ -73,7 +76,8 @@ def _recurring(found: Found, chosen: Sequence[Excerpt]) -> Iterator[tuple[str, s
     known = set(stems(found.question.whole))
     weights: Counter[str] = Counter()
     for rank, excerpt in enumerate(chosen):
-        for phrase in set(phrases(scan_periods(excerpt.label)[1].lower())):
+        text = scan_periods(excerpt.label)[1].lower()
+        for phrase in {*phrases(text), *_UNSPACED_PHRASE.findall(text)}:
             weights[phrase] += 100 // (10 + rank) + 1
     subject = " ".join(_short(found.question.meant).split()[:8])
     for phrase in sorted(weights, key=lambda phrase: (-weights[phrase], -len(phrase), phrase))[:40]:

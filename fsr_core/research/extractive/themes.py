@@ -61,7 +61,11 @@ def divide(found: Found, themes: Sequence[str]) -> dict[str, Found]:
     for belonging in (passages.naming, passages.kindred):
         for theme in (theme for theme in themes if theme and theme != passages.series_theme):
             homes = dict.fromkeys(belonging(theme), theme) | homes
-    return {theme: found.only(lambda e, theme=theme: homes.get(e.evidence.id, "") == theme) for theme in themes}  # type: ignore[misc]
+
+    def part(theme: str) -> Found:
+        return found.only(lambda excerpt: homes.get(excerpt.evidence.id, "") == theme)
+
+    return {theme: part(theme) for theme in themes}
 
 
 class _Passages:
