@@ -44,20 +44,24 @@ def share(outcomes: list[bool]) -> str:
 
 
 def time_report(rows: list[Row]) -> str:
-    """A report in which every claim cites a passage of its own, checked with nothing cached."""
+    """A report in which every claim cites a passage of its own. Nothing is cached at first."""
     paragraphs, evidence, words = [], {}, 0
     for n, row in enumerate(rows, 1):
         paragraphs.append(f"{row.claim} [S{n}.1]")
         evidence[f"S{n}.1"] = row.evidence
         if (words := words + len(row.claim.split())) >= REPORT_WORDS:
             break
+    first, again = (time_check("\n\n".join(paragraphs), evidence) for _ in range(2))
+    return f"{words:,} words: {first:.2f} s of CPU, and {again:.3f} s to check them again"
+
+
+def time_check(report: str, evidence: dict[str, str]) -> float:
     start = time.process_time()
     established: list[Claim] = []
-    claims = split_claims("\n\n".join(paragraphs))
-    for claim in claims:
-        if check_claim(claim, evidence, established=established).outcome == "pass":
+    for claim in split_claims(report):
+        if check_claim(claim, evidence, established=established).outcome != "fail":
             established.append(claim)
-    return f"{words:,} words, {len(claims)} claims: {time.process_time() - start:.2f} s of CPU"
+    return time.process_time() - start
 
 
 def altered_figures(rows: list[Row]) -> list[bool]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
 
@@ -52,7 +53,12 @@ class _Block:
 
 
 def split_claims(markdown: str) -> list[Claim]:
-    return [claim for block in _blocks(markdown) for claim in block.claims]
+    return list(_claims(markdown))
+
+
+@lru_cache(maxsize=512)
+def _claims(markdown: str) -> tuple[Claim, ...]:
+    return tuple(claim for block in _blocks(markdown) for claim in block.claims)
 
 
 def remove_claims(markdown: str, claims: Iterable[Claim]) -> str:

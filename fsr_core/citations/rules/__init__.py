@@ -1,7 +1,12 @@
-"""The checks that need no model. They can fail a claim, but never vouch for its meaning."""
+"""The checks that need no model. They can fail a claim, but never vouch for its meaning.
+
+`figures` reads numbers, and `facts` gives each its row or sentence. `support` looks a claim's facts up in its passages
+(`matching`), computes the rest (`derivations`, `workings`) and asks whether they mean the same there (`doubts`).
+"""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
@@ -10,6 +15,7 @@ from fsr_core.citations.rules.facts import Reading, read_passage
 from fsr_core.citations.rules.finding import Finding, Outcome, Working
 from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verbatim, quotations
 from fsr_core.citations.rules.support import Support
+from fsr_core.citations.rules.units import RATIOS
 from fsr_core.citations.rules.wording import about_dates, about_wording
 from fsr_core.citations.rules.words import plain
 
@@ -20,10 +26,12 @@ _LINK = re.compile(
     r"|^\[[^\[\]]{1,80}\]: ?\S{1,80}[./]\w|<(?:a|img) ",
     re.I,
 )
+_FOOTNOTES = r"\d{1,3}(?:[-,] ?\d{1,3}){0,20}"
 _FALSE_MARKER = re.compile(
-    r"[\[【](?:\^\w{1,9}|\d{1,3}(?:[-,] ?\d{1,3}){0,20}|S\d[^\[\]【】]{0,60})[\]】]|\bS\d{1,4}\.\d{1,4}\b"
+    rf"[\[【](?:\^\w{{1,9}}|{_FOOTNOTES}|S\d[^\[\]【】]{{0,60}})[\]】]|\bS\d{{1,4}}\.\d{{1,4}}\b"
 )
 _EVIDENCE = "the evidence"
+_USUAL_UNIT_LINES = ("in millions", "in thousands", "in billions", "单位:万", "单位:亿")
 
 
 def check_claim(
@@ -34,36 +42,44 @@ def check_claim(
     `evidence` holds the text of each cited id that exists. `titles` holds its source's title, date and heading, which
     may vouch for a period or a name but not for a quantity. `established` are the passing claims of the same text.
     """
-    has_figures = any(fact.figure.role == "quantity" for fact in claimed_facts(claim))
+    cited = tuple((id_, evidence.get(id_), titles.get(id_, "")) for id_ in claim.ids)
+    table = tuple(row for row in established if row.context == claim.context) if claim.kind == "row" else ()
+    finding = _check(claim, cited, table)
+    # The rest of the text only tells a failed claim what to cite. Without it, a finding can be kept and used again.
+    return _check(claim, cited, tuple(established)) if finding.outcome == "fail" else finding
+
+
+@lru_cache(maxsize=8192)
+def _check(claim: Claim, cited: tuple[tuple[str, str | None, str], ...], established: tuple[Claim, ...]) -> Finding:
+    evidence = {id_: text for id_, text, _ in cited if text is not None}
+    has_figures = any(fact.is_quantity for fact in claimed_facts(claim))
     if unknown := [id_ for id_ in claim.ids if id_ not in evidence]:
-        reasons = tuple(f"{id_} is not a passage: cite an id that a tool showed" for id_ in unknown)
+        reasons = _sentences(f"{id_} is not a passage: cite an id that a tool showed" for id_ in unknown)
         return Finding("fail", reasons, has_figures=has_figures)
     if is_verbatim(claim, [evidence[id_] for id_ in claim.ids]):
         return Finding("pass", verbatim=True, has_figures=has_figures)
     text = plain(strip_citations(claim.text))
-    if typed := tuple(_typed_references(text, claim.kind == "code")):
+    if typed := _sentences(_typed_references(text, claim.kind == "code")):
         return Finding("fail", typed, has_figures=has_figures)
 
-    passages = _read(claim.ids, evidence)
-    texts = [passage.text for passage in passages.values()] + [plain(titles.get(id_, "")) for id_ in claim.ids]
-    support = Support(claim, {id_: passage.facts for id_, passage in passages.items()}, established)
-    support.check()
+    texts = [plain(each) for each in (*evidence.values(), *(title for _, _, title in cited))]
+    support = _support(claim, evidence, established) if claimed_facts(claim) else Support(claim, {}, ())
     failures, doubts = support.failures, support.doubts
     for quotation in quotations(text) if claim.kind != "code" else ():
         if not is_quoted_from(quotation, texts):
             reason = f'"{quotation[:80]}" is in no cited passage: quote its exact words, or drop the quotation marks'
             (doubts if is_term(quotation) else failures).append(reason)
     doubts += about_dates(text, texts)
-    doubts += about_wording(text, [(id_, each) for id_, passage in passages.items() for each in passage.sentences])
+    doubts += about_wording(text, evidence)
     # Without a citation there is no evidence to raise a doubt against: such a sentence is interpretation.
-    reasons = tuple(dict.fromkeys(failures + doubts if claim.ids else failures))
+    reasons = _sentences(failures + doubts if claim.ids else failures)
     outcome: Outcome = "fail" if failures else "suspect" if reasons else "pass"
     return Finding(outcome, reasons, has_figures=has_figures, workings=tuple(support.workings))
 
 
 def check_text(claim: str, evidence: str) -> Finding:
     """Check a claim from outside a workspace: all of the evidence counts as cited, and its `[3]` is ignored."""
-    text = re.sub(r"\[\d{1,3}(?:[-,] ?\d{1,3}){0,20}\]", "", claim)
+    text = re.sub(rf"\[{_FOOTNOTES}\]", "", claim)
     return check_claim(Claim(text, 0, len(text), (_EVIDENCE,)), {_EVIDENCE: evidence})
 
 
@@ -79,6 +95,28 @@ def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, Reading]
         elif source in unit_lines:
             readings[id_] = read_passage(id_, evidence[id_], unit_lines[source])
     return readings
+
+
+def _support(claim: Claim, evidence: Mapping[str, str], established: Sequence[Claim]) -> Support:
+    """A table that gives no scale is also tried at each usual one. An amount that is only found so is in doubt."""
+    passages = _read(claim.ids, evidence)
+    support = Support(claim, passages, established)
+    bare = [id_ for id_, each in passages.items() if not each.unit_line and any(fact.position for fact in each.facts)]
+    cited = [passage.unit_line for passage in passages.values() if passage.unit_line]
+    for line in [*cited[:1], *_USUAL_UNIT_LINES] if bare and support.absent else ():
+        rescaled = {id_: read_passage(id_, evidence[id_], line) for id_ in bare}
+        trial = Support(claim, passages | rescaled, established)
+        if len(trial.absent) < len(support.absent):
+            # A ratio of two tables needs only that their scales be alike.
+            found = [f for f in support.absent if f not in trial.absent and not (f.unit in RATIOS and line in cited)]
+            if amounts := " and ".join(fact.figure.text for fact in found):
+                trial.doubts.append(f"no scale for {amounts} is given in {', '.join(bare)}: also cite the unit line")
+            return trial
+    return support
+
+
+def _sentences(reasons: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(f"{reason[0].upper()}{reason[1:]}." for reason in reasons))
 
 
 def _typed_references(text: str, is_code: bool) -> Iterator[str]:

@@ -42,19 +42,12 @@ def covering_ids(claim: Claim, position: int) -> tuple[str, ...]:
 
 def where_cited(claimed: Fact, established: Sequence[Claim]) -> str:
     """How the same figure is cited elsewhere in the text. Equal numbers are common, so the words must agree too."""
-    said = stems(f"{claimed.row} {claimed.text}")
     # `8.2%` says more than `8%`.
-    needed = 0 if claimed.figure.decimals or claimed.figure.number > 100 else 1
-    found = [
-        (len(said & stems(f"{fact.row} {fact.text}")), other, fact)
-        for other in established
-        if other.ids
-        for fact in claimed_facts(other)
-        if fact.figure.role == "quantity" and states(claimed, fact.value, fact.unit)
-    ]
-    shared, other, fact = max(found, key=lambda each: each[0], default=(-1, None, None))
-    if not other or not fact or shared < needed:
-        return ""
-    arithmetic = f" = {'; '.join(other.arithmetic)}" if other.arithmetic else ""
-    citation = f"[{', '.join(covering_ids(other, fact.position))}{arithmetic}]"
-    return f"if it is the {fact.figure.text} stated elsewhere, cite {citation}"
+    is_telling = claimed.figure.decimals or claimed.figure.number > 100
+    for other in (other for other in established if other.ids):
+        for fact in claimed_facts(other):
+            if states(claimed, fact.value, fact.unit) and (is_telling or stems(claimed.words) & stems(fact.words)):
+                arithmetic = f" = {'; '.join(other.arithmetic)}" if other.arithmetic else ""
+                citation = f"[{', '.join(covering_ids(other, fact.position))}{arithmetic}]"
+                return f"if it is the {fact.figure.text} stated elsewhere, cite {citation}"
+    return ""

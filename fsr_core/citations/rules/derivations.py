@@ -6,12 +6,13 @@ claim's own words call for is tried: a change needs a word of change, and a shar
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise
 
+from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.senses import direction, in_change_cell, is_level, later_first, naming, period, phrase
+from fsr_core.citations.rules.senses import direction, in_change_cell, is_level, naming
 from fsr_core.citations.rules.units import PERCENT, POINTS, TIMES, same_unit
 from fsr_core.citations.rules.words import stems
 
@@ -19,7 +20,7 @@ _SHARE = re.compile(
     r"(?:%|cent|\)|half|thirds?|quarters?|fifths?) of\b|share|margin|account|ma[dk]e up|占|率|比[例重]", re.I
 )
 _TOTAL = re.compile(r"total|together|combined|in all|\b(?:sum|plus|within)\b|at least|[合总共]", re.I)
-_COMPARISON = re.compile(r"than|gap|differ|exceed|ahead|behind|spread|improv|beat|short|[比差高低多少]", re.I)
+_COMPARISON = re.compile(r"than|remain|gap|differ|exceed|ahead|behind|spread|improv|beat|short|[比差高低多少]", re.I)
 _MOST_INPUTS = 4
 
 
@@ -36,18 +37,11 @@ class Derivation:
 
 def from_claim(claimed: Fact, known: Sequence[Fact]) -> Iterator[Derivation]:
     """From the figures of the same sentence or row that are already supported, given in the order they stand."""
-    if claimed.position and any(fact.position == claimed.position for fact in known):
-        # "117.2 (+41%)" compares a cell with the one before it.
-        near = [fact for fact in known if claimed.position - fact.position in (0, 1)]
-        in_order = True
-    else:
-        nearest = sorted(known, key=lambda fact: _distance(fact, claimed))[:_MOST_INPUTS]
-        near, in_order = [fact for fact in known if fact in nearest], False
-    for one, other in combinations(near, 2):
-        yield from _changes(claimed, one, other, in_order)
-        yield from _parts(claimed, one, other)
-    for step, level in permutations(near, 2):
-        yield from _from_step(claimed, step, level)
+    # "117.2 (+41%)" compares a cell with the one before it.
+    shares_cell = any(fact.position == claimed.position > 0 for fact in known)
+    near = [fact for fact in known if not shares_cell or claimed.position - fact.position in (0, 1)]
+    nearest = sorted(near, key=lambda fact: _distance(fact, claimed))[:_MOST_INPUTS]
+    yield from _pairs(claimed, [fact for fact in near if fact in nearest], in_order=shares_cell)
     yield from _total(claimed, [fact for fact in known if same_unit(fact.unit, claimed.unit)])
 
 
@@ -60,36 +54,42 @@ def from_rows_above(claimed: Fact, rows: Sequence[Sequence[Fact]]) -> Iterator[D
     for row in rows[-2:]:
         for previous, cell in pairwise(cells(claimed.position - 1, [row]) + cells(claimed.position, [row])):
             yield from _changes(claimed, previous, cell, in_order=True)
-    for one, other in combinations(cells(claimed.position, rows[-3:]), 2):
-        yield from _changes(claimed, one, other)
-        yield from _parts(claimed, one, other)
+    yield from _pairs(claimed, cells(claimed.position, rows[-3:]))
     yield from _total(claimed, cells(claimed.position, rows))
 
 
 def from_passages(claimed: Fact, facts: Sequence[Fact], repeated: Sequence[Fact]) -> Iterator[Derivation]:
-    """From the row that the claim names or repeats a figure of, and from a passage of prose with few figures."""
-    quantities = [fact for fact in facts if fact.figure.role == "quantity"]
-    all_rows = list({id(fact.line): fact.line for fact in quantities if fact.position}.values())
-    rows = _named_rows(claimed.row or claimed.text, all_rows)
-    own_rows = _named_rows(claimed.row or phrase(claimed), all_rows) or rows
-    for row in {id(row): row for row in own_rows + [fact.line for fact in repeated[:2] if fact.position]}.values():
+    """From the rows that the claim names, the lines that it repeats a figure of, and prose with few figures."""
+    quantities = [fact for fact in facts if fact.is_quantity]
+    named = _named_rows(claimed.row or claimed.text, _distinct(fact.line for fact in quantities if fact.position))
+    rows = _distinct(named + [fact.line for fact in repeated if fact.position])
+    for row in rows:
+        # Statements set a period beside the one it is compared with.
         for cells in _by_unit([fact for fact in row if fact.position]):
-            # Without dates to pair them by, statements set a period beside the one it is compared with.
-            dated = all(period(cell, "year") for cell in cells) and len(cells) <= _MOST_INPUTS
-            for one, other in combinations(cells, 2) if dated else pairwise(cells):
-                if period(one, "span") == period(other, "span"):
-                    yield from _changes(claimed, one, other)
-    for position in {fact.position for row in rows[1:] for fact in row} - {0}:
+            for one, other in pairwise(cells):
+                yield from _changes(claimed, one, other) if period(one, "span") == period(other, "span") else ()
+    for position in sorted({fact.position for row in rows[1:] for fact in row} - {0}):
         column = [fact for row in rows for fact in row if fact.position == position]
-        for one, other in combinations(column, 2):
-            yield from (each for each in _changes(claimed, one, other) if each.unit != PERCENT)
-            yield from _parts(claimed, one, other)
-        # To name two rows with "and" is to ask for their sum.
-        yield from _total(claimed, column, asked=bool(re.search(r"\band\b|[和与及]", phrase(claimed))))
-    for figures in _by_unit(_prose(claimed, [fact for fact in quantities if not fact.row and not fact.position])):
-        for one, other in combinations(figures, 2) if len(figures) <= _MOST_INPUTS else ():
-            yield from _changes(claimed, one, other)
-            yield from _parts(claimed, one, other)
+        # One row is no percentage up or down on another.
+        yield from (each for each in _pairs(claimed, column) if not each.arithmetic.endswith(" - 1"))
+        yield from _total(claimed, [fact for fact in column if "total" not in stems(fact.row)])
+    yield from _from_prose(claimed, [fact for fact in quantities if not fact.row and not fact.position])
+    for one in (fact for fact in repeated if not fact.position):
+        yield from (each for other in one.line if other is not one for each in _changes(claimed, one, other))
+
+
+def _from_prose(claimed: Fact, facts: Sequence[Fact]) -> Iterator[Derivation]:
+    """From the sentence most like the claim, or from its whole passage if that has few figures."""
+    best = max(facts, key=lambda fact: len(stems(fact.text) & stems(claimed.words)), default=None)
+    # A figure of three digits is far less often hit by chance.
+    most = _MOST_INPUTS * (2 if claimed.figure.number * 10**claimed.figure.decimals > 100 else 1)
+    for passage in _by_unit([fact for fact in facts if best and fact.source == best.source]):
+        figures = passage if len(passage) <= most else [fact for fact in passage if best in fact.line]
+        yield from _pairs(claimed, figures) if len(figures) <= most else ()
+
+
+def _distinct(lines: Iterable[list[Fact]]) -> list[list[Fact]]:
+    return list({id(line): line for line in lines}.values())
 
 
 def _distance(one: Fact, other: Fact) -> tuple[int, int]:
@@ -98,17 +98,6 @@ def _distance(one: Fact, other: Fact) -> tuple[int, int]:
 
 def _by_unit(facts: Sequence[Fact]) -> list[list[Fact]]:
     return [[fact for fact in facts if fact.unit == unit] for unit in dict.fromkeys(fact.unit for fact in facts)]
-
-
-def _prose(claimed: Fact, facts: Sequence[Fact]) -> Sequence[Fact]:
-    """The facts of the sentence most like the claim, or of its whole passage if that has few."""
-    said = stems(f"{claimed.row} {claimed.text}")
-    best = max(facts, key=lambda fact: len(stems(fact.text) & said), default=None)
-    if not best:
-        return []
-    passage = [fact for fact in facts if fact.source == best.source]
-    few = max(map(len, _by_unit(passage))) <= _MOST_INPUTS
-    return passage if few else [fact for fact in passage if fact.line is best.line]
 
 
 def _named_rows(words: str, rows: Sequence[list[Fact]]) -> list[list[Fact]]:
@@ -129,8 +118,11 @@ def _alike(one: Fact, other: Fact) -> bool:
     return same_unit(one.unit, other.unit) and bool(one.value and other.value)
 
 
-def _words(claimed: Fact) -> str:
-    return f"{claimed.row} {claimed.column} {claimed.text}"
+def _pairs(claimed: Fact, facts: Sequence[Fact], in_order: bool = False) -> Iterator[Derivation]:
+    for one, other in combinations(facts, 2):
+        yield from _changes(claimed, one, other, in_order)
+        yield from _parts(claimed, one, other)
+        yield from _total(claimed, [one, other])
 
 
 def _changes(claimed: Fact, one: Fact, other: Fact, in_order: bool = False) -> Iterator[Derivation]:
@@ -139,7 +131,7 @@ def _changes(claimed: Fact, one: Fact, other: Fact, in_order: bool = False) -> I
         return
     ordered = later_first(one, other) or ((other, one) if in_order else None)
     unit = one.unit or other.unit
-    is_change = in_change_cell(claimed) or direction(claimed) or _COMPARISON.search(_words(claimed))
+    is_change = in_change_cell(claimed) or direction(claimed) or _COMPARISON.search(claimed.words)
     for new, old in [ordered] if ordered else [(one, other), (other, one)]:
         # Whether a loss "fell" when it grew is for the reviewer.
         way = (1 if new.value > old.value else -1) if ordered and min(new.value, old.value) > 0 else 0
@@ -154,27 +146,20 @@ def _changes(claimed: Fact, one: Fact, other: Fact, in_order: bool = False) -> I
 
 
 def _parts(claimed: Fact, one: Fact, other: Fact) -> Iterator[Derivation]:
+    if not _alike(one, other):
+        return
     part, whole = sorted((one, other), key=lambda fact: abs(fact.value))
-    is_share = _SHARE.search(_words(claimed)) or f"({claimed.figure.text})" in claimed.text
-    if is_share and _alike(part, whole) and part.unit != PERCENT:
+    if part.unit != PERCENT and (_SHARE.search(claimed.words) or f"({claimed.figure.text})" in claimed.text):
         yield Derivation(f"{_n(part)} / {_n(whole)}", part.value / whole.value, PERCENT, (part, whole))
-    if is_level(claimed):
-        yield from _from_step(claimed, part, whole)
-    yield from _total(claimed, [one, other])
-
-
-def _from_step(claimed: Fact, step: Fact, level: Fact) -> Iterator[Derivation]:
-    """`fell $1.3 billion to $23.2 billion` tells where it started, and so by what percentage it fell."""
-    way = direction(step)
-    start = level.value - way * abs(step.value)
-    if way and start and _alike(step, level) and is_level(level) and not is_level(step):
-        arithmetic = f"{_n(level)} {'-' if way > 0 else '+'} {_n(step)}"
+    # "Fell $1.3 billion to $23.2 billion" tells where it started, and so by what percentage it fell.
+    if (way := direction(part)) and not is_level(part) and (start := whole.value - way * abs(part.value)):
+        arithmetic = f"{_n(whole)} {'-' if way > 0 else '+'} {_n(part)}"
         if is_level(claimed):
-            yield Derivation(arithmetic, start, level.unit, (level, step))
+            yield Derivation(arithmetic, start, whole.unit, (whole, part))
         else:
-            yield Derivation(f"{_n(step)} / ({arithmetic})", step.value / start, PERCENT, (step, level))
+            yield Derivation(f"{_n(part)} / ({arithmetic})", part.value / start, PERCENT, (part, whole), way)
 
 
-def _total(claimed: Fact, parts: Sequence[Fact], asked: bool = False) -> Iterator[Derivation]:
-    if len(parts) > 1 and all(_alike(parts[0], part) for part in parts) and (asked or _TOTAL.search(_words(claimed))):
+def _total(claimed: Fact, parts: Sequence[Fact]) -> Iterator[Derivation]:
+    if len(parts) > 1 and all(_alike(parts[0], part) for part in parts) and _TOTAL.search(claimed.words):
         yield Derivation(" + ".join(map(_n, parts)), sum(part.value for part in parts), parts[0].unit, tuple(parts))

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-import sentencex
-
 from fsr_core.citations.rules.figures import Figure, find_figures
 from fsr_core.citations.rules.numerals import SCALES
-from fsr_core.citations.rules.periods import scan_periods
+from fsr_core.citations.rules.spaced import Row, column_names, split_spaced
 from fsr_core.citations.rules.units import PERCENT, POINTS, only_currency
-from fsr_core.citations.rules.words import plain
+from fsr_core.citations.rules.words import plain, sentences
 from fsr_core.workspace.tables import Table
 
 _UNIT_LINE = re.compile(
@@ -22,7 +20,6 @@ _UNIT_LINE = re.compile(
 )
 _UNSCALED = re.compile(r"\b(?:per|price|eps|ratio|rate|number|employees|headcount|days)\b|每股|价|人数", re.IGNORECASE)
 _IN_PERCENT = re.compile(r"%|percent|margin|\brate|growth|share of|率|占比|比例|同比|增速", re.IGNORECASE)
-_NUMERIC_CELL = re.compile(r"[-—\d\s.,%()$€£¥]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +40,14 @@ class Fact:
     """The row without figures, such as `Europe:`, that it stands under."""
 
     @property
+    def is_quantity(self) -> bool:
+        return self.figure.role == "quantity"
+
+    @property
+    def words(self) -> str:
+        return f"{self.row} {self.column} {self.text}"
+
+    @property
     def unit(self) -> str:
         return self.readings[0][0]
 
@@ -55,8 +60,6 @@ class Fact:
 class Reading:
     """One passage, as the rules see it."""
 
-    text: str
-    sentences: tuple[str, ...]
     facts: tuple[Fact, ...]
     unit_line: str
     """The text that gives its tables their scale, if it has any."""
@@ -64,26 +67,29 @@ class Reading:
 
 @lru_cache(maxsize=2048)
 def read_passage(source: str, text: str, unit_line: str = "") -> Reading:
-    """`unit_line` is from another cited passage of the same source, for a table that lacks its own."""
-    table = Table.parse(text) or _spaced_table(text)
-    lead = plain(" ".join(table.lead))
-    sentences = tuple(sentence.strip() for sentence in sentencex.segment("en", lead))
-    caption = f"{lead} {plain(table.header[0])}" if table.header else lead
-    if table.rows:
+    """`unit_line` is for a table that lacks its own."""
+    header: Sequence[str] = ()
+    lines: Sequence[str]
+    rows: list[Row]
+    if table := Table.parse(text):
+        header, lines = table.header, table.lead
+        rows = [(row, header if any(header) else column_names(lines, row)) for row in table.rows]
+    else:
+        lines, rows = split_spaced(text)
+    lead = plain(" ".join(lines))
+    caption = plain(" ".join([lead, *header[:1]]))
+    if rows:
         caption += f" {'' if unit_scales(caption) else unit_line} {only_currency(text)}"
-    facts = [fact for sentence in sentences for fact in sentence_facts(sentence, source, caption)]
-    header, section = tuple(map(plain, table.header)), ""
-    facts += (fact for cell in header for fact in sentence_facts(cell, source))
-    for row in table.rows:
-        cells = tuple(map(plain, row))
+    facts = [fact for sentence in sentences(lead) for fact in sentence_facts(sentence, source, caption)]
+    facts += (fact for cell in header for fact in sentence_facts(plain(cell), source))
+    section = ""
+    for cells, names in rows:
         if any(cells[1:]):
-            facts += row_facts(
-                cells, header if any(header) else _loose_header(table.lead, cells), caption, source, section
-            )
+            facts += row_facts(list(map(plain, cells)), list(map(plain, names)), caption, source, section)
         else:
-            section = cells[0]
-            facts += sentence_facts(section, source)
-    return Reading(plain(text), sentences, tuple(facts), caption if unit_scales(caption) else "")
+            section = plain(cells[0])
+            facts += sentence_facts(section, source) if table else ()
+    return Reading(tuple(facts), caption if unit_scales(caption) else "")
 
 
 def sentence_facts(text: str, source: str = "", unit_line: str = "") -> list[Fact]:
@@ -133,35 +139,3 @@ def _readings(figure: Figure, labels: Sequence[str]) -> tuple[tuple[str, float],
 @lru_cache(maxsize=4096)
 def unit_scales(label: str) -> tuple[float, ...]:
     return tuple(dict.fromkeys(SCALES.get("".join(words).lower(), 1e3) for words in _UNIT_LINE.findall(label)))
-
-
-def _spaced_table(text: str) -> Table:
-    """Text cut from a PDF sets its columns apart by spaces. Prose is a table without rows."""
-    lead: list[str] = []
-    rows: list[tuple[str, ...]] = []
-    for line in text.split("\n"):
-        label, *cells = re.split(r"\s{2,}|\t|(?<=%) (?=\$)", re.sub(r"([$€£¥])\s+", r"\1", line.strip()))
-        if cells and all(map(_NUMERIC_CELL.fullmatch, cells)) and any(find_figures(plain(cell)) for cell in cells):
-            rows.append((label, *cells))
-        elif label.endswith(":") and len(label) < 50 and not cells:
-            rows.append((label,))
-        else:
-            lead.append(line)
-    return Table(tuple(lead), (), tuple(rows)) if any(row[1:] for row in rows) else Table((text,), (), ())
-
-
-def _loose_header(lead: Sequence[str], cells: Sequence[str]) -> list[str]:
-    """Column names from header lines that are not bound to columns, where their parts divide evenly over them."""
-    header = [""] * len(cells)
-    everywhere = range(1, len(cells))
-    amounts = [n for n in everywhere if "%" not in cells[n]]
-    for line in lead[-6:]:
-        parts = re.split(r"\s{2,}|(?<=\d{4}) (?=\d{4}\b)|(?<=Ended) (?=\w+ Months)", line.strip())
-        dates = [part for part in parts if scan_periods(part)[0]]
-        # Dates stand over the amounts, and not over the percentage change between them.
-        for names, columns in ((parts[-len(everywhere) :], everywhere), (dates, amounts)):
-            if len(names) > 1 and columns and not len(columns) % len(names):
-                for n, column in enumerate(columns):
-                    header[column] = plain(f"{header[column]} {names[n * len(names) // len(columns)]}")
-                break
-    return header

@@ -28,33 +28,39 @@ _FIGURE = re.compile(
     re.IGNORECASE,
 )
 _FRACTION = re.compile(
-    r"\b(?:(?P<top>a|one|two|three|four)[ -](?P<bottom>third|quarter|fifth|tenth)s?(?= of (?!fiscal|FY|\d))"
-    r"|(?<!first )(?<!second )(?P<half>half)(?= of)"
+    r"\b(?<!first )(?:(?P<by>(?<=by ))?(?P<top>a|one|two|three|four)(?: |(?P<hyphen>-))"
+    r"(?P<bottom>third|quarter|fifth|tenth)s?\b(?(by)|(?(hyphen)|(?= of (?!fiscal|FY|\d))))"
+    r"|(?<!second )half(?= of)|(?<=by )half\b"
     r"|(?P<few>one|two|three|four|six|seven|eight|nine|[1-9]) (?:in|out of) (?:every )?"
     r"(?P<many>three|four|five|ten|10)\b"
     r"|(?P<multiple>doubled|twice|tripled|quadrupled|halved)\b)"
-    r"|(?P<many_2>[三四五十])分之(?P<few_2>[一二三四])|(?P<half_2>一半|半数)|(?P<multiple_2>翻倍|翻了?一番)",
+    r"|(?P<many_2>[三四五十])分之(?P<few_2>[一二三四])|一半|半数|(?P<multiple_2>翻倍|翻了?一番)",
     re.IGNORECASE,
 )
 _BOUNDS: dict[Bound, str] = {
-    "over": r"(?:no|not) (?:less|fewer) than|(?:more|greater|higher) than|over|above|at least|exceed(?:s|ed|ing)?"
+    "over": r"(?:no|not) (?:less|fewer) than|(?:more|greater|higher|larger|longer|older) than|over|above(?: the)?|"
+    r"at least|exceed(?:s|ed|ing)?"
     r"|excess of|upwards of|(?:sur)?passed|topp(?:ed|ing)|minimum of|[>≥]"
     r"|不[低少]于|超过?了?|逾|至少|高于|多于|大于|突破了?",
-    "under": r"(?:no|not) more than|(?:less|fewer|lower) than|under|below|at most|up to|nearly|almost|short of"
+    "under": r"(?:no|not) more than|(?:less|fewer|lower|smaller|shorter|younger) than|under|below(?: the)?|"
+    r"at most|up to|nearly|almost|short of"
     r"|maximum of|(?:not|n't) exceed|[<≤]|不[足到]|[不未]超过|低于|少于|小于|至多|最多|近",
     "about": r"about|around|roughly|approximately|approx\.|some|circa|close to|near|estimated|[~≈]|约为?|大概",
 }
+_OPPOSITE: dict[Bound, Bound] = {"over": "under", "under": "over"}
 _BOUND = re.compile(rf"(?<![a-z])(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _BOUNDS.items())}) ?$", re.IGNORECASE)
 _BOUND_AFTER = re.compile(
-    r"(?P<over> or (?:more|higher)|以上)|(?P<under> or (?:less|fewer|lower)|以[下内])|(?P<about>左右| or so)"
+    r"(?: [a-z]+|\w)?(?:(?P<over> or (?:more|higher|older|above)|以上)|(?P<under> or (?:less|fewer|lower|younger|below)"
+    r"|以[下内])|(?P<about>左右| or so))"
 )
 _REFERENCE = re.compile(
-    r"(?:\b(?:table|figure|fig\.|section|chapter|page|p\.|note|item|part|step|phase|exhibit|appendix|article|version"
+    r"(?:\b(?:table|figure|fig\.|section|chapter|page|passage|p\.|note|item|part|step|phase|exhibit|appendix|article|version"
     r"|no\.|level|tier|type|stage|grade|round|scope|top)s? |(?<![代发报仪地意企试])[表图]|[第§#^]|24/)\s?$",
     re.IGNORECASE,
 )
 _NAME_AFTER = re.compile(
-    r"-?[A-Z](?![A-Za-z])|(?![KMGT][WB])[A-Z]{2}|(?:st|nd|rd|th|s|/7| ?[AP]M| ?[ap]m)\b|\.\d|\]|世纪|年代|[后日号级]"
+    r"(?:-?[A-Z]s?|st|nd|rd|th|'?s|/7| ?[AP]M| ?[ap]m)(?![A-Za-z])|(?![KMGT][WB])[A-Z]{2}|\([a-z]\)|\.\d|\]"
+    r"|世纪|年代|[后日号级]"
 )
 _RANGE = re.compile(r" ?(?:[-~至到]|to|and|or) ?")
 
@@ -80,7 +86,7 @@ class Figure:
 @lru_cache(maxsize=16384)
 def find_figures(text: str) -> tuple[Figure, ...]:
     """The figures of a `plain` text, in order. Dates and years are left out."""
-    fractions = [figure for found in _FRACTION.finditer(text) if (figure := _fraction(found, text))]
+    fractions = [_fraction(found, text) for found in _FRACTION.finditer(text)]
     hidden = scan_periods(text)[1]
     for figure in fractions:
         hidden = hidden[: figure.start] + "#" * len(figure.text) + hidden[figure.end :]
@@ -141,10 +147,8 @@ def _role(found: re.Match[str], number: float, bounded: bool, before: str, after
 
 def _ends_in_name(text: str) -> bool:
     """`iPhone` or `S&P`, but not a word that has its capital for opening a sentence."""
-    word = re.search(r"([A-Za-z&]+) $", text)
-    if not word or word[1].islower():
-        return False
-    return word[1].lower() not in FUNCTION_WORDS and not word[1].endswith(("ed", "ly"))
+    word = re.search(r"([a-z&]*[A-Z][A-Za-z&]*) $", text)
+    return bool(word and word[1].lower() not in FUNCTION_WORDS and not word[1].endswith(("ed", "ly")))
 
 
 def _share_units(low: Figure, high: Figure) -> tuple[Figure, Figure]:
@@ -159,7 +163,7 @@ def _share_units(low: Figure, high: Figure) -> tuple[Figure, Figure]:
     return low, replace(high, unit=low.unit) if is_currency(low.unit) and not high.unit else high
 
 
-def _fraction(found: re.Match[str], text: str) -> Figure | None:
+def _fraction(found: re.Match[str], text: str) -> Figure:
     unit, multiple = PERCENT, (found["multiple"] or found["multiple_2"] or "").lower()
     if multiple:
         unit, number = TIMES, {"tripled": 3, "quadrupled": 4, "halved": 0.5}.get(multiple, 2)
@@ -169,6 +173,7 @@ def _fraction(found: re.Match[str], text: str) -> Figure | None:
         number = read_number(few)[0] / read_number(found["many"] or found["many_2"])[0]
     else:
         number = 0.5
-    if text.endswith("first ", 0, found.start()):
-        return None
-    return Figure(found[0], *found.span(), number, unit=unit, bound=_bound(text, *found.span()), role="fraction")
+    bound = _bound(text, *found.span())
+    if multiple == "halved":
+        bound = _OPPOSITE.get(bound, bound)
+    return Figure(found[0], *found.span(), number, unit=unit, bound=bound, role="fraction")

@@ -27,16 +27,7 @@ def rounds_to(exact: float, figure: Figure) -> bool:
 
 
 def states(claimed: Fact, value: float, unit: str) -> bool:
-    for own, scale in claimed.readings:
-        exact = abs(value) / scale
-        # Most facts are nowhere near, and this is the rules' innermost loop.
-        if (
-            abs(exact - claimed.figure.number) <= 0.5 + exact / 2
-            and same_unit(own, unit)
-            and rounds_to(exact, claimed.figure)
-        ):
-            return True
-    return False
+    return any(same_unit(own, unit) and rounds_to(value / scale, claimed.figure) for own, scale in claimed.readings)
 
 
 def matches(claimed: Fact, facts: Sequence[Fact]) -> list[Fact]:
@@ -60,23 +51,12 @@ def match_unscaled(claimed: Fact, facts: Sequence[Fact]) -> tuple[list[Fact], st
     """Facts that agree but for a scale that one side leaves unsaid, and the doubt that this leaves, if any."""
     figure = claimed.figure
     bare = [
-        fact
-        for fact in facts
-        if fact.figure.scale == 1 and fact.figure.role != "name" and same_unit(fact.unit, claimed.unit)
+        fact for fact in facts if fact.is_quantity and fact.figure.scale == 1 and same_unit(fact.unit, claimed.unit)
     ]
-    unscaled = [fact for fact in bare if fact.readings[0][1] == 1]
-    if figure.scale == 1 and claimed.readings[0][1] != 1:
-        return [fact for fact in unscaled if rounds_to(fact.figure.number, figure)], ""
-    if figure.scale == 1:
-        found = [fact for fact in bare if fact.figure.number == figure.number]
-        needs_scale = found and (claimed.position or is_currency(figure.unit))
-        return found, f"{figure.text} lacks the scale that {found[0].source} gives it: add it" if needs_scale else ""
-    found = [
-        fact
-        for fact in unscaled
-        if fact.position and any(states(claimed, fact.figure.number * scale, fact.unit) for scale in (1e3, 1e6, 1e9))
-    ]
-    return (
-        found,
-        f"{found[0].source} does not give the scale of {figure.text}: also cite its unit line" if found else "",
-    )
+    if figure.scale != 1:
+        return [], ""
+    if claimed.readings[0][1] != 1:
+        return [fact for fact in bare if fact.readings[0][1] == 1 and rounds_to(fact.figure.number, figure)], ""
+    found = [fact for fact in bare if fact.figure.number == figure.number]
+    needs_scale = found and (claimed.position or is_currency(figure.unit))
+    return found, f"{figure.text} lacks the scale that {found[0].source} gives it: add it" if needs_scale else ""

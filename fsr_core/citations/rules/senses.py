@@ -1,13 +1,12 @@
-"""What the words around a figure say of it: what it measures, which way it moved, and when."""
+"""What the words around a figure say of it: what it measures, and which way it moved."""
 
 import re
 from functools import lru_cache
 
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.figures import Figure
-from fsr_core.citations.rules.periods import Facet, named, scan_periods
 from fsr_core.citations.rules.units import PERCENT
-from fsr_core.citations.rules.words import CJK, clauses, stems
+from fsr_core.citations.rules.words import clauses, stem_list, stems
 
 _UP = (
     r"rose|ris(?:e|es|en|ing)|gr[eo]w(?:s|n|ing|th)?|increas\w+|up(?! to)|gain(?:s|ed)?|climb\w*|jump\w*|soar\w*"
@@ -29,11 +28,11 @@ _DIRECTION_AFTER = re.compile(
     r"(?:(?P<up>higher|more|above|greater|larger|increase|rise|gain|growth|jump)"
     r"|lower|less|fewer|below|smaller|decrease|decline|drop|fall|reduction|cut)\b(?! than \W?\d)"
 )
-_CONTRAST = re.compile(r"[;。而但]|\b(?:while|whereas|but|although|though|despite|versus|against|compared)\b")
+CONTRAST = re.compile(r"[;。而但]|\b(?:while|whereas|but|although|though|despite|versus|against|compared)\b")
 _BASELINE = re.compile(
-    r"(?:\b(?:from|versus|vs\.?|against|compared (?:with|to))|[从由较]|[上去]年同期[的为]?)(?: [a-z]+){0,2} ?$"
+    r"(?:\b(?:from|versus|vs\.?|against|compared (?:with|to))|[从由较]|[上去]年同期[的为]?)(?: (?!to )[a-z]+){0,4} ?$"
 )
-_EARLIER = re.compile(r"(?: [a-z]+){0,3}?[ -](?:earlier|ago|before|prior|previous|last year)\b")
+_EARLIER = re.compile(r"(?: (?!from|than|over|on)[a-z]+){0,3}?[ -](?:earlier|ago|before|prior|previous|last year)\b")
 _LEVEL = re.compile(
     r"(?:\b(?:to|from|at|reach\w*)|[至到从由达])(?: (?:about|around|nearly|almost|just|over|under))* ?$"
 )
@@ -41,19 +40,25 @@ _CHANGE = re.compile(
     r"change|growth|y/?o?y|q/?o?q|year.o\w+.year|differ|[ie]n?crease|[同环]比|增[长速减幅]|变[化动]", re.I
 )
 _LISTED = re.compile(r",? (?:and |or )?|[和与及、]| ?\((?:by |or |up |down )?")
-_DATE_FOLLOWS = re.compile(
-    r"\)?(?:, respectively,)?(?: [A-Za-z]+){0,8}? (?:in|for|at|on|as of|during|by) [a-z ]{0,24}#"
-)
-_COMPARED_WITH = re.compile(r"(?:from|than|since|versus|below|above|with|over|[较比])[a-z ]{0,24}#")
 
 
-def before(fact: Fact, length: int = 40) -> str:
+def _before(fact: Fact, length: int = 40) -> str:
     return fact.text[max(fact.figure.start - length, 0) : fact.figure.start]
 
 
-@lru_cache(maxsize=8192)
 def phrase(fact: Fact) -> str:
     """The words of its clause that are about it and not about a neighbouring figure, without the figure."""
+    return " ".join(_sides(fact))
+
+
+def words_beside(fact: Fact) -> tuple[set[str], set[str]]:
+    """The two content words before it, and the one after."""
+    left, right = map(stem_list, _sides(fact))
+    return set(left[-2:]), set(right[:1])
+
+
+@lru_cache(maxsize=8192)
+def _sides(fact: Fact) -> tuple[str, str]:
     figure = fact.figure
     start, end = next(span for span in clauses(fact.text) if figure.start < span[1])
     left, right = fact.text[start : figure.start], fact.text[figure.end : end]
@@ -64,7 +69,7 @@ def phrase(fact: Fact) -> str:
         left = re.split(r"\band\b|\bwith\b", fact.text[earlier[-1] : figure.start])[-1]
     if later := [other.start for other in others if figure.start < other.start < end]:
         right = re.split(r"\band\b|\bwith\b", fact.text[figure.end : later[0]])[0]
-    return f"{left.strip()} {right.strip()}"
+    return left.strip(), right.strip()
 
 
 def _gap(text: str, one: Figure, other: Figure) -> str:
@@ -92,13 +97,12 @@ def _label(row: str) -> tuple[frozenset[str], str]:
 
 def is_baseline(fact: Fact) -> bool:
     """Whether it is what something is compared with: `from 8.2%`, `$44 million a year earlier`."""
-    earlier = _EARLIER.match(fact.text, fact.figure.end)
-    return bool(_BASELINE.search(before(fact)) or (earlier and not re.search("from|than|over|on", earlier[0])))
+    return bool(_BASELINE.search(_before(fact)) or _EARLIER.match(fact.text, fact.figure.end))
 
 
 def is_level(fact: Fact) -> bool:
     """Whether it is where something went from or to, and not by how much."""
-    return bool(_LEVEL.search(before(fact, 24)))
+    return bool(_LEVEL.search(_before(fact, 24)))
 
 
 def in_change_cell(fact: Fact) -> bool:
@@ -116,72 +120,7 @@ def direction(fact: Fact) -> int:
         return sense(found)
     if fact.figure.sign and not is_level(fact):
         return fact.figure.sign
-    if words := list(DIRECTION.finditer(_CONTRAST.split(before(fact, 70))[-1])):
+    if words := list(DIRECTION.finditer(CONTRAST.split(_before(fact, 70))[-1])):
         return sense(words[-1])
     is_rise = fact.unit == PERCENT and in_change_cell(fact) and not re.search("(?<![(/])decrease", fact.row.lower())
     return int(is_rise)
-
-
-@lru_cache(maxsize=16384)
-def period(fact: Fact, facet: Facet) -> int | None:
-    """The year, month, quarter or span that a figure belongs to, where its place makes that plain."""
-    if fact.position:
-        if re.search(r"earlier|\bago\b|prior|previous|last year|[上去]年", fact.row, re.I) and not in_change_cell(fact):
-            return None
-        values = named(fact.text, facet) or named(fact.column, facet) or named(fact.row, facet)
-        return values.pop() if len(values) == 1 else None
-    periods, hidden = scan_periods(fact.text)
-    if not named(fact.text, facet):
-        return None
-
-    def between(start: int, end: int) -> list[int]:
-        return [each.value for each in periods if each.facet == facet and start <= each.start < end]
-
-    runs = _runs(fact)
-    n = next(n for n, run in enumerate(runs) if any(_same(fact, other) for other in run))
-    run, start, end = runs[n], runs[n][0].figure.start, runs[n][-1].figure.end
-    if _DATE_FOLLOWS.match(hidden, end):
-        stop = runs[n + 1][0].figure.start if n + 1 < len(runs) else len(hidden)
-        cut = _CONTRAST.search(hidden, end, stop) or _COMPARED_WITH.search(hidden, end, stop)
-        own = between(end, cut.start() if cut else stop)
-    elif re.search(rf"#[{CJK} ]{{0,4}}$", hidden[max(start - 6, 0) : start]):
-        own = between(runs[n - 1][-1].figure.end if n else 0, start)[-1:]
-    else:
-        own = []
-    leading = between(0, runs[0][0].figure.start)
-    listed = own or (leading if re.search("respectively|分别", fact.text) else [])
-    if len(listed) == len(run):
-        return listed[[_same(fact, other) for other in run].index(True)]
-    if not own and (facet == "span" or not (is_baseline(fact) or _COMPARED_WITH.search(hidden))):
-        # A date that trails another figure is that figure's alone, unless nothing else is dated.
-        own = between(0, len(hidden)) if len(runs) < 3 and not any(is_baseline(r[0]) for r in runs) else leading
-    return own[0] if len(set(own)) == 1 else None
-
-
-def _same(one: Fact, other: Fact) -> bool:
-    """A supported figure is a copy, with its source filled in, of the one in its line."""
-    return one.figure.start == other.figure.start
-
-
-def _runs(fact: Fact) -> list[list[Fact]]:
-    """The figures of its sentence, grouped where they are listed together: `$49 million and $44 million`."""
-    runs: list[list[Fact]] = []
-    for other in fact.line:
-        if runs and _LISTED.fullmatch(fact.text, runs[-1][-1].figure.end, other.figure.start):
-            runs[-1].append(other)
-        elif _same(fact, other) or other.figure.role == "quantity":
-            runs.append([other])
-    return runs
-
-
-def later_first(one: Fact, other: Fact) -> tuple[Fact, Fact] | None:
-    """The two in order of time, the later first, where the text tells."""
-    for facet in ("year", "quarter", "month"):
-        first, second = period(one, facet), period(other, facet)
-        if first and second and first != second:
-            return (one, other) if first > second else (other, one)
-        if facet == "year" and first != second:
-            break
-    if is_baseline(one) != is_baseline(other):
-        return (other, one) if is_baseline(one) else (one, other)
-    return None

@@ -1,21 +1,23 @@
 """Whether each figure of a claim is in its evidence, or follows from it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TypeVar
 
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.rules.claimed import claimed_facts, covering_ids, where_cited
 from fsr_core.citations.rules.derivations import Derivation, from_claim, from_passages, from_rows_above
-from fsr_core.citations.rules.doubts import about_direction, about_figure, about_movement
-from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.doubts import about_direction, about_figure
+from fsr_core.citations.rules.facts import Fact, Reading
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, states
-from fsr_core.citations.rules.senses import naming
-from fsr_core.citations.rules.units import PERCENT, POINTS, TIMES
-from fsr_core.citations.rules.wording import about_label
-from fsr_core.citations.rules.words import stems
+from fsr_core.citations.rules.units import PERCENT, POINTS
+from fsr_core.citations.rules.wording import about_count
 from fsr_core.citations.rules.workings import redo
+
+T = TypeVar("T")
 
 _MOST_FIGURES = 60
 _MOST_MATCHES = 12
@@ -24,12 +26,14 @@ _MOST_ROWS = 30
 
 @dataclass
 class Support:
-    """The check of one claim's figures. `passages` holds the facts of each cited passage."""
+    """The check of one claim's figures."""
 
     claim: Claim
-    passages: Mapping[str, Sequence[Fact]]
+    passages: Mapping[str, Reading]
     established: Sequence[Claim]
     failures: list[str] = field(default_factory=list)
+    absent: list[Fact] = field(default_factory=list)
+    """The figures that are neither in the passages nor follow from them."""
     doubts: list[str] = field(default_factory=list)
     workings: list[Working] = field(default_factory=list)
     _repeated: list[Fact] = field(default_factory=list)
@@ -38,7 +42,7 @@ class Support:
     """The claim's figures so far, each with its unrounded size and its passage."""
     _errors: dict[str, str] = field(default_factory=dict)
 
-    def check(self) -> None:
+    def __post_init__(self) -> None:
         claimed = claimed_facts(self.claim)
         if len(claimed) > _MOST_FIGURES:
             self.failures.append(f"more than {_MOST_FIGURES} numbers stand in one sentence or row: split it")
@@ -53,18 +57,18 @@ class Support:
         for _ in range(2):
             for fact in [fact for fact in unsettled if self._compute(fact, self._derivations(fact))]:
                 del unsettled[fact]
-        for fact, doubt in unsettled.items():
-            is_label = self.claim.kind == "header" and not fact.unit and fact.figure.scale == 1
-            if doubt or fact.figure.role == "fraction" or is_label:
-                self.doubts.append(doubt or f'"{fact.figure.text}" is not in the cited passages: check it')
+        self.doubts += filter(None, unsettled.values())
+        self.absent = [fact for fact, doubt in unsettled.items() if not doubt]
+        for fact in self.absent:
+            if not fact.is_quantity or (self.claim.kind == "header" and not fact.unit and fact.figure.scale == 1):
+                self.doubts.append(f'"{fact.figure.text}" is not in the cited passages: check it')
             else:
-                self.failures.append(self._absent(fact))
-        self.doubts += about_movement(figures)
-        labels = (fact for fact in claimed if fact not in figures)
-        self.doubts += filter(None, (about_label(fact, self._facts(self.claim.ids)) for fact in labels))
+                self.failures.append(self._why_absent(fact))
+        counts = (fact for fact in claimed if fact.figure.role == "count")
+        self.doubts += filter(None, (about_count(fact, self._facts(self.claim.ids)) for fact in counts))
 
     def _facts(self, ids: Sequence[str]) -> list[Fact]:
-        return [fact for id_ in ids for fact in self.passages[id_]]
+        return [fact for id_ in ids for fact in self.passages[id_].facts]
 
     def _look_up(self, claimed: Fact) -> str:
         """Find a figure in the passages, and return the doubt that is left about it."""
@@ -76,50 +80,32 @@ class Support:
             doubt = f"{claimed.figure.text} is in {found[0].source}, which heads another column: cite it in the cell"
         if not found:
             return ""
-        words = claimed.row or claimed.text
-        if any(naming(words, fact) == 1 for fact in found):
-            found = [fact for fact in found if not fact.position or naming(words, fact) == 1]
-        elif claimed.position and all(fact.position and not naming(words, fact) for fact in found):
-            row = next((fact for fact in self._facts(ids) if fact.position and naming(words, fact) == 1), None)
-            if row and not stems(words) & stems(f"{found[0].section} {found[0].column}"):
-                doubt = f'{found[0].source} gives {claimed.figure.text} for "{found[0].row}", not for "{row.row}"'
-        judged = []
-        for fact in found[:_MOST_MATCHES]:
-            judged.append((doubt or about_figure(claimed, fact, self.passages[fact.source]), fact))
-            if not judged[-1][0]:
-                break
-        doubt, fact = min(judged, key=lambda pair: bool(pair[0]))
-        self._repeated.append(fact)
-        exact = fact.value if states(claimed, fact.value, fact.unit) and claimed.unit != TIMES else claimed.value
+        doubt, fact = _least_doubtful(
+            (doubt or about_figure(claimed, fact, self.passages[fact.source].facts), fact)
+            for fact in found[:_MOST_MATCHES]
+        )
+        self._repeated += [] if doubt else [fact]
+        exact = fact.value if states(claimed, fact.value, fact.unit) else claimed.value
         self._supported[claimed] = abs(exact), fact.source
         return doubt
 
     def _compute(self, claimed: Fact, derivations: Iterator[Derivation]) -> bool:
-        judged = []
-        for each in derivations:
-            if states(claimed, each.value, each.unit):
-                judged.append((about_direction(claimed, each.direction, each.arithmetic), each))
-                if not judged[-1][0]:
-                    break
-        if not judged:
+        if not (fitting := [each for each in derivations if states(claimed, each.value, each.unit)]):
             return False
-        doubt, derivation = min(judged, key=lambda pair: bool(pair[0]))
+        doubt, best = _least_doubtful((about_direction(claimed, d.direction, d.arithmetic), d) for d in fitting)
         self.doubts += filter(None, [doubt])
-        scale = min(
-            (scale for _, scale in claimed.readings),
-            key=lambda s: abs(abs(derivation.value / s) - claimed.figure.number),
-        )
-        inputs = tuple((fact.figure.text, fact.source) for fact in derivation.inputs)
-        result = float(f"{derivation.value / scale:.10g}")
-        self.workings.append(Working(claimed.figure.text, derivation.arithmetic, result, inputs))
-        self._supported[claimed] = abs(derivation.value), derivation.inputs[0].source
+        scale = min((s for _, s in claimed.readings), key=lambda s: abs(abs(best.value / s) - claimed.figure.number))
+        inputs = tuple((fact.figure.text, fact.source) for fact in best.inputs)
+        result = float(f"{best.value / scale:.10g}")
+        self.workings.append(Working(claimed.figure.text, best.arithmetic, result, inputs))
+        self._supported[claimed] = abs(best.value), best.inputs[0].source
         return True
 
     def _inputs(self, claimed: Fact, exact: bool) -> list[Fact]:
         """The other supported figures of the claim, as written or with the precision of their passages."""
         inputs = []
         for fact in claimed.line:
-            if fact is not claimed and fact in self._supported and fact.figure.role == "quantity":
+            if fact is not claimed and fact in self._supported and fact.is_quantity:
                 size, source = self._supported[fact]
                 number = size / fact.readings[0][1] if exact else fact.figure.number
                 inputs.append(replace(fact, source=source, figure=replace(fact.figure, number=number)))
@@ -127,7 +113,7 @@ class Support:
 
     def _given(self, claimed: Fact) -> Iterator[Derivation]:
         """What the arithmetic in the claim's citations comes to."""
-        words = f"{claimed.row} {claimed.column} {claimed.text} {self.claim.context}"
+        words = f"{claimed.words} {self.claim.context}"
         for expression in self.claim.arithmetic[:_MOST_FIGURES]:
             try:
                 yield from redo(expression, self._facts(self.claim.ids) + self._inputs(claimed, exact=False), words)
@@ -142,7 +128,10 @@ class Support:
         if claimed.position:
             yield from from_rows_above(claimed, self._rows_above(claimed.position))
         facts = self._facts(covering_ids(self.claim, claimed.position))
-        yield from from_passages(claimed, facts, [] if claimed.position else self._repeated)
+        for each in from_passages(claimed, facts, [] if claimed.position else self._repeated[:2]):
+            # Taking next to nothing from a doubtful figure does not clear it.
+            if not any(states(claimed, fact.value, fact.unit) for fact in each.inputs):
+                yield each
 
     def _rows_above(self, position: int) -> list[list[Fact]]:
         """The supported cells of this table above the claim, in its column and the one before."""
@@ -151,13 +140,13 @@ class Support:
             [
                 replace(fact, source=covering_ids(row, fact.position)[0])
                 for fact in claimed_facts(row)
-                if fact.position and position - fact.position in (0, 1) and fact.figure.role == "quantity"
+                if fact.position and position - fact.position in (0, 1) and fact.is_quantity
             ]
             for row in sorted(rows, key=lambda row: row.start)[-_MOST_ROWS:]
             if row.ids
         ]
 
-    def _absent(self, claimed: Fact) -> str:
+    def _why_absent(self, claimed: Fact) -> str:
         text, ids = claimed.figure.text, self.claim.ids
         elsewhere = where_cited(claimed, self.established)
         if not ids:
@@ -170,16 +159,19 @@ class Support:
             return f"{text} is a difference of percentages: write it in percentage points"
         if self.claim.arithmetic:
             given = "; ".join(self.claim.arithmetic)[:120]
-            return (
-                f"{text} is neither in the cited passages nor the result of {given}: correct it, or add its arithmetic"
-            )
+            return f"{text} is not in the passages, nor the result of {given}: correct it, or add its arithmetic"
         if twin := next((fact for fact in self._facts(ids) if _same_digits(claimed, fact)), None):
             return f"{twin.source} has {twin.figure.text}, which is not {text}: check the scale and the unit"
         mend = elsewhere or "correct it, cite its passage, or add its arithmetic to the citation: [ids = a / b - 1]"
         return f"{text} is not in {', '.join(ids) if len(ids) < 4 else 'the cited passages'}: {mend}"
 
 
+def _least_doubtful(judged: Iterable[tuple[str, T]]) -> tuple[str, T]:
+    """The first that raises no doubt, or else the first."""
+    first = next(rest := iter(judged))
+    return next((pair for pair in chain([first], rest) if not pair[0]), first)
+
+
 def _same_digits(one: Fact, other: Fact) -> bool:
     ours, theirs = (re.sub(r"\D", "", f"{fact.figure.number:.12g}").strip("0") for fact in (one, other))
-    telling = len(ours) > 2 or one.figure.number == other.figure.number or min(one.figure.scale, other.figure.scale) > 1
-    return ours == theirs and telling and other.figure.role == "quantity"
+    return ours == theirs and other.is_quantity and (len(ours) > 2 or min(one.figure.scale, other.figure.scale) > 1)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 PERCENT, POINTS, TIMES = "%", "points", "times"
+RATIOS = {PERCENT, POINTS, TIMES}
 
 _CURRENCIES = {
     "$": r"US\$|\$|USD|(?:US |U\.S\. )?dollars?|美元|美金",

@@ -6,13 +6,16 @@ import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
+import sentencex
+
 CJK = "\u4e00-\u9fff"
 NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer) than)|never|none|neither|nor|cannot|without|unable"
-    r"|(?:fail|refus)(?:s|e|es|ed)? to|lack(?:s|ed|ing)?|den(?:y|ies|ied)|absence|failure)\b|n't\b"
+    r"|(?:fail|refus)(?:s|e|es|ed)? to|lack(?:s|ed|ing)?|den(?:y|ies|ied)|excludes?|absence|failure)\b|n't\b"
     r"|没有?|并非|(?<![毫])无(?![论线人])|未(?!来)|不(?![仅但断同过足到少低超止久])|否认",
     re.IGNORECASE,
 )
+_WORD = re.compile(rf"([a-z][a-z&]*+\d*)|(?=([{CJK}]{{2}}))")
 _CLAUSE_BREAK = re.compile(r"[;。]|,(?= (?!\d{4}\b(?! ?年)))|\b(?:while|whereas|but|(?:al)?though|versus|against)\b")
 # A Chinese comma gets a space, or "2020，15%" would read as one number.
 _TYPOGRAPHY = str.maketrans(
@@ -39,13 +42,22 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).split())
 
 
+@lru_cache(maxsize=4096)
+def sentences(text: str) -> tuple[str, ...]:
+    return tuple(sentence.strip() for sentence in sentencex.segment("en", text))
+
+
 def stem_list(text: str) -> list[str]:
     """English content words cut to a rough stem, and Chinese as pairs of characters, in order."""
-    return [
-        pair or word.removesuffix("s").removesuffix("ing").removesuffix("ed").removesuffix("e")[:6]
-        for word, pair in re.findall(rf"([a-z][a-z&]*+\d*)|(?=([{CJK}]{{2}}))", text.lower())
-        if pair or (len(word) > 1 and word not in FUNCTION_WORDS)
-    ]
+    return list(filter(None, map(_stem, _WORD.findall(text.lower()))))
+
+
+@lru_cache(maxsize=32768)
+def _stem(found: tuple[str, str]) -> str:
+    word, pair = found
+    if len(word) < 2 or word in FUNCTION_WORDS:
+        return pair
+    return word.removesuffix("s").removesuffix("ing").removesuffix("ed").removesuffix("e")[:6]
 
 
 @lru_cache(maxsize=8192)

@@ -17,7 +17,7 @@ from fsr_core.citations.rules.derivations import Derivation
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.figures import Figure
 from fsr_core.citations.rules.matching import rounds_to
-from fsr_core.citations.rules.units import PERCENT, POINTS, TIMES, is_currency
+from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS, is_currency
 
 # The months, weeks and days in a period, and how many things an average is taken over.
 _COUNTS = {*range(2, 15), 24, 26, 30, 39, 40, 52, 53, 60, 90, 91, 92, 98, 360, 365}
@@ -26,7 +26,6 @@ _RATE = re.compile(
     r"|an? (?:hour|day|week|month|quarter|year)\b(?! earlier| ago| before))|[每均天]|年化",
     re.I,
 )
-_RATIOS = {PERCENT, POINTS, TIMES}
 _MOST_READINGS = 200
 
 
@@ -44,11 +43,6 @@ def redo(expression: str, facts: Sequence[Fact], words: str) -> list[Derivation]
     expression = re.split("[=≈]", expression)[0].strip()
     tree = parse(expression)
     evaluate(tree)
-    operations = [node for node in ast.walk(tree) if isinstance(node, ast.BinOp)]
-    if any(
-        isinstance(node.op, ast.Sub | ast.Div) and ast.dump(node.left) == ast.dump(node.right) for node in operations
-    ):
-        raise ValueError("an input cancels itself")
     jobs = dict(_jobs(tree, "factor"))
     meanings = [_meanings(evaluate(leaf), job, facts, words) for leaf, job in jobs.items()]
     # Only "new / old - 1" tells by its form that a positive result is a rise.
@@ -66,7 +60,7 @@ def redo(expression: str, facts: Sequence[Fact], words: str) -> list[Derivation]
         except ValueError:
             continue
         way = -1 if result < 0 else int(is_growth)
-        units = _units(operations, list(uses), is_amount)
+        units = _units(expression, list(uses), is_amount)
         derivations += (Derivation(expression, result, unit, tuple(uses), way) for unit in units)
     if not derivations:
         raise ValueError("it must combine figures of the cited passages, like with like")
@@ -108,7 +102,7 @@ def _meanings(number: float, job: str, facts: Sequence[Fact], words: str) -> lis
         ]
     distinct: dict[tuple[float, str], _Meaning] = {}
     for value, fact, unit in found:
-        distinct.setdefault((value, unit), _Meaning(value, fact, unit not in _RATIOS))
+        distinct.setdefault((value, unit), _Meaning(value, fact, unit not in RATIOS))
     if not meanings and not distinct:
         raise ValueError(f"{number:.12g} is in no cited passage: cite its passage, or write out how it follows")
     return [*meanings, *distinct.values()]
@@ -127,10 +121,10 @@ def _is_amount(node: ast.expr, meanings: Mapping[ast.Constant, _Meaning]) -> boo
     return isinstance(node, ast.Constant) and meanings[node].is_amount
 
 
-def _units(operations: Sequence[ast.BinOp], inputs: Sequence[Fact], is_amount: bool) -> set[str]:
+def _units(expression: str, inputs: Sequence[Fact], is_amount: bool) -> set[str]:
     """The units that the result may have. One amount over another is a ratio, or a price."""
     units = {fact.unit for fact in inputs}
-    if units == {PERCENT} and len(inputs) == 2 and all(isinstance(node.op, ast.Sub) for node in operations):
+    if units == {PERCENT} and len(inputs) == 2 and re.fullmatch(r"[\d.% ]+[-−–][\d.% ]+", expression):
         return {POINTS}
-    amounts = set(filter(is_currency, units)) or {"" for _ in units - _RATIOS}
-    return amounts if is_amount else amounts | _RATIOS
+    amounts = set(filter(is_currency, units)) or {"" for _ in units - RATIOS}
+    return amounts if is_amount else amounts | RATIOS

@@ -36,6 +36,7 @@ def test_reads_scale_unit_and_sign(text, expected):
         "In 2023, on June 25, 2022, 27 October 2021, 2023-07-01 and in the 1970s",
         "Q3 FY23, 1H24, fiscal 2024 and the first nine months of 2019-20",
         "The 10-Q names iPhone 14, COVID-19, the S&P 500, H100, 5G, 3M and GPT-4.5",
+        "Its 10-Qs, 10-Ks and 8-Ks cover 737s, A320s, 401(k)s and the 1990s",
         "Table 3, section 2.1 and the 21st century",
         "Three points matter: (1) price and (2) the 10-year yield",
         "21世纪的2024年3月5日，第三季度，表2显示三个方面十分重要，万一千万不要",

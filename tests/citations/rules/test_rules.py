@@ -23,6 +23,10 @@ PASSAGES = {
     "S3.1": "Sales (in millions)\n|  | 2024 |\n|---|---|\n| Total sales | $9,180 |",
     "S4.1": "2023年，公司收入增长12%，达到4.5亿元。男性用户占比56.4%，女性用户占比43.6%。公司没有海外业务。",
     "S5.1": "Rent was $49 million and $44 million in 2023 and 2022, respectively. The lease runs for ten years.",
+    "S6.1": "The change raised operating income by $29 million and net income by $23 million. Tips went from 7% to 9%.",
+    "S6.2": "|  | Margin (%) | Change (bps) |\n|---|---|---|\n| Helmets | 31.5 | 120 |",
+    "S6.3": "Cash (in millions)\n|  | 2023 | 2022 |\n|---|---|---|\n| Cash provided by (used in) loans | (91) | 64 |\n"
+    "| Grants | — | 57 |",
     "S5.2": "Freight cost $19 million and $21 million under the contract in 2022 and 2023.",
 }
 
@@ -53,6 +57,11 @@ def test_a_flipped_direction_and_a_wrong_scale_are_flagged_though_the_digits_mat
         "The outlook seems weak for three reasons, as Table 2 and the Q3 FY23 10-Q show.",
         "## 2.1 What changed in 2023",
         'Call it a "soft landing".',
+        "# Its 10-Qs, mid-2022 to mid-2023: softer sales",
+        "Helmets had a margin of 31.5%, up 1.2 percentage points [S6.2].",
+        "Loans used $91 million in 2023 [S6.3].",
+        "Research and development grew by a quarter [S2.1].",
+        "Scooters ($1.53 billion) were 20% of the $7.65 billion total [S2.1].",
         "Gross margin reached about 42% [S1.1].",
         "Gross margin topped 40% [S1.1].",
         "Gross margin gained 250 basis points [S1.1].",
@@ -96,8 +105,8 @@ def test_good_writing_passes(claim):
         ("```\nmargin: 41.7%\n```", "has no citation"),
         ("| Sales of $9 billion | b |\n|---|---|", "has no citation"),
         ('The chief called demand "the worst in a decade" [S1.3].', "quote its exact words"),
-        ("See https://example.org/report [S1.1].", "remove the link"),
-        ("See ![chart](chart.png).", "remove the link"),
+        ("See https://example.org/report [S1.1].", "Remove the link"),
+        ("See ![chart](chart.png).", "Remove the link"),
         ("Revenue rose [3].", "[3] is not a citation"),
         ("Revenue rose [S12].", "[S12] is not a citation"),
         ("Revenue rose (S1.1).", "S1.1 is not a citation"),
@@ -126,6 +135,13 @@ def test_fails_with_a_reason_that_says_how_to_mend_it(claim, reason):
         ("Scooters brought in $6.12 billion [S2.1].", "Bicycles"),
         ("Bicycles brought in $6,120 [S2.1].", "scale"),
         ("Inventory was $2.3 billion [S2.2].", "unit line"),
+        ("Inventory was $2.3 billion, 26% of sales [S2.2, S3.1 = 2345 / 9180].", "No scale for $2.3 billion is given"),
+        ("The change raised net income by $29 million [S6.1].", "operating income"),
+        ("Tips went from 9% to 7% [S6.1].", "other way round"),
+        ("Loans provided $91 million in 2023 [S6.3].", "negative"),
+        ("Grants were $57 million in 2023 [S6.3].", "another period"),
+        ("Research and development grew by half [S2.1].", "half"),
+        ("Revenue fell in 2023 [S1.1].", "direction"),
         ("The lease runs for five years [S5.1].", "ten"),
         ("The company expects the plant to reopen this year [S1.2].", "negation"),
         ("女性用户占比56.4%[S4.1]。", "男性"),
@@ -137,6 +153,21 @@ def test_a_doubt_is_suspect(claim, reason):
     finding = check(claim)
     assert finding.outcome == "suspect"
     assert reason in " ".join(finding.reasons)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "true", "false"),
+    [
+        ("Fees were $995, down $365.", "Fees dropped 27% to $995.", "Fees grew 27% to $995."),
+        ("It paid $9 in the first quarter.", "In Q1 it paid $9.", "In Q3 it paid $9."),
+        ("It covers those aged 40 years or older.", "Cover starts at 40.", "It covers those younger than 40."),
+        ("The loss was $80, against $190 before.", "The loss more than halved.", "The loss nearly doubled."),
+        ("The table excludes the $9 fee.", "It excludes a fee of $9.", "The table includes the $9 fee."),
+    ],
+)
+def test_tells_a_true_claim_from_its_false_twin(evidence, true, false):
+    assert check_text(true, evidence).outcome == "pass"
+    assert check_text(false, evidence).outcome == "suspect"
 
 
 def test_a_title_vouches_for_a_date_but_not_for_a_quantity():
@@ -198,6 +229,18 @@ def test_arithmetic_cannot_smuggle_in_a_figure(claim):
     assert check(claim).outcome == "fail"
 
 
+def test_arithmetic_is_not_blamed_for_a_table_without_a_scale():
+    assert check("Inventory was 26% of sales [S2.2, S3.1 = 2345 / 9180].").outcome == "pass"
+    (reason,) = check("At $2.3 billion, inventory was 26% of sales [S2.2, S3.1 = 2345 / 9180].").reasons
+    assert "26%" not in reason
+    assert check("Inventory was 62% of sales [S2.2, S3.1 = 2345 / 9180].").outcome == "fail"
+    assert check("Inventory was 0.026% of sales [S2.2, S3.1 = 2345 / 9180].").outcome != "pass"
+
+
+def test_a_kept_finding_is_not_used_once_the_passage_differs():
+    assert [check_text("It cost $5.", f"The price was ${n}.").outcome for n in (5, 6)] == ["pass", "fail"]
+
+
 def test_arithmetic_that_gives_a_rise_does_not_support_a_fall():
     assert check("It fell 20% [S2.1, S3.1 = 9180 / 7650 - 1].").outcome == "suspect"
 
@@ -222,6 +265,8 @@ TABLE = """*Table 1. Sales ($ billions)*
         ("| Total sales | 7.65 | 9.18 |\n| Change | n/a | +1.53 (+20%) |", "pass"),
         ("| Total sales | 7.65 | 9.18 |\n| Change | n/a | +1.35 |", "fail"),
         ("| Total sales | 7.65 | 9.99 |\n| Change | n/a | +2.34 |", "fail"),
+        ("| Scooters | 1.53 | |\n| Research and development | 0.92 | |\n| Together | 2.45 | |", "pass"),
+        ("| Scooters | 6.12 | |", "suspect"),
         ("| Scooters | 1.53 | |\n| Total sales | 7.65 | |\n| Share | 20% | |", "pass"),
     ],
 )
@@ -276,6 +321,12 @@ def test_a_table_set_in_spaces_is_read_by_row_and_column():
     assert [check_text(claim, evidence).outcome for claim in claims] == ["pass", "suspect", "suspect"]
 
 
+def test_each_table_set_in_spaces_has_its_own_header():
+    evidence = "(In millions)\n2023  2022\nBicycles  6,120  5,480\n\n2021  2020\nScooters  1,530  1,870"
+    assert check_text("Bicycles sold $6.1 billion in 2023.", evidence).outcome == "pass"
+    assert check_text("Bicycles sold $6.1 billion in 2022.", evidence).outcome == "suspect"
+
+
 WORDS = [
     "0",
     "1",
@@ -323,4 +374,6 @@ def test_any_claim_gets_a_finding_whose_reasons_match_its_outcome(text, arithmet
     for claim in split_claims(f"{text} [S1.1 = {arithmetic}]"):
         finding = check_claim(claim, {"S1.1": evidence})
         assert bool(finding.reasons) == (finding.outcome != "pass")
-        assert all("\n" not in reason for reason in finding.reasons)
+        assert all(
+            "\n" not in reason and reason.endswith(".") and not reason[0].islower() for reason in finding.reasons
+        )

@@ -1,0 +1,65 @@
+"""Which period a figure is for."""
+
+import re
+from functools import lru_cache
+
+from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.periods import Facet, named, scan_periods
+from fsr_core.citations.rules.senses import CONTRAST, are_listed, is_baseline
+from fsr_core.citations.rules.words import CJK
+
+# A date is "#" in the text that these search.
+_DATE_FOLLOWS = re.compile(
+    r"\)?(?:, respectively,)?(?: [A-Za-z]+){0,8}? (?:in|for|at|on|as of|during|by) [a-z ]{0,24}#"
+)
+_COMPARED_WITH = re.compile(r"(?:from|than|since|versus|below|above|with|over|[较比])[a-z ]{0,24}#")
+_DATE_LEADS = re.compile(rf"#[{CJK} ]{{0,4}}$")
+_EARLIER_ROW = re.compile(r"earlier|\bago\b|prior|previous|last year|[上去]年", re.I)
+
+
+@lru_cache(maxsize=16384)
+def period(fact: Fact, facet: Facet) -> int | None:
+    """The year, month, quarter or span that a figure belongs to, where its place makes that plain."""
+    if fact.position:
+        values = named(fact.column, facet) or named(fact.row, facet)
+        return values.pop() if len(values) == 1 and not _EARLIER_ROW.search(fact.row) else None
+    periods, hidden = scan_periods(fact.text)
+
+    def between(start: int, end: int) -> list[int]:
+        return [each.value for each in periods if each.facet == facet and start <= each.start < end]
+
+    # Figures that are listed together, as in "$49 million and $44 million", take listed dates in turn.
+    runs: list[list[Fact]] = []
+    for other in fact.line:
+        if runs and are_listed(runs[-1][-1], other):
+            runs[-1].append(other)
+        elif other.is_quantity or other.figure.start == fact.figure.start:
+            runs.append([other])
+    n, place = next(
+        (n, place) for n, run in enumerate(runs) for place, f in enumerate(run) if f.figure.start == fact.figure.start
+    )
+    start, end, own = runs[n][0].figure.start, runs[n][-1].figure.end, []
+    if _DATE_FOLLOWS.match(hidden, end):
+        stop = runs[n + 1][0].figure.start if n + 1 < len(runs) else len(hidden)
+        cut = CONTRAST.search(hidden, end, stop) or _COMPARED_WITH.search(hidden, end, stop)
+        own = between(end, cut.start() if cut else stop)
+    elif _DATE_LEADS.search(hidden, max(start - 6, 0), start):
+        own = between(runs[n - 1][-1].figure.end if n else 0, start)[-1:]
+    if not own and (facet == "span" or not is_baseline(fact)):
+        opening = max((found.end() for found in CONTRAST.finditer(hidden, 0, start)), default=0)
+        own = between(opening, start) if opening else []
+        own = own or between(0, runs[0][0].figure.start)
+    if not own and len(trailing := between(end, len(hidden))) == len(runs[n]) > 1:
+        own = trailing
+    return own[place] if len(own) == len(runs[n]) else own[0] if len(set(own)) == 1 else None
+
+
+def later_first(one: Fact, other: Fact) -> tuple[Fact, Fact] | None:
+    """The two in order of time, the later first, where the text tells."""
+    for facet in ("year", "quarter", "month"):
+        first, second = period(one, facet), period(other, facet)
+        if first and second and first != second:
+            return (one, other) if first > second else (other, one)
+    if is_baseline(one) != is_baseline(other):
+        return (other, one) if is_baseline(one) else (one, other)
+    return None
