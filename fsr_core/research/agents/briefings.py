@@ -100,7 +100,11 @@ def open_points(workspace: Workspace, tokens: int, notes: list[str] | None = Non
     conflicts, gaps = workspace.known_conflicts(), not_found(workspace)
     if notes:
         cited, folders = set(cited_passages(workspace, notes)), {short_name(note).partition("/")[0] for note in notes}
-        asked = {todo.question for todo in workspace.todos.all() if todo.folder in folders}
+        asked = {
+            todo.question
+            for todo in workspace.todos.all()
+            if todo.folder in folders or not workspace.notes(todo.folder)
+        }
         conflicts = [conflict for conflict in conflicts if cited & set(conflict.passages)]
         gaps = [gap for gap in gaps if gap.todo in asked]
     lines = [f"Conflict: {c.subject} [{', '.join(c.passages)}] {c.resolution or 'Still open.'}" for c in conflicts]

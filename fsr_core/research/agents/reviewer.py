@@ -64,7 +64,8 @@ class ModelReviewer:
             context = claim.context
             inherited = [id for id in claim.ids if id not in claim.text and id not in context]
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
-            lines.append(f"{number}. {claim.text}" + (f" [{', '.join(inherited)}]" if inherited else "") + doubt)
+            covered = f" (covered by [{', '.join(inherited)}], if it needs a citation)" if inherited else ""
+            lines.append(f"{number}. {claim.text}{covered}{doubt}")
         lines.append(f"{len(claims) + 1}. {CONTROL}" + (f" [{evidence[0].id}]." if evidence else "."))
         # An inference is judged by the claims around it, which are checked in other calls.
         infers = any(not verdict.evidence for verdict in claims)
