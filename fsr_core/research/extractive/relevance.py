@@ -1,5 +1,6 @@
 """The excerpts in the archive that bear on a question, how much, and whether they answer it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from fsr_core.research.extractive import series, signs
 from fsr_core.research.extractive.candidates import find_candidates
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of
 from fsr_core.research.extractive.request import Question, proper_names, read_question
-from fsr_core.research.extractive.terms import bags, keywords, stems
+from fsr_core.research.extractive.terms import bags, keywords, label_terms, stems
 from fsr_core.research.run import Run
 from fsr_core.retrieval.embeddings import Vectors
 from fsr_core.workspace.sources import Evidence
@@ -114,12 +115,27 @@ def _with_series(found: Found) -> Found:
     rows = [one for one in ranked if one.row and one.figures and series.month_of(one.evidence.source)]
     if not rows or rows[0] not in ranked[:30]:
         return found
-    same = [row for row in rows if stems(row.label) == stems(rows[0].label)]
-    same.sort(key=lambda row: stems(row.gist) != stems(rows[0].gist))
-    of_each = {series.month_of(row.evidence.source): row for row in reversed(same)}
+    of_each: dict[int, list[Excerpt]] = {}
+    for row in rows:
+        if label_terms(row.label) == label_terms(rows[0].label):
+            of_each.setdefault(series.month_of(row.evidence.source), []).append(row)
     if len(of_each) < 2:
         return found
-    best = tuple(of_each[month] for month in sorted(of_each))
+    best = tuple(_headline(of_each[month], set(stems(found.question.meant))) for month in sorted(of_each))
     lifted = [1.3 if one in best else 1.1 * any(map(one.is_part_of, best)) for one in found.excerpts]
     others = found.scores * [0.8 if one.row else 1 for one in found.excerpts]
     return replace(found, scores=np.where(lifted, lifted, others), series=best)
+
+
+def _headline(rows: Sequence[Excerpt], asked: set[str]) -> Excerpt:
+    """Of like rows, best first: that of the group asked about, or else the whole, and not a part or a side note."""
+    groups = {row: label_terms(row.gist) - label_terms(row.label) for row in rows}
+    most = max(len(group & asked) for group in groups.values())
+    sizes = {
+        row: max(float(re.sub(r"\.\d{1,2}$|\D", "", x) or 0) for x in row.figures)
+        for row in rows
+        if len(groups[row] & asked) == most
+    }
+    return min(
+        (row for row in sizes if 5 * sizes[row] >= max(sizes.values())), key=lambda row: len(groups[row] - asked)
+    )

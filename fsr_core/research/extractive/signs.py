@@ -13,7 +13,7 @@ from fsr_core.research.extractive import series
 from fsr_core.research.extractive.candidates import Candidates
 from fsr_core.research.extractive.excerpts import Excerpt, frame_of
 from fsr_core.research.extractive.request import Question
-from fsr_core.research.extractive.terms import keywords, stem, stems
+from fsr_core.research.extractive.terms import keywords, label_terms, stem, stems
 from fsr_core.retrieval.embeddings import Vectors
 from fsr_core.workspace.sources import Evidence
 
@@ -80,7 +80,7 @@ class Wording:
 
     def named(self, excerpt: Excerpt) -> float:
         """How much of a row's label, and of its group's, the question names."""
-        labels = [set(stems(text)) - {"total", "net"} for text in (excerpt.label, excerpt.gist) if excerpt.row]
+        labels = [label_terms(text) for text in (excerpt.label, excerpt.gist) if excerpt.row]
         return sum(len(label & self._weights.keys()) / len(label) for label in labels if label) / 2
 
     def covered(self, evidence: Evidence) -> float:

@@ -51,6 +51,11 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, search_words(text)))
 
 
+def label_terms(label: str) -> frozenset[str]:
+    """What a row is of, whether or not it says that it is a total, and without its footnote's mark."""
+    return frozenset(term for term in stems(label) if term not in ("total", "net") and not term.isdigit())
+
+
 def keywords(text: str) -> list[str]:
     """The words that say what a request is about, without its periods."""
     undated = re.sub(r"\w*#+\w*", " ", re.sub(f"(?<=[{CJK}])#|#(?=[{CJK}])", " ", scan_periods(text)[1]))

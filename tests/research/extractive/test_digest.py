@@ -103,6 +103,24 @@ def test_a_question_about_change_gets_each_period_in_order_from_that_company_onl
     assert body(workspace).count("depends on the season") <= 1
 
 
+@pytest.mark.parametrize(
+    ("subject", "figures"), [("revenue", ["9,022", "9,023"]), ("Export revenue", ["4,022", "4,023"])]
+)
+def test_a_series_is_of_the_whole_or_the_part_asked_about_and_never_of_a_side_note(tmp_path, subject, figures):
+    def report(year):
+        tables = [
+            "| Revenue | 1,001 |",
+            f"| Export: | |\n| Revenue | {2000 + year:,} |",
+            f"| Total net sales | {7000 + year:,} |",
+        ]
+        return f"# Acme report {year}\n" + "".join(f"\n| | {year} |\n|---|---|\n{rows}\n" for rows in tables)
+
+    texts = sections(
+        researched(tmp_path, f"How has Acme's {subject} changed?", {f"{y}.md": report(y) for y in (2022, 2023)})
+    )
+    assert re.findall(r"\d,\d+", next(iter(texts.values()))) == figures
+
+
 def test_the_latest_period_goes_first_whenever_the_others_were_filed(tmp_path):
     ends = ["December 31, 2022", "September 30, 2023"]
     reports = {f"{n}.md": quarterly_report("Acme, filed 10/24/2023,", end, 4100 + n) for n, end in enumerate(ends)}
