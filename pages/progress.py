@@ -46,16 +46,22 @@ def steering(workspace: Workspace) -> None:
 
 
 def transcripts(workspace: Workspace) -> None:
-    titles = session_titles(workspace)
-    session = st.selectbox("Piece of work", titles, None, lambda name: titles[name], placeholder="Choose one")
-    if session:
-        steps = [
-            h.details[h.summary[facts(step.kind.capitalize(), step.name, step.text[:90])], h.pre[step.text]]
-            for step in workspace.transcript(session).read()
-        ]
-        show(
-            steps or h.ol[[h.li[e.text] for e in workspace.events.read() if e.session == session and e.kind == "doing"]]
-        )
+    titles, chosen = session_titles(workspace), st.query_params.get("session", "")
+    links = [
+        h.li[go(address("progress", session=name), data_stay=True, aria_current=name == chosen and "true")[title]]
+        for name, title in titles.items()
+    ]
+    steps = transcript(workspace, chosen) if chosen in titles else h.p(".muted")["Choose a piece of work."]
+    show(h.div(".transcripts")[h.ul(".menu")[links], h.div[steps]] if links else h.p(".muted")["Nothing has run yet."])
+
+
+def transcript(workspace: Workspace, session: str) -> h.Node:
+    """Work that no model did has only its progress lines."""
+    steps = [
+        h.details[h.summary(".clipped")[facts(step.kind.capitalize(), step.name, step.text[:120])], h.pre[step.text]]
+        for step in workspace.transcript(session).read()
+    ]
+    return steps or h.ol[[h.li[e.text] for e in workspace.events.read() if e.session == session and e.kind == "doing"]]
 
 
 def spending(workspace: Workspace) -> None:
@@ -77,6 +83,7 @@ with research_page("progress", live=activity) as opened:
             with right:
                 steering(workspace)
     for label, content in {"Transcripts": transcripts, "Spending": spending}.items():
-        if (folded := st.expander(label, on_change="rerun")).open:
+        linked = content is transcripts and "session" in st.query_params
+        if (folded := st.expander(label, linked, key=label, on_change="rerun")).open:
             with folded:
                 content(workspace)

@@ -34,7 +34,8 @@ function highlightFigures(passage) {
   const texts = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT)
   while (texts.nextNode()) {
     for (const found of texts.currentNode.data.matchAll(FIGURE)) {
-      if (/^(\d\d?|(19|20)\d\d)$/.test(found[0]) || !wanted.has(found[0].replaceAll(",", ""))) continue
+      const dateLike = /^(\d\d?|(19|20)\d\d)$/.test(found[0]) && found.input[found.index + found[0].length] !== "%"
+      if (dateLike || !wanted.has(found[0].replaceAll(",", ""))) continue
       const range = new Range()
       range.setStart(texts.currentNode, found.index)
       range.setEnd(texts.currentNode, found.index + found[0].length)

@@ -154,12 +154,10 @@ def test_a_run_is_steered_stopped_and_resumed_and_goes_on_when_its_tab_closes(wo
     assert "Smallholders grow 71%" in report_text(workspace)
     assert "Prefer official figures" in world.model.requests[-1].briefing
 
-    later.set_viewport_size({"width": 1280, "height": 1600})  # scrolling would close the list of transcripts
     visit(later, world.dashboard, workspace, "progress")
     expect(later.locator(".rounds")).to_contain_text("Round 1")
     later.get_by_text("Transcripts").click()
-    later.get_by_role("combobox", name="Piece of work").click()
-    later.get_by_role("option", name="What about tea?").first.click()
+    later.get_by_role("link", name="What about tea?").first.click()
     expect(later.locator(".fsr summary", has_text="write_note").first).to_be_visible()
 
 

@@ -52,13 +52,13 @@ def test_an_answer_is_cited_and_kept_and_an_unknown_is_offered_for_research(dash
     visit(page, dashboard, workspace, "report")
     page.get_by_role("tab", name="Ask").click()
     box = page.get_by_placeholder("Ask the knowledge base")
-    box.fill("How did the average auction price change?")
+    box.fill("What were tea exports by year?")
     box.press("Enter")
     button(page, "Keep as a note").click()
     expect(page.get_by_role("link", name="Open the note")).to_be_visible()
-    assert "[S2.1]" in workspace.files.read(workspace.notes("answers")[0]).text
-    page.locator('.answer a.cite[data-passage="S2.1"]').click()
-    expect(page.locator("#pane .passage.current")).to_contain_text("fell 9%")
+    assert "[S1.2]" in workspace.files.read(workspace.notes("answers")[0]).text
+    page.locator('.answer a.cite[data-passage="S1.2"]').click()
+    expect(page.locator("#pane .passage.current")).to_contain_text("4,800")
     page.keyboard.press("Escape")
 
     box.fill("Who invented zeppelins?")
