@@ -191,6 +191,8 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
     marks = _emphasis(text)
     tails = {found.start: found.end for found in find_citations(text)} | dict(mark.span() for mark in marks[1::2])
     words = re.sub(r"[*_>\r\n]", " ", blank_citations(text))
+    # The library reads on when a digit or a small letter follows a full stop, which a Chinese one never calls for.
+    words = re.sub(r"([。！？] *)[\da-z]", r"\1X", words)
     if label := _LABEL.match(text):
         words = "X" * label.end() + words[label.end() :]
     position = 0

@@ -35,7 +35,7 @@ def read_rows(path: Path) -> list[Row]:
 
 def check_rows(rows: Sequence[Row]) -> list[str]:
     """Why the rules flag each row, or an empty string."""
-    return ["; ".join(check_text(row.claim, row.evidence).reasons) for row in rows]
+    return [" ".join(check_text(row.claim, row.evidence).reasons) for row in rows]
 
 
 def review_rows(rows: Sequence[Row], backbone: str, credentials: Credentials) -> list[str]:
@@ -52,11 +52,11 @@ def review_rows(rows: Sequence[Row], backbone: str, credentials: Credentials) ->
         def review(row: Row) -> str:
             finding = check_text(row.claim, row.evidence)
             if finding.outcome == "fail" or not row.evidence.strip():
-                return "; ".join(finding.reasons) or "There is no evidence."
+                return " ".join(finding.reasons) or "There is no evidence."
             source = workspace.sources.add(Document("Evidence", "text", (Passage(row.evidence),)), origin=str(row.id))
             evidence = tuple(workspace.sources.passages(source.id))
             claim = Claim(re.sub(r"\s+", " ", row.claim), ids=(evidence[0].id,))
-            verdict = Verdict(claim, evidence, "doubtful" if finding.reasons else "figures", "; ".join(finding.reasons))
+            verdict = Verdict(claim, evidence, "doubtful" if finding.reasons else "figures", " ".join(finding.reasons))
             return "".join(judgement.reason for judgement in ModelReviewer(run, "claims")([verdict], [verdict]))
 
         return run.in_parallel(review, rows)

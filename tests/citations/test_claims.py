@@ -155,3 +155,10 @@ def test_removing_claims_leaves_exactly_the_others(blocks):
     left = without(markdown, "Gone")
     assert [text for text in texts(left) if "number" in text] == [text for text in texts(markdown) if "Kept" in text]
     assert not re.search(r"^\s*(?:[->#]+|1\.)\s*$|\|---\|\n?(?:\n|\Z)(?!\|)|\n\n\n", left, re.MULTILINE)
+
+
+def test_a_chinese_sentence_may_start_with_a_year():
+    assert [claim.ids for claim in split_claims("监管未予警示 [S1.2]。2018年的松绑放宽了测试 [S2.1]。")] == [
+        ("S1.2",),
+        ("S2.1",),
+    ]

@@ -72,7 +72,7 @@ def _check(claim: Claim, cited: tuple[tuple[str, str | None, str], ...], establi
     doubts += about_dates(text, texts)
     doubts += about_wording(text, evidence)
     # Without a citation there is no evidence to raise a doubt against: such a sentence is interpretation.
-    reasons = _sentences(failures + doubts if claim.ids else failures)
+    reasons = _sentences(failures or (doubts if claim.ids else []))
     outcome: Outcome = "fail" if failures else "suspect" if reasons else "pass"
     return Finding(outcome, reasons, has_figures=has_figures, workings=tuple(support.workings))
 

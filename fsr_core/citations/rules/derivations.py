@@ -45,8 +45,8 @@ def from_claim(claimed: Fact, known: Sequence[Fact]) -> Iterator[Derivation]:
     yield from _total(claimed, [fact for fact in known if same_unit(fact.unit, claimed.unit)])
 
 
-def from_rows_above(claimed: Fact, rows: Sequence[Sequence[Fact]]) -> Iterator[Derivation]:
-    """For a row of changes, shares or totals. `rows` end with the one directly above."""
+def from_rows_above(claimed: Fact, own: Sequence[Fact], rows: Sequence[Sequence[Fact]]) -> Iterator[Derivation]:
+    """For a row of changes, shares or totals, or a column of changes. `rows` end with the one directly above."""
 
     def cells(position: int, rows: Sequence[Sequence[Fact]]) -> list[Fact]:
         return [cell for row in rows if (cell := next((f for f in row if f.position == position), None))]
@@ -54,6 +54,8 @@ def from_rows_above(claimed: Fact, rows: Sequence[Sequence[Fact]]) -> Iterator[D
     for row in rows[-2:]:
         for previous, cell in pairwise(cells(claimed.position - 1, [row]) + cells(claimed.position, [row])):
             yield from _changes(claimed, previous, cell, in_order=True)
+    for previous, cell in pairwise(cells(claimed.position - 1, [*rows[-1:], own])):
+        yield from _changes(claimed, previous, cell, in_order=True)
     yield from _pairs(claimed, cells(claimed.position, rows[-3:]))
     yield from _total(claimed, cells(claimed.position, rows))
 

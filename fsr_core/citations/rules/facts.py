@@ -88,7 +88,7 @@ def read_passage(source: str, text: str, unit_line: str = "") -> Reading:
             facts += row_facts(list(map(plain, cells)), list(map(plain, names)), caption, source, section)
         else:
             section = plain(cells[0])
-            facts += sentence_facts(section, source) if table else ()
+            facts += sentence_facts(section, source, caption) if table else ()
     return Reading(tuple(facts), caption if unit_scales(caption) else "")
 
 

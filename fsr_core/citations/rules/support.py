@@ -126,7 +126,7 @@ class Support:
         for exact in (True, False):
             yield from from_claim(claimed, self._inputs(claimed, exact))
         if claimed.position:
-            yield from from_rows_above(claimed, self._rows_above(claimed.position))
+            yield from from_rows_above(claimed, self._inputs(claimed, exact=False), self._rows_above(claimed.position))
         facts = self._facts(covering_ids(self.claim, claimed.position))
         for each in from_passages(claimed, facts, [] if claimed.position else self._repeated[:2]):
             # Taking next to nothing from a doubtful figure does not clear it.

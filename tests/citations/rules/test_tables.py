@@ -1,0 +1,29 @@
+import pytest
+
+from fsr_core.citations.claims import split_claims
+from fsr_core.citations.rules import check_claim, check_text
+
+
+def row_findings(table, evidence):
+    established = []
+    for claim in split_claims(table):
+        finding = check_claim(claim, {id: evidence[id] for id in claim.ids}, established=established)
+        established += [claim] * (finding.outcome != "fail")
+        if claim.kind == "row":
+            yield finding
+
+
+@pytest.mark.parametrize(("change", "outcome"), [("+41.2%", "pass"), ("+14.2%", "fail"), ("-41.2%", "suspect")])
+def test_a_column_of_changes_is_recomputed_from_the_row_above(change, outcome):
+    evidence = {"S1.1": "Sales were $82,959 million in June 2022.", "S2.1": "Sales were $117,154 million in December."}
+    table = "| Quarter | Sales ($ million) | Change |\n|---|---|---|\n| June [S1.1] | 82,959 | n/a |\n"
+    _, finding = row_findings(f"{table}| December [S2.1] | 117,154 | {change} |", evidence)
+    assert finding.outcome == outcome
+
+
+def test_a_row_whose_figures_have_no_columns_still_has_its_tables_scale():
+    table = (
+        "(in millions, except shares in thousands)\n|  |  |\n|---|---|\n| May | 42,069 |\n| Total 142,674 $85,877 |  |"
+    )
+    assert check_text("It bought 142.7 million shares, and $85.9 billion remained.", table).outcome == "pass"
+    assert check_text("It bought 147.2 million shares.", table).outcome == "fail"
