@@ -26,7 +26,7 @@ def versions(workspace: Workspace) -> list[str]:
 
 
 def heading(title: str, id: str, *beside: h.Node) -> h.Element:
-    return h.div(".spread", data_reveal=st.query_params.get("section") == id)[
+    return h.div(".spread", data_reveal=id in map(st.query_params.get, ("section", "edit")))[
         h.h2(id=f"section-{id}", dir="auto")[title], beside
     ]
 

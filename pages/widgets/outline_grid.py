@@ -22,7 +22,7 @@ _COLUMNS = [
         "cellDataType": "number",
         "cellEditorParams": {"min": 25, "max": 50_000, "precision": 0},
     },
-    {"field": "has", "headerName": "Evidence", "width": 185, "editable": False, **_WRAPPED},
+    {"field": "has", "headerName": "Evidence", "width": 215, "editable": False, **_WRAPPED},
 ]
 
 

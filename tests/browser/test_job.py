@@ -20,7 +20,7 @@ from fsr_core.workspace.workspace import Workspace
 from tests.support.dashboard import Dashboard, settle, wait_until
 from tests.support.model_server import SPECS, ModelServer
 from tests.support.pages import button, cell, drag_row, edit_cell, main, report_text, standing, turn_to, visit
-from tests.support.scripted import PAGES, TOPIC, Scripted, step_of
+from tests.support.scripted import PAGES, TOPIC, Scripted, block, step_of
 from tests.support.site import Site, article
 
 MODEL = SPECS[0]
@@ -29,11 +29,11 @@ COCOA = article("Cocoa", "Cocoa growers planted 3,000 new trees along the southe
 
 @pytest.fixture(scope="module")
 def servers(tmp_path_factory):
-    """While `going` is clear, the model keeps every builder session waiting."""
+    """While `going` is clear, the model keeps the builder's sessions and the Key Takeaways waiting."""
     going, script = threading.Event(), Scripted()
 
     def answer(conversation):
-        if step_of(conversation) == "gather":
+        if step_of(conversation) == "gather" or block(conversation.briefing, "finished_sections"):
             going.wait()
         return script(conversation)
 
@@ -92,7 +92,13 @@ def test_from_the_topic_through_the_plan_and_the_outline_to_the_pdf(world, page)
     drag_row(page, 2, 1)
     expect(cell(page, 1, "title")).to_have_text(second)
     edit_cell(page, 1, "title", "Our lead story")
+    world.going.clear()
     button(page, "Write the report").click()
+    expect(page.locator(".st-key-reading .spread", has_text="Being written")).to_have_text(
+        [re.compile("^Key Takeaways")]
+    )
+    expect(page.locator(".st-key-reading")).to_contain_text("522 million")
+    world.going.set()
     expect(standing(page)).to_contain_text("The report is ready.")
     expect(page.locator(".st-key-reading h2")).to_contain_text(["Key Takeaways", "Our lead story", first, "References"])
     tea = next(source for source in workspace.sources.all() if source.title == "Tea exports")

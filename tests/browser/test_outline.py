@@ -47,3 +47,12 @@ def test_an_edit_of_an_outline_that_changed_meanwhile_overwrites_nothing(dashboa
     expect(main(page)).to_contain_text("changed meanwhile")
     expect(cell(page, 0, "title")).to_have_text("Trade")
     assert titles(workspace) == ["Trade", "Weather", "Prices"]
+
+
+def test_the_builder_is_sent_back_for_a_thin_section(dashboard, page):
+    workspace = finished_research()
+    visit(page, dashboard, workspace, "outline")
+    cell(page, 0, "ag-Grid-SelectionColumn").get_by_role("checkbox").check()
+    button(page, "Find more evidence").click()
+    expect(page.locator(".ticks").first).to_contain_text("What about Exports?")
+    assert (workspace.todos.all()[0].question, workspace.todos.all()[0].folder) == ("What about Exports?", "part-0")
