@@ -2,7 +2,6 @@
 
 import os
 import runpy
-import signal
 import sys
 import threading
 import webbrowser
@@ -33,8 +32,6 @@ def serve(port: int | None = None) -> None:
     _opens_browser = sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
     sys.argv = ["streamlit", "run", str((installed if installed.is_dir() else root) / "app.py")]
     sys.argv += [] if port is None else [f"--server.port={port}"]
-    # The server passes Ctrl-C on when it has closed, and Streamlit would answer it with "Aborted!".
-    signal.signal(signal.SIGINT, lambda *_: sys.exit())
     runpy.run_module("streamlit", run_name="__main__")
 
 
@@ -60,8 +57,6 @@ def serving(url: str) -> Iterator[None]:
             print(fault, file=sys.stderr, flush=True)
             closing.wait(RETRY_SECONDS)
 
-    # A page gives up the interpreter at every file that it reads, and with runs going waits this long to get it back.
-    sys.setswitchinterval(0.0005)
     print(f"FS-Researcher is at {url} (Ctrl-C stops it)", flush=True)
     start(take_jobs)
     if _opens_browser:
@@ -71,6 +66,8 @@ def serving(url: str) -> Iterator[None]:
     finally:
         closing.set()
         queue.shutdown()
+        # Pages start work too, such as experiments, and an orderly exit would wait for its threads.
+        os._exit(0)
 
 
 def is_loopback(host: str) -> bool:

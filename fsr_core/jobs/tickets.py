@@ -1,6 +1,7 @@
 """A research's place in the queue. Only its newest ticket runs, so a job that is delivered twice does no harm."""
 
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
@@ -15,6 +16,7 @@ from fsr_core.workspace.workspace import Workspace
 
 Job = Literal["research", "refresh"]
 WAITING = ("queued", "interrupted")
+_loading = threading.Lock()
 
 
 def issue(workspace: Workspace) -> str | None:
@@ -69,13 +71,14 @@ def _run(method: Callable[[Workspace, Credentials], RunMark], entry: catalog.Ent
 
 
 def _method(job: Job) -> Callable[[Workspace, Credentials], RunMark]:
-    if job == "refresh":
+    with _loading:
+        from fsr_core.research.pipeline import research
         from fsr_core.research.refresh import refresh
+        from fsr_core.retrieval.readers.formats import decode
 
-        return refresh
-    from fsr_core.research.pipeline import research
-
-    return research
+        # chardet unpacks its models in every thread that finds them missing: gigabytes, when many runs start at once.
+        decode("Un café déjà très célèbre.".encode("cp1252"), "")
+    return refresh if job == "refresh" else research
 
 
 def _newest(workspace: Workspace) -> str | None:
