@@ -4,7 +4,7 @@
 
 A corpus is a folder with `docs.jsonl.gz` (`{id, title, text}`) and `questions.jsonl.gz` (`{question, facts}`).
 It is served on loopback, unless `--search-url` names a Tavily-shaped service that already serves it.
-The engine was tuned on the first, third, fifth... question of each corpus. The others are held out.
+Weights were tuned on the first, third, fifth... question of each corpus, so both halves are shown.
 """
 
 import argparse
@@ -145,7 +145,7 @@ def main() -> None:
         with served(corpus, search_url) as url:
             credentials = Credentials(tavily=Endpoint(base_url=url), allow_hosts=frozenset({urlsplit(url).hostname}))
             results = [measure(row, credentials, budgets, args.words, by_figure) for row in rows]
-        for name, some in (("tuned on", results[::2]), ("held out", results[1::2]), ("all", results)):
+        for name, some in (("tuned on", results[::2]), ("the rest", results[1::2]), ("all", results)):
             curve = {rounds: mean(result.recall[rounds] for result in some) for rounds in budgets if some}
             print(f"{corpus.name:10} {name:9} {len(some):3}", *(f"{recall:9.3f}" for recall in curve.values()))
         curves[corpus.name] = curve
