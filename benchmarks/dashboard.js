@@ -1,9 +1,10 @@
 // Seconds from an action until `sign` is on the page and the frame that holds it is painted.
 async (element, { sign, text }) => {
   const frame = () => new Promise(requestAnimationFrame)
+  const grid = () => [...document.querySelectorAll("iframe")].find(one => one.offsetHeight)?.contentDocument
   const there = () =>
-    [document, document.querySelector("iframe")?.contentDocument].some(root =>
-      [...(root?.querySelectorAll(sign) ?? [])].some(found => found.textContent.includes(text)),
+    [document, grid()].some(root =>
+      [...(root?.querySelectorAll(sign) ?? [])].some(found => found.offsetHeight && found.textContent.includes(text)),
     )
   if (there()) throw new Error(`${sign} is there before the action`)
   const start = performance.now()

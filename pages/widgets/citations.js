@@ -45,24 +45,39 @@ function highlightFigures(passage) {
   CSS.highlights?.set("figure", new Highlight(...ranges))
 }
 
-const seen = new WeakSet()
+function showPane(pane) {
+  const passage = pane.querySelector(".passage.current")
+  if (passage) {
+    highlightFigures(passage)
+    pane.querySelector(".around").scrollTop = passage.offsetTop - 56
+  }
+  if (opener) pane.focus({ preventScroll: true })
+}
+
+// The grid reports its height only at a few moments, and is left at zero when it was still hidden then.
+function fitToContent(frame) {
+  const follow = () => {
+    const { body } = frame.contentDocument
+    if (body) new frame.contentWindow.ResizeObserver(() => (frame.style.height = `${body.offsetHeight}px`)).observe(body)
+  }
+  frame.addEventListener("load", follow)
+  follow()
+}
+
+const ON_ARRIVAL = {
+  "#pane": showPane,
+  "[data-reveal]": element => element.scrollIntoView({ block: "start" }),
+  "iframe[title*=agGrid]": fitToContent,
+}
+const seen = (window.fsrSeen ??= new WeakSet())
 
 // Streamlit draws a page piece by piece, so this looks for what has just arrived.
 function settle() {
-  for (const element of document.querySelectorAll("[data-reveal], #pane")) {
-    if (seen.has(element)) continue
-    seen.add(element)
-    if (element.id !== "pane") {
-      element.scrollIntoView({ block: "start" })
-      continue
+  for (const [selector, greet] of Object.entries(ON_ARRIVAL)) {
+    for (const element of document.querySelectorAll(selector)) {
+      if (!seen.has(element)) greet(element)
+      seen.add(element)
     }
-    const passage = element.querySelector(".passage.current")
-    const around = element.querySelector(".around")
-    if (passage) {
-      highlightFigures(passage)
-      around.scrollTop = passage.offsetTop - 56
-    }
-    if (opener) element.focus({ preventScroll: true })
   }
   const { passage, claim } = one("#pane")?.dataset ?? {}
   for (const citation of document.querySelectorAll("a.cite")) {

@@ -30,7 +30,8 @@ def cited_text(
     verdicts: Sequence[Verdict] = (),
     label: Callable[[Evidence], object] = lambda evidence: evidence.source.id,
 ) -> h.Node:
-    found = {id: evidence for id in cited_ids(text) if (evidence := workspace.sources.evidence(id))}
+    checked = {item.id: item for verdict in verdicts for item in verdict.evidence}
+    found = {id: item for id in cited_ids(text) if (item := checked.get(id) or workspace.sources.evidence(id))}
     shown_verdicts().update((verdict.key, verdict) for verdict in verdicts)
 
     def cite(citation: Citation) -> str:
