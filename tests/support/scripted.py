@@ -8,7 +8,7 @@ from fsr_core.research.agents.sessions import prompt
 from tests.support.model_server import Answer
 from tests.support.site import article
 
-TOPIC = "How are tea and coffee exports from Kenya doing?"
+TOPIC = "How are tea exports and tea prices doing? How are coffee exports and coffee farms doing?"
 PAGES = {
     "/tea": article(
         "Tea exports",

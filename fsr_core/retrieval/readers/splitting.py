@@ -12,8 +12,6 @@ from fsr_core.retrieval.readers.table_passages import table_passages
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.tables import Table
 
-__all__ = ["sentences", "split"]
-
 PROSE_ENOUGH = 300
 PROSE_MOST = 700
 PROSE_SCRAP = 120
