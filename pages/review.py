@@ -110,18 +110,19 @@ def limits_of(workspace: Workspace, name: str) -> list[Limit]:
 
 with research_page("review") as opened:
     workspace = opened.workspace
-    name, kept = chosen_report(workspace).name, memo(workspace)
-    doubts, conflicts, limits = kept(audit.doubts, name), workspace.known_conflicts(), limits_of(workspace, name)
-    labels = [f"Claims to check ({len(doubts)})", f"Conflicts ({len(conflicts)})", f"Gaps ({len(limits)})"]
-    first, second, third = st.tabs(labels)
+    name = chosen_report(workspace).name
+    doubts, conflicts = memo(workspace)(audit.doubts, name), workspace.known_conflicts()
+    labels = [f"Claims to check ({len(doubts)})", f"Conflicts ({len(conflicts)})", "Gaps"]
+    first, second, third = st.tabs(labels, on_change="rerun")
     with first:
         queue(opened, doubts)
     with second:
         if not conflicts:
             empty("No conflict was noted", "When a model finds that sources disagree, both passages are shown here.")
         show([conflict(workspace, one) for one in conflicts])
-    with third:
-        gaps(opened, limits)
-    # Last, because it reads every archived file.
-    if damaged := kept(lambda workspace: workspace.sources.damaged()):
-        show(message(f"Altered after archiving, so no claim may rest on them: {', '.join(damaged)}.", "error"))
+    # Only on request, because it reads every archived file.
+    if third.open:
+        with third:
+            if damaged := workspace.sources.damaged():
+                show(message(f"Altered after archiving, so no claim may rest on them: {', '.join(damaged)}.", "error"))
+            gaps(opened, limits_of(workspace, name))
