@@ -87,6 +87,8 @@ class Settings(BaseModel):
     def _web_addresses(cls, urls: tuple[str, ...]) -> tuple[str, ...]:
         if wrong := [url for url in urls if not url.lower().startswith(("http://", "https://"))]:
             raise ValueError(f"{wrong[0]!r} is not an http or https address")
+        if any("@" in url.split("/")[2] for url in urls):
+            raise ValueError("an address must not hold a user name or password, since it is printed in the report")
         return urls
 
     @model_validator(mode="after")

@@ -93,7 +93,7 @@ def show_list(everything: list[Row]) -> None:
             type="search",
             placeholder=hint,
             label_visibility="collapsed",
-            live="150ms",
+            live=True,
             bind="query-params",
         ).strip()
         in_trash = st.toggle("Trash", key="trash", bind="query-params")

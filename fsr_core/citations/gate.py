@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fsr_core.citations.authorship import Authorship
+from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import Claim, remove_claims, split_claims
 from fsr_core.citations.rules import check_claim
 from fsr_core.citations.verdicts import Judgement, Reviewer, State, Verdict, Withheld
@@ -30,7 +31,7 @@ class Gate:
         verdicts = self._apply_rules([claim for claim in split_claims(text) if not CHART.fullmatch(claim.text)])
         judgements = self.judgements.read()
         if reviewer:
-            judged = {judgement.key for judgement in judgements}
+            judged = {judgement.key for judgement in judgements if judgement.by != "nobody"}
             if unjudged := [v for v in verdicts if v.key not in judged and _needs_review(v)]:
                 self.judgements.add(*(new := reviewer(unjudged, verdicts)))
                 judgements += new
@@ -44,7 +45,7 @@ class Gate:
     def check_file(self, path: str) -> list[Verdict]:
         """Verdicts on the published text of a note or section, with the analyst's own sentences marked."""
         known = self._authorship.written_by_engine(path)
-        verdicts = self.check(self.published(path))
+        verdicts = map(self._doubted_if_outdated, self.check(self.published(path)))
         return [replace(v, by_hand=fingerprint(v.claim.text) not in known) for v in verdicts]
 
     def published(self, path: str) -> str:
@@ -67,20 +68,21 @@ class Gate:
 
         What an earlier text of this file had withheld leaves the analyst's queue, unless `keep_withheld`.
         """
-        edits = self._authorship.hand_edits(path, self.published(path))
+        edits = self._authorship.hand_edits(path)
         text, withheld = self.screen(path, edits.without_deleted(text))
-        self._authorship.record(path, text, edits)
+        self._authorship.record(path, text, edits, saved=False)
         save = self._workspace.files.save if edits.written else self._workspace.save_as_engine
         save(path, edits.with_written(text), replaces=replaces)
-        withheld = [item for item in withheld if all(item.text != claim.text for claim, _ in edits.written)]
+        self._authorship.record(path, text, edits, saved=True)
+        withheld = [item for item in withheld if item.text not in edits.written]
         self.close(*(item for item in self.withheld() if item.path == path and not keep_withheld))
         self._withheld.add(*withheld)
         return withheld
 
     def preview(self, path: str, text: str) -> str:
         """What `admit` would save."""
-        edits = self._authorship.hand_edits(path, self.published(path))
-        return edits.with_written(self.screen(path, edits.without_deleted(text))[0])
+        edits = self._authorship.hand_edits(path)
+        return self.without_struck(edits.with_written(self.screen(path, edits.without_deleted(text))[0]))
 
     def withheld(self) -> list[Withheld]:
         latest = {(item.path, item.text): item for item in self._withheld.read()}
@@ -118,6 +120,12 @@ class Gate:
             if finding.outcome != "fail":
                 established.append(claim)
         return verdicts
+
+    def _doubted_if_outdated(self, verdict: Verdict) -> Verdict:
+        if verdict.state in ("failed", "accepted") or not (changes := Changes(self._sources).of_claim(verdict)):
+            return verdict
+        now = f"now reads as {changes[0].now.id}" if changes[0].now else "is no longer in its source"
+        return replace(verdict, state="doubtful", reason=f"{changes[0].was.id} {now}.")
 
     def _unfit(self, evidence: Evidence) -> str:
         source = evidence.source

@@ -15,13 +15,21 @@ def insert_claim(text: str, claim: Claim, after: str) -> str:
         # A header is followed by its line of dashes.
         at = _line_end(text, before.end if before.kind == "row" else _line_end(text, before.end) + 1)
         return f"{text[:at]}\n{claim.text}{text[at:]}"
-    if before and claim.kind == before.kind == "sentence":
+    # A sentence that is set inside a quotation would pass for the source's words.
+    quoted = before and text[text.rfind("\n", 0, before.start) + 1 :].lstrip().startswith(">")
+    if before and claim.kind == before.kind == "sentence" and not quoted:
         return f"{text[: before.end]} {claim.text}{text[before.end :]}"
+    return insert_block(text, _standing_alone(claim), after)
+
+
+def insert_block(text: str, block: str, after: str) -> str:
+    """Place whole lines behind the paragraph, list or table that holds the claim `after`."""
+    before = next((claim for claim in split_claims(text) if claim.text == after), None)
     if before:
         at = found if (found := text.find("\n\n", before.end)) >= 0 else len(text)
     else:
         at = len(text) if after else 0
-    return "\n\n".join(filter(None, [text[:at].rstrip(), _standing_alone(claim), text[at:].strip("\n")])) + "\n"
+    return "\n\n".join(filter(None, [text[:at].rstrip(), block, text[at:].strip("\n")])) + "\n"
 
 
 def _line_end(text: str, position: int) -> int:

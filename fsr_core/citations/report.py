@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.labels import Labels, labels_for
 from fsr_core.citations.limits import Limit, find_limits, summarise
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, strip_citations
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import NoReportError
 from fsr_core.workspace.outline import Outline, Section
@@ -90,11 +90,13 @@ def compose(workspace: Workspace, name: str = "") -> Report:
         )
     labels = report_labels(workspace, folder, outline)
     limits = find_limits(workspace, {p.section.title: p.verdicts for p in parts if p.section.role == "body"})
-    lines = [escape(line) + (f" [{', '.join(ids)}]" if ids else "") for line, ids in summarise(limits, labels)]
+    # An open question is in a model's words, which may hold a figure that nobody has checked.
+    stated = [limit for limit in limits if limit.kind != "open" or not gate.objection(limit.subject)]
+    lines = [escape(line) + (f" [{', '.join(ids)}]" if ids else "") for line, ids in summarise(stated, labels)]
     if withheld := sum(item.path in paths.values() for item in gate.withheld()):
         lines.append(labels.withheld.format(withheld))
-    if failing := sum(verdict.state == "failed" for part in parts for verdict in part.verdicts):
-        lines.append(labels.failing.format(failing))
+    if failing := [strip_citations(v.claim.text) for part in parts for v in part.verdicts if v.state == "failed"]:
+        lines.append(labels.failing.format(escape("; ".join(f"“{text[:80]}”" for text in failing))))
     limits_text = "".join(f"- {' '.join(line.split())}\n" for line in lines)
     written = max(workspace.files.path(paths[part.section]).stat().st_mtime for part in parts)
     return Report(

@@ -40,7 +40,8 @@ class Verdict:
 
 class Judgement(Record):
     key: str
-    by: Literal["reviewer", "analyst"]
+    by: Literal["reviewer", "analyst", "nobody"]
+    """`nobody` keeps a claim out until a reviewer gives a verdict that can be read."""
     supported: bool
     reason: str = ""
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -15,7 +16,10 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    arguments = build_parser().parse_args(argv)
+    parser = build_parser()
+    arguments = parser.parse_args(argv)
+    if any(isinstance(value, str) and re.search("[\ud800-\udfff]", value) for value in vars(arguments).values()):
+        parser.error("an argument is not valid UTF-8")
     module, _, function = arguments.handler.partition(":")
     try:
         sys.exit(getattr(import_module(f"{__name__}.{module}"), function)(arguments) or 0)

@@ -24,7 +24,7 @@ def check(arguments: Namespace) -> int:
     if arguments.claims:
         return _check_claims(arguments)
     workspace = Workspace(arguments.workspace)
-    written = [report for report in workspace.reports() if not report.name or report.outline()]
+    written = [report for report in workspace.reports() if not report.name or workspace.files.read(report.path).text]
     audits = [audit.audit(workspace, report.name) for report in written]
     for report, found in zip(written, audits, strict=True):
         states = Counter(STATE_NAMES[verdict.state] for part in found.report.parts for verdict in part.verdicts)

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from fsr_core.cli.display import printable
+from fsr_core.cli.parser import path
 from fsr_core.errors import FsrError
 from fsr_core.workspace import catalog
 from fsr_core.workspace.files import naming, write_atomically
@@ -12,7 +13,7 @@ from fsr_core.workspace.workspace import Workspace
 
 
 def read(arguments: Namespace) -> None:
-    document = _fetch(arguments.source) if "://" in arguments.source else _open(Path(arguments.source))
+    document = _fetch(arguments.source) if "://" in arguments.source else _open(path(arguments.source))
     blocks, heading = [f"# {document.title}"], document.title
     for passage in document.passages:
         if passage.heading not in (heading, ""):
@@ -25,10 +26,13 @@ def read(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     from fsr_core.export import formats
+    from fsr_core.retrieval.library import file_origin
 
-    workspace, output = Workspace(arguments.workspace), arguments.output.expanduser()
+    workspace, output = Workspace(arguments.workspace), arguments.output
     if output.resolve().is_relative_to(workspace.root) and output.suffix.lower() == ".md" and output.exists():
         raise FsrError(f"{output} is one of the workspace's own files. Choose another name.")
+    if output.exists() and file_origin(output) in workspace.sources.origins():
+        raise FsrError(f"{output} is one of this research's sources. Choose another name.")
     write_atomically(output, formats.export(workspace, output.suffix.lower().lstrip("."), arguments.report))
     print(output)
 
@@ -43,12 +47,12 @@ def import_zip(arguments: Namespace) -> None:
     print(workspace.root)
 
 
-def _open(path: Path) -> Document:
+def _open(file: Path) -> Document:
     from fsr_core.retrieval.documents import read_files
 
-    attached = next(read_files([path.expanduser()]))
+    attached = next(read_files([file]))
     if attached.document is None:
-        raise FsrError(f"{path} could not be read: {attached.problem}")
+        raise FsrError(f"{file} could not be read: {attached.problem}")
     return attached.document
 
 

@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import os
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +15,10 @@ class Parser(ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
 
 
+def path(text: str) -> Path:
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
 def build_parser() -> ArgumentParser:
     parser = Parser(prog="fsr", description="Deep research in which every claim opens the passage that supports it.")
     parser.add_argument("--port", type=int, help="the dashboard's port")
@@ -24,14 +29,14 @@ def build_parser() -> ArgumentParser:
         added = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
         added.set_defaults(handler=handler)
         if on_workspace:
-            added.add_argument("workspace", type=Path, metavar="DIR", help="the research's folder")
+            added.add_argument("workspace", type=path, metavar="DIR", help="the research's folder")
         return added
 
     command("app", "services:app", "open the dashboard", on_workspace=False).add_argument("--port", type=int)
 
     run = command("run", "runs:run", "research a topic and write the report", on_workspace=False)
     run.add_argument("topic", metavar="TOPIC")
-    run.add_argument("--workspace", type=Path, metavar="DIR", help="a new or empty folder; default: under FSR_HOME")
+    run.add_argument("--workspace", type=path, metavar="DIR", help="a new or empty folder; default: under FSR_HOME")
     run.add_argument("--stop-after", choices=["plan", "outline"], help="pause there; `fsr resume` carries on")
     add_run_options(run)
     _add_report_options(run)
@@ -57,8 +62,8 @@ def build_parser() -> ArgumentParser:
 
     check = command("check", "checks:check", "check a report's claims, or a file of claims", on_workspace=False)
     subject = check.add_mutually_exclusive_group(required=True)
-    subject.add_argument("workspace", type=Path, metavar="DIR", nargs="?")
-    subject.add_argument("--claims", type=Path, metavar="FILE.jsonl", help="rows of id, claim and evidence")
+    subject.add_argument("workspace", type=path, metavar="DIR", nargs="?")
+    subject.add_argument("--claims", type=path, metavar="FILE.jsonl", help="rows of id, claim and evidence")
     check.add_argument("--backbone", metavar="SPEC", help="with --claims, a model that reviews what the rules pass")
     check.add_argument("--base-url", metavar="URL")
 
@@ -75,13 +80,13 @@ def build_parser() -> ArgumentParser:
 
     export = command("export", "files:export", "export a report, or the workspace as a zip")
     export.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="FILE", help="md, pdf, docx, html, xlsx or zip"
+        "-o", "--output", type=path, required=True, metavar="FILE", help="md, pdf, docx, html, xlsx or zip"
     )
     export.add_argument("--report", default="", metavar="NAME", help="a further report, in place of the main one")
 
     unpack = command("import", "files:import_zip", "unpack an exported workspace", on_workspace=False)
-    unpack.add_argument("zip", type=Path, metavar="FILE.zip")
-    unpack.add_argument("--workspace", type=Path, metavar="DIR", help="default: under FSR_HOME")
+    unpack.add_argument("zip", type=path, metavar="FILE.zip")
+    unpack.add_argument("--workspace", type=path, metavar="DIR", help="default: under FSR_HOME")
 
     add_lab_commands(
         command("eval", "", "sweeps, public benchmarks and ablations", on_workspace=False), add_run_options
@@ -104,7 +109,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     budget.add_argument("--max-cost", type=float, metavar="USD", help="the cap (default 10)")
     budget.add_argument("--max-tokens", type=int, metavar="N", help="the cap for a model with no known price")
     sources = parser.add_argument_group("sources")
-    sources.add_argument("--docs", type=Path, action="append", default=[], metavar="PATH", help="a file or folder")
+    sources.add_argument("--docs", type=path, action="append", default=[], metavar="PATH", help="a file or folder")
     sources.add_argument("--url", action="append", default=[], metavar="URL", help="a page to read first")
     sources.add_argument("--web", action=BooleanOptionalAction, help="search the web; off by default with --docs")
     sources.add_argument("--search", choices=["tavily", "searxng"])

@@ -51,7 +51,13 @@ def resume(arguments: Namespace) -> int:
     catalog.register(workspace, base_url=entry.base_url)
     deeper.change_writer(workspace, given.get("writer", workspace.settings.writer))
     workspace.change(**given)
-    deeper.go_deeper(workspace, questions=arguments.question, documents=arguments.docs, urls=arguments.url)
+    deeper.go_deeper(
+        workspace,
+        questions=arguments.question,
+        documents=arguments.docs,
+        urls=arguments.url,
+        keep_web=bool(arguments.web),
+    )
     return _execute(workspace, research)
 
 

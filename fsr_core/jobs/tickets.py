@@ -74,10 +74,6 @@ def _method(job: Job) -> Callable[[Workspace, Credentials], RunMark]:
     with _loading:
         from fsr_core.research.pipeline import research
         from fsr_core.research.refresh import refresh
-        from fsr_core.retrieval.readers.formats import decode
-
-        # chardet unpacks its models in every thread that finds them missing: gigabytes, when many runs start at once.
-        decode("Un café déjà très célèbre.".encode("cp1252"), "")
     return refresh if job == "refresh" else research
 
 

@@ -41,7 +41,9 @@ def ask(
     outline = Outline(workspace.manifest.title, "", (section,))
     with run.session(f"ask-{uuid.uuid4().hex[:6]}", f"Answering “{question}”") as session:
         assignment = Assignment(workspace.report(), outline, outline.sections[0], session)
-        draft, digest = Desk(run, workspace.report()).carry_out(assignment)
+        draft, digest = (desk := Desk(run, workspace.report())).carry_out(assignment)
+    if desk.cap:
+        raise FsrError(f"{desk.cap} Raise this research's cap to ask more.")
     text = run.gate.screen("", draft)[0]
     answer = Answer(question=question, answer=text if cited_ids(text) else "", digest=digest)
     workspace.journal("answers", Answer).add(answer)

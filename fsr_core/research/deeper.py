@@ -21,9 +21,16 @@ def go_deeper(
     questions: Sequence[str] = (),
     documents: Sequence[Path | str] = (),
     urls: Sequence[str] = (),
+    keep_web: bool = False,
 ) -> None:
-    """Add rounds to those that are done, and questions, documents or URLs."""
+    """Add rounds to those that are done, and questions, documents or URLs.
+
+    A research's first documents turn web search off, unless `keep_web`, since queries would carry their content out.
+    """
     paths = checked_documents(documents)
+    if paths and workspace.settings.web and not keep_web and not catalog.entry_of(workspace).documents:
+        workspace.change(web=False)
+        workspace.log("Web search is now off, because documents were attached.")
     workspace.change(seed_urls=tuple(dict.fromkeys([*workspace.settings.seed_urls, *urls])))
     if paths:
         catalog.register(workspace, documents=[*catalog.entry_of(workspace).document_paths, *paths])
@@ -44,14 +51,10 @@ def change_writer(workspace: Workspace, writer: str) -> None:
         return
     for report in workspace.reports():
         outline, digests = report.outline(), report.digest_paths()
-        paths = {section.id: report.section_path(section.id) for section in (outline.sections if outline else ())}
-        if any(map(workspace.edited_by_hand, [report.outline_path, *paths.values()])):
-            for id in (id for id, path in paths.items() if path in digests):
-                report.reopen(id, WRITE_UP)
-        else:
-            for path in [*paths.values(), report.outline_path]:
-                workspace.files.remove(path)
-        report.set_progress(reviewed=False)
+        for section in outline.sections if outline else ():
+            if report.section_path(section.id) in digests:
+                report.reopen(section.id, WRITE_UP)
+        report.set_progress(reviewed=False, outline_again=True)
 
 
 def add_report(workspace: Workspace, name: str, request: ReportRequest) -> ReportFolder:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.report import escape
 from fsr_core.research import knowledge
 from fsr_core.research.extractive.quoting import quote
 from fsr_core.research.run import Run
@@ -46,9 +47,17 @@ def file_new_sources(run: Run, sources: Sequence[Source]) -> None:
     for folder, passages in by_folder.items():
         path = next(iter(workspace.notes(folder)), f"{NOTES}/{folder}/later-sources.md")
         note = workspace.files.read(path)
-        run.gate.admit(path, with_quotations(note.text, passages), replaces=note.version)
+        if not note.text:
+            answered = {todo.question for todo in todos if todo.folder == folder}
+            _close_gaps_of(workspace, answered)
+        title = f"# {escape(next(todo.question for todo in todos if todo.folder == folder))}"
+        run.gate.admit(path, with_quotations(note.text or title, passages), replaces=note.version)
     knowledge.update_index(workspace)
     mark_filed(workspace)
+
+
+def _close_gaps_of(workspace: Workspace, questions: set[str]) -> None:
+    workspace.close_gaps(lambda gap: gap.todo in questions)
 
 
 def with_quotations(note: str, passages: Sequence[Evidence]) -> str:

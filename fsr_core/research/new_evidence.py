@@ -16,20 +16,27 @@ _SAME_QUESTION = 0.6
 """A note belongs to a section whose title and question hold this share of the words that set its title apart."""
 
 
-def take_in(run: Run, report: ReportFolder) -> None:
-    """Reopen the sections whose notes cite new passages. A new note that fits no section gets one of its own."""
+def take_in(run: Run, report: ReportFolder) -> bool:
+    """Reopen the sections whose notes cite new passages, and say whether there were any.
+
+    A new note that fits no section gets one of its own.
+    """
     workspace, outline = run.workspace, report.outline()
     known = set(report.progress().known_passages)
     fresh = [note for note in workspace.notes() if set(knowledge.cited_passages(workspace, [note])) - known]
     if outline is None or not fresh:
-        return
+        return False
     # An outline that the analyst wrote before any evidence came in is theirs to extend.
     if known:
         version = workspace.files.read(report.outline_path).version
         if (placed := _with_notes_placed(workspace, outline, fresh)) != outline:
+            if len(placed.sections) > len(outline.sections):
+                words = sum(section.words for section in placed.sections)
+                workspace.notice(f"New sections take the outline to {words} words. Edit it to shorten the report.")
             report.save_outline(outline := placed, replaces=version)
         _reopen(workspace, report, outline, fresh)
     report.set_progress(known_passages=knowledge.cited_passages(workspace))
+    return True
 
 
 def _reopen(workspace: Workspace, report: ReportFolder, outline: Outline, fresh: list[str]) -> None:

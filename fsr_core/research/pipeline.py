@@ -1,7 +1,7 @@
 """The method, from topic to report. Each step looks at the files first, so resuming is running it again."""
 
 from fsr_core.errors import CapReachedError, FsrError, PausedError
-from fsr_core.research import building, filing, knowledge, writing
+from fsr_core.research import building, filing, knowledge, refresh, writing
 from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.engines import Builder
 from fsr_core.research.extractive.builder import ExtractiveBuilder
@@ -21,6 +21,8 @@ def research(workspace: Workspace, credentials: Credentials | None = None) -> Ru
 
 
 def carry_on(run: Run) -> str:
+    if refresh.is_unfinished(run.workspace):
+        return refresh.bring_up_to_date(run)
     cap = None
     read_what_was_given(run)
     try:
@@ -69,9 +71,10 @@ def write(run: Run, cap: CapReachedError | None = None) -> None:
     """Outline each report, write the sections that are due, and review a new report once as a whole."""
     for report in run.workspace.reports():
         desk = writing.Desk(run, report, cap)
-        if desk.outline() and "outline" in run.settings.pauses and not report.name and not desk.cap:
+        # An outline that the builder was sent back for is shown again, as long as nothing has been written.
+        to_look_at = desk.outline() or (desk.take_in_new_evidence() and not run.workspace.files.read(report.path).text)
+        if to_look_at and "outline" in run.settings.pauses and not report.name and not desk.cap:
             raise PausedError("The outline is ready. Change it if you like, then start the writer.")
-        desk.take_in_new_evidence()
         desk.write_due_sections()
         if desk.review():
             desk.write_due_sections()

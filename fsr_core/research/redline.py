@@ -1,12 +1,15 @@
 """The redrafts that a refresh proposes, which the analyst accepts or rejects section by section."""
 
+from difflib import unified_diff
 from typing import Literal
 
 from pydantic import BaseModel
 
 from fsr_core.citations.assembly import assemble
+from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.report import escape
 from fsr_core.errors import ConflictError
 from fsr_core.workspace.journal import Journal, Record
 from fsr_core.workspace.workspace import Workspace
@@ -27,8 +30,6 @@ class Proposal(Record):
     report: str
     section: str
     title: str
-    version: str
-    """Of the section's file, when it was redrafted."""
     draft: str
     affected: tuple[AffectedClaim, ...]
     new_passages: tuple[str, ...]
@@ -79,6 +80,18 @@ def _decide(workspace: Workspace, proposal: Proposal, state: Literal["accepted",
 
 
 def _overtaken(workspace: Workspace, proposal: Proposal) -> bool:
-    report = workspace.report(proposal.report)
-    moved_on = report.section(proposal.section).version != proposal.version
-    return moved_on and not workspace.edited_by_hand(report.section_path(proposal.section))
+    path = workspace.report(proposal.report).section_path(proposal.section)
+    return Authorship(workspace).rewritten_since(path, proposal.at)
+
+
+def write_changes(workspace: Workspace, summary: str) -> None:
+    blocks = ["# What changed", summary]
+    for proposal in pending(workspace):
+        before, after = (text.splitlines() for text in before_and_after(workspace, proposal))
+        diff = list(unified_diff(before, after, n=0, lineterm=""))[2:]
+        blocks += [
+            f"## {escape(proposal.title)}",
+            "\n".join(f"- {escape(line)}" for line in what_changed(proposal)),
+            "\n".join(["```diff", *(line for line in diff if not line.startswith("@@")), "```"]),
+        ]
+    workspace.save_as_engine(CHANGES, "\n\n".join(blocks) + "\n", replaces=None)

@@ -128,6 +128,7 @@ def execute(workspace: Workspace, credentials: Credentials, job: Callable[[Run],
 def _end(workspace: Workspace, outcome: Outcome, message: str) -> RunMark:
     mark = RunMark(state=outcome, message=message)
     workspace.runs.add(mark)
-    workspace.log(message)
+    # A failure may name a server or a path, and the log is part of what gets shared.
+    workspace.log("The run failed." if outcome == "failed" else message)
     workspace.stop_flag.unlink(missing_ok=True)
     return mark

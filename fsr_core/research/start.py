@@ -52,7 +52,9 @@ def add_question(workspace: Workspace, question: str, *, folder: str = "") -> No
     todo = Todo(question, folder)
     workspace.todos.add([todo])
     workspace.todos.mark(todo, "PENDING")
-    workspace.change(rounds=max(workspace.reloaded().settings.rounds, len(workspace.rounds.read()) + 1))
+    # A round that is being reviewed takes no more questions.
+    begun = max((event.round for event in workspace.events.read() if event.stage == "review"), default=0)
+    workspace.change(rounds=max(workspace.reloaded().settings.rounds, max(begun, len(workspace.rounds.read())) + 1))
 
 
 def steer(workspace: Workspace, note: str) -> None:

@@ -56,8 +56,7 @@ def status(workspace: Workspace) -> Status:
 
 def progress(workspace: Workspace) -> Progress:
     """Of the latest run."""
-    started = max((mark.at for mark in workspace.runs.read() if mark.state == "started"), default=None)
-    events = [event for event in workspace.events.read() if started and event.at >= started]
+    events = workspace.latest_events()
     latest = {event.session: event for event in events if event.session}
     return Progress(
         stage=next((event for event in reversed(events) if event.kind == "stage"), None),

@@ -1,10 +1,13 @@
 """Striking a source, undoing that, and purging one for good."""
 
+import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fsr_core.citations.assembly import assemble, with_passage_ids
 from fsr_core.citations.claims import Claim, remove_claims, split_claims
 from fsr_core.errors import FsrError, NoReportError
+from fsr_core.research.redline import CHANGES
 from fsr_core.retrieval import documents
 from fsr_core.workspace.files import read_text, write_atomically
 from fsr_core.workspace.outline import Section
@@ -31,7 +34,8 @@ def resting_on(workspace: Workspace, source_id: str) -> list[Reliance]:
     for report in workspace.reports():
         outline = report.outline()
         places += ((report.section_path(s.id), report, s) for s in (outline.sections if outline else ()))
-    found = ((place, _citing(workspace.files.read(place[0]).text, source_id)) for place in places)
+    ids = [version.id for version in workspace.sources.versions(source_id)]
+    found = ((place, _citing(workspace.files.read(place[0]).text, ids)) for place in places)
     return [Reliance(path, claims, report, section) for (path, report, section), claims in found if claims]
 
 
@@ -41,7 +45,8 @@ def strike(workspace: Workspace, source_id: str) -> None:
     for reliance in resting_on(workspace, source.id):
         if reliance.report and reliance.section:
             reliance.report.reopen(reliance.section.id, STRUCK.format(source.id))
-    workspace.sources.set_state(source.id, struck=True)
+    for version in workspace.sources.versions(source.id):
+        workspace.sources.set_state(version.id, struck=True)
     _settle(workspace, f"Struck {source.id}, {source.title}.")
 
 
@@ -57,7 +62,8 @@ def unstrike(workspace: Workspace, source_id: str) -> None:
             report.withdraw(section_id, struck)
             if section_id not in waiting:
                 report.reopen(section_id, RESTORED.format(source.id))
-    workspace.sources.set_state(source.id, struck=False)
+    for version in workspace.sources.versions(source.id):
+        workspace.sources.set_state(version.id, struck=False)
     _settle(workspace, f"Restored {source.id}, {source.title}.")
 
 
@@ -66,35 +72,45 @@ def purge(workspace: Workspace, source_id: str) -> None:
     source = _source(workspace, source_id)
     with workspace.running():
         strike(workspace, source.id)
-        workspace.sources.purge(source)
-        with workspace.files.locked():
-            for path in workspace.root.rglob("*.md"):
-                if path.is_file() and path.parent != workspace.root / "sources":
-                    text = read_text(path)
-                    if (kept := _without(text, source)) != text:
-                        write_atomically(path, kept)
-            for path in (workspace.root / ".fsr").rglob("*.jsonl"):
-                if (kept := _records_without(text := read_text(path), source)) != text:
-                    write_atomically(path, kept)
-        documents.forget(source.original_sha256)
+        for version in workspace.sources.versions(source.id):
+            _erase(workspace, version)
+        # Redlines and transcripts quote claims without their citations, so they go whole.
+        workspace.files.remove(CHANGES)
+        for folder in map(workspace.files.path, [f".fsr/versions/{CHANGES}", ".fsr/transcripts"]):
+            if folder.exists():
+                shutil.rmtree(folder)
         workspace.index.drop()
         workspace.log(f"Purged {source.id}.")
 
 
-def _citing(text: str, source_id: str) -> tuple[Claim, ...]:
-    claims = split_claims(text) if f"{source_id}." in text else []
-    return tuple(claim for claim in claims if any(id.partition(".")[0] == source_id for id in claim.ids))
+def _erase(workspace: Workspace, source: Source) -> None:
+    workspace.sources.purge(source)
+    with workspace.files.locked():
+        for path in workspace.root.rglob("*.md"):
+            if path.is_file() and path.parent != workspace.root / "sources":
+                text = read_text(path)
+                if (kept := _without(text, source)) != text:
+                    write_atomically(path, kept)
+        for path in (workspace.root / ".fsr").rglob("*.jsonl"):
+            if (kept := _records_without(text := read_text(path), source)) != text:
+                write_atomically(path, kept)
+    documents.forget(source.original_sha256)
+
+
+def _citing(text: str, sources: Sequence[str]) -> tuple[Claim, ...]:
+    claims = split_claims(text) if any(f"{id}." in text for id in sources) else []
+    return tuple(claim for claim in claims if any(id.partition(".")[0] in sources for id in claim.ids))
 
 
 def _without(text: str, source: Source) -> str:
     """An earlier `report.md` that cited it is kept with plain citations, since claims are found by those."""
     if f"{source.path}#p" in text:
         text = with_passage_ids(text)
-    return remove_claims(text, claims) if (claims := _citing(text, source.id)) else text
+    return remove_claims(text, claims) if (claims := _citing(text, [source.id])) else text
 
 
 def _records_without(lines: str, source: Source) -> str:
-    """Transcripts, withheld claims, answers and redlines quote passages, and search results hold snippets."""
+    """Withheld claims, answers and redlines quote passages, and search results hold snippets."""
 
     def quotes(line: str) -> bool:
         holds_text = any(f'"{field}":' in line for field in ("text", "draft", "answer"))
@@ -104,7 +120,8 @@ def _records_without(lines: str, source: Source) -> str:
 
 
 def _source(workspace: Workspace, source_id: str) -> Source:
-    source = workspace.sources.get(source_id.strip().upper())
+    """Its newest version, which stands for them all."""
+    source = workspace.sources.get(workspace.sources.newest_version(source_id.strip().upper()))
     if source is None:
         raise FsrError(f"There is no source {source_id}. Sources have ids such as S12.")
     return source

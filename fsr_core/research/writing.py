@@ -31,20 +31,32 @@ class Desk:
         """The cap that cut this run short, if one did."""
 
     def outline(self) -> bool:
-        """Make the outline, unless there is one."""
-        if self._report.outline():
+        """Make the outline, unless there is one. A digest's gives way to a model's if nothing was edited."""
+        report, workspace = self._report, self._workspace
+        earlier, file = report.outline(), workspace.files.read(report.outline_path)
+        sections = [report.section_path(section.id) for section in earlier.sections] if earlier else []
+        again = report.progress().outline_again and not any(
+            map(workspace.edited_by_hand, [report.outline_path, *sections])
+        )
+        if earlier and not again:
+            # Ids that a hand-written outline lacks are stored, so that its sections survive a later renaming.
+            if any(section.id not in file.text.lower().split() for section in earlier.sections):
+                report.save_outline(earlier, replaces=file.version)
             return False
         self._run.stage("outline", "Outlining the report")
-        version = self._workspace.files.read(self._report.outline_path).version
-        words = length.body_budget(self._report.request().words or self._run.settings.words)
-        outline, _ = self._by_either(lambda writer: writer.outline(self._report, words))
-        self._report.set_progress(known_passages=knowledge.cited_passages(self._workspace), reviewed=False)
-        self._workspace.save_as_engine(self._report.outline_path, str(length.fitted(outline, words)), replaces=version)
-        self._workspace.log(f"Outlined {len(outline.sections)} sections.")
+        words = length.body_budget(report.request().words or self._run.settings.words)
+        outline, _ = self._by_either(lambda writer: writer.outline(report, words))
+        if earlier and self._out_of_money:
+            return False
+        for path in sections:
+            workspace.files.remove(path)
+        report.set_progress(known_passages=knowledge.cited_passages(workspace), reviewed=False, outline_again=False)
+        workspace.save_as_engine(report.outline_path, str(length.fitted(outline, words)), replaces=file.version)
+        workspace.log(f"Outlined {len(outline.sections)} sections.")
         return True
 
-    def take_in_new_evidence(self) -> None:
-        take_in(self._run, self._report)
+    def take_in_new_evidence(self) -> bool:
+        return take_in(self._run, self._report)
 
     def write_due_sections(self) -> None:
         """Body sections side by side, then conclusions, then Key Takeaways. Each sees what came before.
@@ -92,6 +104,12 @@ class Desk:
         text, digest = self._by_either(lambda writer: writer.write(assignment))
         return length.trimmed(text, assignment.section.words), digest
 
+    def is_worse(self, section: Section, text: str, digest: bool) -> bool:
+        """Whether a redraft would replace a cited text with nothing, or written analysis with a digest."""
+        path = self._report.section_path(section.id)
+        falls_back = digest and self._writer is not self._digest and path not in self._report.digest_paths()
+        return bool(cited_ids(self._run.gate.published(path))) and (falls_back or not cited_ids(text))
+
     def _write(self, due: DueSection) -> None:
         section, path = due.section, self._report.section_path(due.section.id)
         version = self._report.section(section.id).version
@@ -99,6 +117,9 @@ class Desk:
             text, digest = self.draft(section, due.instruction, session)
             stands_in = digest and self._out_of_money
             if stands_in and version != ABSENT:
+                return
+            if due.instruction and self.is_worse(section, text, digest):
+                self._workspace.notice(f"The writer could not redo “{section.title}”, so it stays as it was.")
                 return
             try:
                 withheld = self._run.gate.admit(path, text, replaces=version)

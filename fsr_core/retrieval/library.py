@@ -25,7 +25,8 @@ SEARCH_FAILED = "“{}” (the search failed)"
 
 
 def file_origin(path: Path) -> str:
-    return f"file:{fingerprint(str(path.resolve()))}"
+    """Names a file and its folder without giving the path away."""
+    return f"file:{fingerprint(str(path.parent.resolve()))}/{fingerprint(path.name)}"
 
 
 class Library:
@@ -35,7 +36,7 @@ class Library:
         self._checkpoint = checkpoint
         settings = workspace.settings
         # With the web off nothing is searched for, and only the analyst's own URLs are opened.
-        self.web = Web(settings.changed(web=settings.web or bool(settings.seed_urls)), credentials, checkpoint)
+        self.web = Web(settings, credentials, checkpoint)
         self._answered = {_same_words(q.text): q for q in workspace.queries.read() if q.scope == "web" and q.results}
         self._unreadable: dict[str, UnreadableError] = {}
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -71,8 +72,6 @@ class Library:
 
     def search(self, query: str, *, again: bool = False) -> list[Hit]:
         """A query that was answered before gets that answer, unless `again`. Raises SearchError."""
-        if not self._workspace.settings.web:
-            raise SearchError("No search was made: the web is off for this research.")
         key = _same_words(query)
         with self._locks[key]:
             if again or key not in self._answered:

@@ -90,8 +90,8 @@ def _with_line(section: Section, line: str) -> Section:
     if key == "id":
         return replace(section, id=value)
     if key == "words":
-        number = re.search(r"[1-9]\d{0,5}", value.replace(",", ""))
-        return replace(section, words=int(number[0])) if number else section
+        found = re.search(r"([1-9]\d{0,5}(?:\.\d)?) ?(k\b)?", re.sub(r"(?<=\d)[,.'\s](?=\d{3}\b)", "", value), re.I)
+        return replace(section, words=int(float(found[1]) * (1000 if found[2] else 1))) if found else section
     if key == "evidence":
         return replace(section, evidence=tuple(filter(None, (name.strip(" `") for name in re.split("[,，]", value)))))
     if key == "role":

@@ -115,3 +115,5 @@ class ReportMark(Record):
     """Those that the notes cited when it was outlined or last brought up to date."""
     reviewed: bool = False
     cut_short: bool = False
+    outline_again: bool = False
+    """A model has taken over from the extractive writer."""

@@ -13,12 +13,13 @@ from typing import Any, Literal
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace import source_file
-from fsr_core.workspace.files import Folder, now, read_text, write_atomically
+from fsr_core.workspace.files import Folder, naming, now, read_text, write_atomically
 from fsr_core.workspace.journal import Journal, Record
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.source_file import Source
 
 Reliability = Literal["high", "medium", "low"]
+_NUMBERED = re.compile(r"S(\d+)")
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,8 @@ class Archive:
             if same:
                 self.add_origin(same, origin)
                 return same
-            last = max((int(name[1 : name.index("-")]) for name in self._by_file), default=0)
             source = Source(
-                id=f"S{last + 1}",
+                id=self._next_id(),
                 title=title,
                 url=url,
                 filename=filename,
@@ -128,6 +128,17 @@ class Archive:
     def struck(self) -> set[str]:
         """Those that nothing may rest on. A superseded source's citations still hold."""
         return {id for id, state in self.states().items() if state.struck or state.purged}
+
+    def newest_version(self, id: str) -> str:
+        # Versions only get higher ids, so a damaged record cannot make this go round.
+        while (later := self.state(id).superseded_by) and (len(later), later) > (len(id), id):
+            id = later
+        return id
+
+    def versions(self, id: str) -> list[Source]:
+        """Every version of a source, oldest first."""
+        newest = self.newest_version(id)
+        return [source for source in self.all() if self.newest_version(source.id) == newest]
 
     def get(self, id: str) -> Source | None:
         with self._lock:
@@ -180,6 +191,15 @@ class Archive:
         with self._lock:
             self._journal.add(SourceState(**{**self.state(id).model_dump(exclude={"at"}), **changes}))
 
+    def _next_id(self) -> str:
+        """Never one that was given out before, even if its file has been deleted: claims may still cite it."""
+        given = self._folder.path(".fsr/last_source")
+        names = [*self._by_file, *([read_text(given)] if given.exists() else [])]
+        id = f"S{max((int(found[1]) for name in names if (found := _NUMBERED.match(name))), default=0) + 1}"
+        with naming(given, "write"):
+            given.write_text(id, encoding="utf-8")
+        return id
+
     def _scan(self) -> None:
         with suppress(FileNotFoundError), os.scandir(self._directory) as entries:
             for entry in entries:
@@ -208,7 +228,7 @@ def _read_front(path: str, _modified: int) -> Source | None:
         return None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2500)
 def _read_body(path: Path, title: str, _modified: int, _size: int) -> tuple[tuple[Passage, ...], str]:
     passages = source_file.parse_passages(read_text(path))
     return passages, source_file.text_hash(title, passages)

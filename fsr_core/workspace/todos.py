@@ -10,9 +10,9 @@ from fsr_core.workspace.files import Folder, slug
 Status = Literal["PENDING", "IN-PROGRESS", "COMPLETE"]
 FILE = "todos.md"
 
-_TODO = re.compile(
-    r"\s*(?:[-*+]|\d+[.)])?\s*\[\s*(pending|in[-_ ]progress|complete[d]?|done|x|)\s*\](?!\()\s*(\S.*)", re.I
-)
+_STATUS = r"[*_`\\]*\[\s*(?P<status>pending|in[-_ ]progress|completed?|done|x|)\s*\\?\](?!\()[*_`]*"
+# A line with a status, or a plain bullet at the margin.
+_TODO = re.compile(rf"(?:\s*(?:[-*+]|\d+[.)])?\s*{_STATUS}|(?:[-*+]|\d+[.)])\s)\s*(?P<question>\S.*)", re.I)
 _DETAIL = re.compile(r"\s+[-*+]\s*(folder|search)\s*:\s*(\S.*)", re.I)
 
 
@@ -39,8 +39,10 @@ def parse_todos(text: str) -> list[Todo]:
     todos: list[Todo] = []
     for line in text.split("\n"):
         if found := _TODO.fullmatch(line):
-            status = {"p": "PENDING", "": "PENDING", "i": "IN-PROGRESS"}.get(found[1][:1].lower(), "COMPLETE")
-            todos.append(Todo(found[2], status=cast(Status, status)))
+            status = {"p": "PENDING", "": "PENDING", "i": "IN-PROGRESS"}.get(
+                (found["status"] or "")[:1].lower(), "COMPLETE"
+            )
+            todos.append(Todo(found["question"], status=cast(Status, status)))
         elif todos and (found := _DETAIL.fullmatch(line)):
             last = todos.pop()
             is_folder = found[1].lower() == "folder"
@@ -73,8 +75,8 @@ class Todos:
     def mark(self, todo: Todo, status: Status) -> None:
         def mark_line(line: str) -> str:
             found = _TODO.fullmatch(line)
-            if not found or " ".join(found[2].split()) != todo.question:
+            if not found or " ".join(found["question"].split()) != todo.question:
                 return line
-            return line[: found.start(1)] + status + line[found.end(1) :]
+            return f"- [{status}] {found['question']}"
 
         self._folder.update(FILE, lambda text: "\n".join(map(mark_line, text.split("\n"))))

@@ -119,9 +119,14 @@ class Workspace:
         entry = f"- {now():%Y-%m-%d %H:%M} {' '.join(line.split())}\n"
         self.files.update("log.md", lambda text: (text.rstrip() + "\n" if text.strip() else "# Log\n\n") + entry)
 
+    def latest_events(self) -> list[records.Event]:
+        """Those since the latest run started."""
+        started = [mark.at for mark in self.runs.read() if mark.state == "started"][-1:]
+        return [event for event in self.events.read() if all(event.at >= moment for moment in started)]
+
     def notice(self, text: str) -> None:
-        """Tell the analyst something, once, in the progress display and the log."""
-        if not any(event.kind == "notice" and event.text == text for event in self.events.read()):
+        """Tell the analyst something, once a run, in the progress display and the log."""
+        if not any(event.kind == "notice" and event.text == text for event in self.latest_events()):
             self.events.add(records.Event(kind="notice", text=text))
             self.log(text)
 

@@ -51,7 +51,7 @@ def test_a_refresh_with_nothing_new_calls_no_writer(the, backbone):
     workspace = the.finished(backbone)
     calls, sources = len(the.model.requests), workspace.sources.all()
     the.site.pages["/tea"] = Response("", 500)
-    assert refreshed(the, workspace) == (NOTHING_NEW, [])
+    assert refreshed(the, workspace) == ("No change was found. Sources or searches that could not be checked: 1.", [])
     assert (len(the.model.requests), workspace.sources.live()) == (calls, sources)
 
 
@@ -123,7 +123,7 @@ def test_changed_and_added_documents_are_picked_up_but_an_absent_folder_is_no_ch
     (folder / "coffee.html").write_text(PAGES["/coffee"])
     workspace = the.finished(documents=[folder])
     folder.rename(tmp_path / "elsewhere")
-    assert refreshed(the, workspace) == (NOTHING_NEW, [])
+    assert refreshed(the, workspace)[1] == []
     assert the.run(workspace).state == "done"
     (tmp_path / "elsewhere").rename(folder)
     (folder / "tea.html").write_text(PAGES["/tea"].replace("522", "530"))

@@ -131,7 +131,7 @@ class Scripted:
         if finished := block(briefing, "finished_sections"):
             firsts = [cited_sentences(section)[:1] for section in finished.split("=== ")]
             return "\n".join(f"- {sentence}" for sentence in up_to(words, [s for first in firsts for s in first]))
-        evidence = block(briefing, "notes") or block(briefing, "evidence")
+        evidence = block(briefing, "notes").partition("=== Further")[0] or block(briefing, "evidence")
         sentences = passage_sentences(block(briefing, "passages") + "\n" + evidence) + cited_sentences(evidence)
         reworded = dict.fromkeys(re.sub(r" \[(?=S)", ", reports say [", sentence) for sentence in sentences)
         return paragraphs(up_to(words, reworded)) or "NOT FOUND"

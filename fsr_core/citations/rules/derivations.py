@@ -7,7 +7,7 @@ claim's own words call for is tried: a change needs a word of change, and a shar
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from fsr_core.citations.rules.dating import later_first, period
@@ -55,7 +55,8 @@ def from_rows_above(claimed: Fact, own: Sequence[Fact], rows: Sequence[Sequence[
         for previous, cell in pairwise(cells(claimed.position - 1, [row]) + cells(claimed.position, [row])):
             yield from _changes(claimed, previous, cell, in_order=True)
     for previous, cell in pairwise(cells(claimed.position - 1, [*rows[-1:], own])):
-        yield from _changes(claimed, previous, cell, in_order=True)
+        # The rows' order tells which is earlier better than their labels, which mix fiscal and calendar years.
+        yield from _changes(claimed, replace(previous, row=""), replace(cell, row=""), in_order=True)
     yield from _pairs(claimed, cells(claimed.position, rows[-3:]))
     yield from _total(claimed, cells(claimed.position, rows))
 

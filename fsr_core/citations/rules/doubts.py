@@ -107,7 +107,8 @@ def _way_from_earlier(fact: Fact) -> int:
 
 def _period(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
     """Only where the passage has another figure for the period claimed, since fiscal and calendar names differ."""
-    for facet in ("year", "span", "quarter", "month"):
+    # A column headed "Year earlier" is not for the period that its row names.
+    for facet in ("span",) if claimed.position and is_baseline(claimed) else ("year", "span", "quarter", "month"):
         if (ours := period(claimed, facet)) and period(fact, facet) not in (None, ours):
             for rival in rivals:
                 # Between sentences only years are compared: one sentence's span seldom holds for all its figures.

@@ -11,7 +11,7 @@ import sentencex
 CJK = "\u4e00-\u9fff"
 NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer) than)|never|none|neither|nor|cannot|without|unable"
-    r"|(?:fail|refus)(?:s|e|es|ed)? to|lack(?:s|ed|ing)?|den(?:y|ies|ied)|excludes?|absence|failure)\b|n't\b"
+    r"|(?:fail|refus)(?:s|e|es|ed)? to|lack(?:s|ed|ing)?|den(?:y|ies|ied)|exclud\w+|absence|failure)\b|n't\b"
     r"|没有?|并非|(?<![毫])无(?![论线人])|未(?!来)|不(?![仅但断同过足到少低超止久])|否认",
     re.IGNORECASE,
 )

@@ -25,6 +25,7 @@ MOST_OPENING_SEARCHES = 5
 LAST_ROUND = (
     "No round is left, so todos will be shown to the reader as not researched. Give at most two, with no searches."
 )
+ROUNDS_LEFT = "{}. Use one if it would make the report better."
 
 
 class Question(BaseModel):
@@ -146,6 +147,7 @@ class AgentBuilder:
                 briefings.sources_by_kind(workspace, notes, tokens // 30),
                 briefings.open_points(workspace, tokens // 12),
                 ("round", LAST_ROUND) if last else briefings.queries_tried(workspace, tokens // 12),
+                ("rounds_left", "" if last else ROUNDS_LEFT.format(run.settings.rounds - run.round or 1)),
             )
 
         tools = [tool(reading.read_file), tool(reading.grep), *_note_tools(notebook), tool(finish, ordered=True)]

@@ -46,7 +46,10 @@ def review_report(run: Run, report: ReportFolder) -> None:
         return Finished((edits, reopen))
 
     def briefing(tokens: int) -> str:
-        texts = {f"section {n}: {section.title}": run.gate.published(paths[n]) for n, section in sections.items()}
+        texts = {
+            f"section {n}: {section.title} ({section.question or section.role})": run.gate.published(paths[n])
+            for n, section in sections.items()
+        }
         request, checklist = briefings.request(run, report.request()), briefings.checklist(workspace, "Report")
         return briefings.blocks(request, checklist, ("report", briefings.texts(texts, tokens)))
 

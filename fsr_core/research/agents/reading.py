@@ -23,7 +23,7 @@ from fsr_core.workspace.workspace import NOTES
 
 SEARCH_TOKENS = 1300
 PAGE_TOKENS = 3000
-SHORT_PAGE_TOKENS = 900
+SHORT_PAGE_TOKENS = 1400
 GREP_SECONDS = 5
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
 

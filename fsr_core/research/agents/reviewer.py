@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from fsr_core.backbones.tokens import estimate_tokens
+from fsr_core.citations.claims import Claim
 from fsr_core.citations.gate import describe
-from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.markers import cited_ids, strip_citations
 from fsr_core.citations.verdicts import Judgement, Verdict
 from fsr_core.react.history import bounded
 from fsr_core.react.tools import Finished
@@ -18,15 +19,21 @@ from fsr_core.workspace.index import search_words
 # No passage says this. A reviewer that lets it through has not read the claims, and its answers are set aside.
 CONTROL = "The author later withdrew this account after a court ruling in Lisbon"
 UNREVIEWED = "The reviewer gave no usable verdict, and this is not close to the words of a cited passage."
+UNCONFIRMED = (False, "The reviewer did not find it supported.")
 CLOSE_TO_THE_SOURCE = 0.85
+OTHER_CLAIMS_TOKENS = 6000
 
 _SUPPORTED = re.compile(r"^\W*supported\W*:(.*)", re.IGNORECASE | re.MULTILINE)
-_ONE = re.compile(r"^\W*(\d+)\W*(supported|partly|not)\b(?: supported)?[\s:*.-]*(.*)", re.IGNORECASE | re.MULTILINE)
+_ONE = re.compile(
+    r"^\W*(\d+)\W*(supported|partly|partially|not|unsupported)\b(?: supported)?[\s:*.-]*(.*)",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 class ModelReviewer:
-    def __init__(self, run: Run, session: str) -> None:
-        self._run, self._session = run, session
+    def __init__(self, run: Run, session: str, background: str = "") -> None:
+        """`background` is checked text from elsewhere that an inference may rest on."""
+        self._run, self._session, self._background = run, session, background
 
     def __call__(self, claims: Sequence[Verdict], everything: Sequence[Verdict]) -> list[Judgement]:
         """One call, unless the claims and their passages outgrow the window."""
@@ -45,14 +52,18 @@ class ModelReviewer:
             max_turns=2,
         )
         answers = parse_answers(reply.value or "", len(claims) + 1)
-        if answers.get(len(claims) + 1, (True, ""))[0]:
-            answers = {}
-        judgements = []
-        for number, verdict in enumerate(claims, 1):
-            if number in answers or not _close_to_the_source(verdict):
-                supported, reason = answers.get(number, (False, UNREVIEWED))
-                judgements.append(Judgement(key=verdict.key, by="reviewer", supported=supported, reason=reason))
-        return judgements
+        if not answers or answers.get(len(claims) + 1, UNCONFIRMED)[0]:
+            unsure = (verdict for verdict in claims if not _close_to_the_source(verdict))
+            return [Judgement(key=verdict.key, by="nobody", supported=False, reason=UNREVIEWED) for verdict in unsure]
+        judged = ((verdict, *answers.get(number, UNCONFIRMED)) for number, verdict in enumerate(claims, 1))
+        return [Judgement(key=v.key, by="reviewer", supported=supported, reason=why) for v, supported, why in judged]
+
+    def objections(self, headings: Sequence[str]) -> list[str]:
+        """To an outline's title and headings, which reach the report outside any section."""
+        claims = [Verdict(Claim(heading, kind="heading"), (), "interpretation") for heading in headings]
+        judgements = self(claims, claims)
+        reasons = {judgement.key: judgement.reason for judgement in judgements if not judgement.supported}
+        return [f"Reword “{claim.claim.text}”: {reasons[claim.key]}" for claim in claims if claim.key in reasons]
 
     def _briefing(self, claims: Sequence[Verdict], everything: Sequence[Verdict]) -> str:
         evidence = [item for verdict in claims for item in verdict.evidence]
@@ -68,11 +79,13 @@ class ModelReviewer:
             lines.append(f"{number}. {claim.text}{covered}{doubt}")
         lines.append(f"{len(claims) + 1}. {CONTROL}" + (f" [{evidence[0].id}]." if evidence else "."))
         # An inference is judged by the claims around it, which are checked in other calls.
-        infers = any(not verdict.evidence for verdict in claims)
-        settled = " ".join(strip_citations(v.claim.text) for v in everything if v not in claims)
+        infers = any(not cited_ids(verdict.claim.text) and verdict.claim.kind != "row" for verdict in claims)
+        others = [verdict.claim.text for verdict in everything if verdict not in claims]
+        settled = strip_citations("\n".join([*others, self._background])).strip()
+        room = min(OTHER_CLAIMS_TOKENS, self._run.model("helper").room // 4)
         return blocks(
             ("passages", excerpts.show(self._run.workspace, evidence)),
-            ("other_claims", bounded(settled, 1500) if infers and settled else ""),
+            ("other_claims", bounded(settled, room) if infers and settled else ""),
             ("claims", "\n".join(lines)),
         )
 
@@ -84,7 +97,10 @@ def parse_answers(reply: str, count: int) -> dict[int, tuple[bool, str]]:
             answers |= dict.fromkeys(range(int(first), min(int(last or first), count) + 1), (True, ""))
     for number, answer, reason in _ONE.findall(reply):
         supported = answer.lower() == "supported"
-        answers[int(number)] = (supported, "" if supported else f"{answer.capitalize()} supported: {reason.strip()}")
+        answers[int(number)] = (
+            supported,
+            "" if supported else f"{'Partly' if answer[0] in 'pP' else 'Not'} supported: {reason.strip()}",
+        )
     return answers
 
 

@@ -1,13 +1,12 @@
 """The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
 
 import re
-from dataclasses import replace
 
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import report_labels
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research import knowledge
-from fsr_core.research.agents import briefings, editor, excerpts
+from fsr_core.research.agents import briefings, editor, excerpts, outliner
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.research.agents.reading import Reading
@@ -16,11 +15,12 @@ from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.engines import Assignment
 from fsr_core.research.length import count_words
 from fsr_core.research.run import Run
-from fsr_core.workspace.outline import Outline, Section, parse_outline
+from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
 
 REWORKS = 2
-AIM = 0.88
+AIM = 0.93
+FURTHER_TOKENS = 1500
 """Models overshoot a length, so they are asked for this share of the limit."""
 MEND = (
     "Call `edit` once to mend all of these; with no tools, send the whole section again. What still fails is left out."
@@ -32,42 +32,13 @@ class AgentWriter:
         self._run, self._workspace = run, run.workspace
 
     def outline(self, report: ReportFolder, words: int) -> Outline | None:
-        run, workspace = self._run, self._workspace
-        headings = () if report.name else run.settings.headings
-        takeaways = report_labels(workspace, report).takeaways
-
-        def briefing(tokens: int) -> str:
-            return blocks(
-                briefings.request(run, report.request()),
-                ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6)),
-                briefings.open_points(workspace, tokens // 8),
-                ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
-                (
-                    "length",
-                    f"The sections' words are upper limits, and add up to {words}, or less if evidence is thin.",
-                ),
-            )
-
-        def on_text(text: str) -> str | Finished:
-            outline = parse_outline(text)
-            if problems := self._outline_problems(outline, headings):
-                return f"{' '.join(problems)} Send the whole outline again."
-            if not any(section.role == "takeaways" for section in outline.sections):
-                first = Section(takeaways, words=words // 10, role="takeaways")
-                outline = replace(outline, sections=(first, *outline.sections))
-            return Finished(outline)
-
-        system, session = prompt("outline").replace("{takeaways}", takeaways), f"{report.name}-outline".lstrip("-")
-        with run.session(session, "Deciding the argument and the sections"):
-            outline: Outline | None = converse(
-                run, "writer", session, system, briefing, on_text=on_text, max_turns=2
-            ).value
-        return outline
+        return outliner.make_outline(self._run, report, words)
 
     def write(self, assignment: Assignment) -> str | None:
         run, section, session = self._run, assignment.section, assignment.session
         reading = Reading(run, "writer", session, section.question or section.title)
-        draft, checks = Draft(run.gate, "", ModelReviewer(run, session)), 0
+        background = " ".join(text for _, text in assignment.written if section.role != "body")
+        draft, checks = Draft(run.gate, "", ModelReviewer(run, session, background)), 0
 
         def checked() -> str | Finished:
             nonlocal checks
@@ -134,7 +105,7 @@ class AgentWriter:
         ]
         return blocks(
             briefings.request(run, assignment.report.request()),
-            briefings.checklist(self._workspace, "Section"),
+            briefings.checklist(self._workspace, "Section") if section.role != "takeaways" else ("", ""),
             ("argument", outline.argument),
             ("other_sections", listing(plan, tokens // 8)),
             evidence,
@@ -164,23 +135,22 @@ class AgentWriter:
             # When they cannot all be read, the most telling are, and the others are a tool call away.
             rank = {note: place for place, note in enumerate(workspace.index.notes(question, 1000))}
             best = sorted(notes, key=lambda note: rank.get(note, len(rank)))[: max(tokens // 600, 1)]
-            return "notes", briefings.notes(self._run, [note for note in notes if note in best], tokens)
+            room = min(FURTHER_TOKENS, tokens // 5)
+            text = briefings.notes(self._run, [note for note in notes if note in best], tokens - room)
+            # Colleagues have archived passages on this question that its own researcher never saw.
+            cited = cited_ids(text)
+            further = [
+                match.evidence for match in self._run.ranker.rank(question, 20) if match.evidence.id not in cited
+            ]
+            return (
+                "notes",
+                f"{text}\n\n=== Further passages, if of use\n{reading.show_new(further, room).text}",
+            )
         found = reading.show_new([match.evidence for match in self._run.ranker.rank(question, 30)], tokens // 2)
         return (
             "evidence",
             f"{briefings.notes(self._run, workspace.index.notes(question, 2), tokens // 2)}\n\n{found.text}",
         )
-
-    def _outline_problems(self, outline: Outline, headings: tuple[str, ...]) -> list[str]:
-        body, titles = [s for s in outline.sections if s.role == "body"], [s.title for s in outline.sections]
-        if not outline.title or not body:
-            return ["It needs a `#` title and `##` sections."]
-        problems = [f"The heading “{heading}” is missing." for heading in headings if heading not in titles]
-        own = [title for title in (outline.title, *titles) if title not in headings]
-        problems += (f"Reword “{title}”: {why}" for title in own if (why := self._run.gate.objection(title)))
-        if not any(knowledge.notes_for(self._workspace, section) for section in body):
-            problems.append("No section names a note or folder that exists as its evidence.")
-        return problems
 
 
 def _without_wrapping(text: str, title: str) -> str:

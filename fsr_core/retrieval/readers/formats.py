@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import threading
 import zipfile
 import zlib
 from email.message import Message
@@ -60,20 +61,25 @@ def text_format(text: str, suffix: str, content_type: str) -> Format:
     return "csv" if is_delimited(text) else "text"
 
 
+# chardet unpacks its models in every thread that finds them missing: gigabytes, when many runs start at once.
+_DETECTING = threading.Lock()
+
+
 def decode(data: bytes, content_type: str) -> str:
     """chardet honours a BOM and <meta>. A charset in the header leaves it only Unicode to prefer."""
     import chardet
 
     limits.check(len(data), limits.TEXT_BYTES, "bytes of text")
     declared, era = _charset(content_type), chardet.EncodingEra
-    encoding = chardet.detect(
-        _without_stray_bytes(data),
-        max_bytes=len(data),
-        prefer_superset=True,
-        encoding_era=era.ALL if declared else era.MODERN_WEB | era.LEGACY_ISO,
-        include_encodings=[declared, "utf-8", "utf-8-sig", "utf-16"] if declared else None,
-        no_match_encoding=declared or "cp1252",
-    )["encoding"]
+    with _DETECTING:
+        encoding = chardet.detect(
+            _without_stray_bytes(data),
+            max_bytes=len(data),
+            prefer_superset=True,
+            encoding_era=era.ALL if declared else era.MODERN_WEB | era.LEGACY_ISO,
+            include_encodings=[declared, "utf-8", "utf-8-sig", "utf-16"] if declared else None,
+            no_match_encoding=declared or "cp1252",
+        )["encoding"]
     if encoding is None:
         raise UnreadableError(UNSUPPORTED)
     return _CONTROLS.sub("", data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n"))

@@ -21,13 +21,15 @@ from fsr_core.settings import Credentials, Settings
 
 __all__ = ["GoneError", "Hit", "Page", "Web", "check_search"]
 
-WEB_IS_OFF = "the web is off for this research"
 # How sites turn programs away. A login, a paywall and a legal block (401, 402, 451) hold for people too.
 REFUSALS = (403, 406, 429, 503, 999)
 
 
 class Web:
-    """One a run, shared by its threads. `checkpoint` raises when the run must stop."""
+    """One a run, shared by its threads. `checkpoint` raises when the run must stop.
+
+    With the web off the search provider is never contacted. The library decides which pages may still be read.
+    """
 
     def __init__(
         self, settings: Settings, credentials: Credentials, checkpoint: Callable[[], None] = lambda: None
@@ -45,7 +47,7 @@ class Web:
     def search(self, query: str, limit: int = 8) -> list[Hit]:
         """An empty list means that nothing was found; a search that failed raises `SearchError`."""
         if not self._on:
-            raise SearchError(f"No search was made: {WEB_IS_OFF}")
+            raise SearchError("No search was made: the web is off for this research")
         query = " ".join(query.encode(errors="ignore").decode().split())
         if not query:
             raise SearchError("The query is empty")
@@ -75,8 +77,6 @@ class Web:
             return False
 
     def _read(self, url: str) -> Page:
-        if not self._on:
-            raise UnreadableError(WEB_IS_OFF)
         asked = web_address(url)
         reply = self._fetcher.get(asked)
         if reply.status in (200, 203):
@@ -92,7 +92,7 @@ class Web:
 
     def _extract(self, asked: URL, final: URL) -> Page | None:
         """A redirect from an intranet can carry its names in the query, so both ends have to be public."""
-        if not isinstance(self._provider, Tavily) or not all(map(self._guard.known_public, {asked, final})):
+        if not (self._on and isinstance(self._provider, Tavily) and all(map(self._guard.known_public, {asked, final}))):
             return None
         try:
             extract = self._provider.extract(str(final))

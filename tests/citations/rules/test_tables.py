@@ -15,9 +15,14 @@ def row_findings(table, evidence):
 
 @pytest.mark.parametrize(("change", "outcome"), [("+41.2%", "pass"), ("+14.2%", "fail"), ("-41.2%", "suspect")])
 def test_a_column_of_changes_is_recomputed_from_the_row_above(change, outcome):
-    evidence = {"S1.1": "Sales were $82,959 million in June 2022.", "S2.1": "Sales were $117,154 million in December."}
-    table = "| Quarter | Sales ($ million) | Change |\n|---|---|---|\n| June [S1.1] | 82,959 | n/a |\n"
-    _, finding = row_findings(f"{table}| December [S2.1] | 117,154 | {change} |", evidence)
+    evidence = {
+        "S1.1": "Sales were $82,959 million to June 25, 2022.",
+        "S2.1": "Sales were $117,154 million in fiscal 2023 to December 31, 2022.",
+    }
+    table = (
+        "| Quarter | Sales ($ million) | Change |\n|---|---|---|\n| Q3 FY22 (June 25, 2022) [S1.1] | 82,959 | n/a |\n"
+    )
+    _, finding = row_findings(f"{table}| Q1 FY23 (December 31, 2022) [S2.1] | 117,154 | {change} |", evidence)
     assert finding.outcome == outcome
 
 

@@ -78,14 +78,15 @@ def test_a_busy_site_is_asked_again_when_it_says(internet, waits):
     assert max(waits) == 4
 
 
-def test_with_the_web_off_nothing_is_looked_up_or_dialled(internet):
-    site = news(internet, {"/tea": TEA})
+def test_with_the_web_off_the_search_provider_is_not_contacted(internet):
+    site = news(internet, {"/tea": Response(TEA, 403)})
     web = internet.web(site.credentials(), web=False)
     with pytest.raises(SearchError, match="web is off"):
         web.search("tea")
-    with pytest.raises(UnreadableError, match="web is off"):
-        web.read(f"{NEWS}/tea")
     assert internet.dialled == internet.looked_up == []
+    with pytest.raises(UnreadableError, match="blocked"):
+        web.read(f"{NEWS}/tea")
+    assert site.extracts == []
 
 
 @pytest.mark.parametrize("lists", [{"allow_domains": ("news.example",)}, {"deny_domains": ("blog.example",)}])

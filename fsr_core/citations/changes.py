@@ -48,9 +48,7 @@ class Changes:
 
     def _newest(self, evidence: Evidence) -> list[Evidence] | None:
         """The passages of the source's newest version, or None when that is the one cited."""
-        id, states = evidence.source.id, self._archive.states()
-        for _ in states:
-            id = self._archive.state(id).superseded_by or id
+        id = self._archive.newest_version(evidence.source.id)
         if self._archive.state(id).gone:
             return []
         return None if id == evidence.source.id else self._archive.passages(id)

@@ -1,0 +1,59 @@
+"""The writer's first session: the report's argument, and each section's question and evidence."""
+
+from dataclasses import replace
+
+from fsr_core.citations.report import report_labels
+from fsr_core.react.tools import Finished
+from fsr_core.research import knowledge
+from fsr_core.research.agents import briefings
+from fsr_core.research.agents.briefings import blocks
+from fsr_core.research.agents.reviewer import OTHER_CLAIMS_TOKENS, ModelReviewer
+from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.run import Run
+from fsr_core.workspace.outline import Outline, Section, parse_outline
+from fsr_core.workspace.reports import ReportFolder
+
+
+def make_outline(run: Run, report: ReportFolder, words: int) -> Outline | None:
+    workspace = run.workspace
+    headings = () if report.name else run.settings.headings
+    takeaways = report_labels(workspace, report).takeaways
+
+    def briefing(tokens: int) -> str:
+        return blocks(
+            briefings.request(run, report.request()),
+            ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6)),
+            briefings.open_points(workspace, tokens // 8),
+            ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
+            (
+                "length",
+                f"The sections' words are upper limits, tables included. Share out all {words}.",
+            ),
+        )
+
+    def on_text(text: str) -> str | Finished:
+        outline = parse_outline(text)
+        if problems := _problems(run, outline, headings, session):
+            return f"{' '.join(problems)} Send the whole outline again."
+        if not any(section.role == "takeaways" for section in outline.sections):
+            first = Section(takeaways, words=words // 10, role="takeaways")
+            outline = replace(outline, sections=(first, *outline.sections))
+        return Finished(outline)
+
+    system, session = prompt("outline").replace("{takeaways}", takeaways), f"{report.name}-outline".lstrip("-")
+    with run.session(session, "Deciding the argument and the sections"):
+        outline: Outline | None = converse(run, "writer", session, system, briefing, on_text=on_text, max_turns=3).value
+    return outline
+
+
+def _problems(run: Run, outline: Outline, headings: tuple[str, ...], session: str) -> list[str]:
+    body, titles = [s for s in outline.sections if s.role == "body"], [s.title for s in outline.sections]
+    if not outline.title or not body:
+        return ["It needs a `#` title and `##` sections."]
+    problems = [f"The heading “{heading}” is missing." for heading in headings if heading not in titles]
+    own = [title for title in (outline.title, *titles) if title not in headings]
+    problems += (f"Reword “{title}”: {why}" for title in own if (why := run.gate.objection(title)))
+    if not any(knowledge.notes_for(run.workspace, section) for section in body):
+        problems.append("No section names a note or folder that exists as its evidence.")
+    notes = briefings.notes(run, run.workspace.notes(), OTHER_CLAIMS_TOKENS)
+    return problems or ModelReviewer(run, session, notes).objections(own)
