@@ -25,6 +25,8 @@ class Candidates:
     """Whom or what the question is about, as sources' titles have it."""
     understood: frozenset[str]
     """The question's words that all the titles share, such as the name of the company in its own reports."""
+    sources: tuple[Source, ...]
+    """Those on the subject."""
 
 
 def find_candidates(
@@ -52,6 +54,8 @@ def find_candidates(
     best = max((match.score for match in matches), default=0) or 1
     searched = {match.evidence.id: match.score / best for match in matches}
     matches += (match for lead in leads for match in index.passages(lead, depth // 8, sources=ids))
+    if keywords(question.sequel):
+        matches += index.passages(" ".join([*core, *keywords(question.sequel)]), depth // 3, sources=ids)
     passages = [*(match.evidence for match in matches), *known]
     # A passage often carries on from a good one without using the question's words.
     best_ones = (match.evidence for match in matches[: depth // 5] if not match.evidence.passage.is_table)
@@ -61,7 +65,7 @@ def find_candidates(
         passages += (match.evidence for match in first if match.evidence.source.id in ids)
     # Source ids follow the order in which pages arrived, which differs from run to run.
     ordered = sorted({item.id: item for item in passages}.values(), key=lambda e: (e.source.sha256, e.number))
-    return Candidates(tuple(ordered), searched, tuple(names), common)
+    return Candidates(tuple(ordered), searched, tuple(names), common, tuple(sources))
 
 
 def _on_the_subject(

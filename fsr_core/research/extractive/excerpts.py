@@ -1,8 +1,8 @@
 """The smallest things that a digest quotes: whole sentences, and rows of tables."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from fsr_core.citations.rules.periods import scan_periods
@@ -10,12 +10,13 @@ from fsr_core.research.extractive.terms import figures, pattern
 from fsr_core.research.length import count_words
 from fsr_core.retrieval.readers.cells import is_figure
 from fsr_core.retrieval.readers.lines import BULLET, ends_sentence
-from fsr_core.retrieval.readers.splitting import sentences
+from fsr_core.retrieval.readers.sentences import sentences
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Row, Table
 
 _BOILERPLATE, _LEANS_BACK = pattern("boilerplate"), pattern("leans_back")
 _FEWEST_WORDS, _MOST_WORDS = 4, 160
+_SHORT_TABLE = 6
 _FEWEST_WORDS_IF_CUT = 12
 """A sentence that the source itself breaks off, as at the end of a page, can still say something."""
 _RUN_TOGETHER = re.compile(r"(?:(?<=[a-z]{2}[.?!])|(?<=[a-z]{2}[.?!]”))(?=[A-Z][A-Za-z]*,? )")
@@ -34,6 +35,10 @@ class Excerpt:
     row: Row = ()
     needs: "Excerpt | None" = None
     """What it cannot be understood without: the sentence that it refers to, or the label above a group of rows."""
+    parts: list["Excerpt"] = field(default_factory=list, repr=False)
+    """The rows that a total adds up."""
+    block: list["Excerpt"] = field(default_factory=list, repr=False)
+    """The rows that are quoted together or not at all: a breakdown with its total, or the whole of a short table."""
 
     @cached_property
     def label(self) -> str:
@@ -57,9 +62,7 @@ class Excerpt:
     @cached_property
     def is_rough(self) -> bool:
         """Broken off, or more like a run of titles and menu items than a sentence."""
-        words = self.text.split()
-        titled = len(words) > 6 and sum(not word.islower() for word in words) > 0.6 * len(words)
-        return not self.row and (titled or bool(_ROUGH.search(self.text)))
+        return not self.row and (_is_titled(self.text) or bool(_ROUGH.search(self.text)))
 
     def adds_no_figure_to(self, other: "Excerpt") -> bool:
         """Only then can it be a repeat: the same words about another period or amount are another fact."""
@@ -67,20 +70,22 @@ class Excerpt:
             return self.figures <= other.figures if self.figures else self.row == other.row
         return self.figures <= other.figures and _periods(self.text) <= _periods(other.text)
 
-    def is_part_of(self, total: "Excerpt") -> bool:
-        """Whether this is one of the few rows that a total adds up."""
-        above = self.evidence is total.evidence and self.needs is total.needs and 0 < total.position - self.position < 9
-        return above and _is_total(total.row) and not _is_total(self.row)
-
     def with_needs(self) -> list["Excerpt"]:
-        return [*self.needs.with_needs(), self] if self.needs else [self]
+        return list(dict.fromkeys(one for own in self.block or [self] for one in (own.needs, own) if one))
+
+
+def amount(cell: str) -> float | None:
+    """The number in a cell, if it is one. Brackets make it negative, and a dash is nothing."""
+    if number := re.fullmatch(r"[$€£¥ ]*([(−-]?)[$€£¥ ]*(\d[\d,]*(?:\.\d+)?) ?%?\)?%?", cell):
+        return float(number[2].replace(",", "")) * (-1 if number[1] else 1)
+    return 0 if cell.strip("$€£¥ ") in ("—", "–", "-") else None
 
 
 @lru_cache(maxsize=4096)
 def excerpts_of(evidence: Evidence, *, or_whole: bool = False) -> tuple[Excerpt, ...]:
     """What is worth quoting in a passage. `or_whole` gives all of a text in which nothing is."""
-    if table := Table.parse(evidence.text):
-        return tuple(_rows(evidence, table))
+    if Table.parse(evidence.text):
+        return _rows(evidence)
     return tuple(_sentences(evidence)) or (Excerpt(evidence, 0, " ".join(evidence.text.split())),) * or_whole
 
 
@@ -104,6 +109,11 @@ def _periods(text: str) -> set[tuple[str, int]]:
     return {(period.facet, period.value) for period in scan_periods(text)[0]}
 
 
+def _is_titled(text: str) -> bool:
+    words = text.split()
+    return len(words) > 6 and sum(not word.islower() for word in words) > 0.6 * len(words)
+
+
 def _is_contents(table: Table) -> bool:
     said = table.header[-1].lower() == "page" or "contents" in " ".join(table.lead).lower()
     paged = all(re.fullmatch(r"(?:Page )?\d{0,3}", row[-1]) for row in table.rows)
@@ -114,17 +124,38 @@ def _is_total(row: Row) -> bool:
     return row[0].lower().startswith(("total", "合计", "总计"))
 
 
-def _rows(evidence: Evidence, table: Table) -> Iterator[Excerpt]:
-    group = None
-    if _is_contents(table):
-        return
+@lru_cache(maxsize=4096)
+def _rows(evidence: Evidence) -> tuple[Excerpt, ...]:
+    table, group, rows = Table.parse(evidence.text), None, []
+    if not table or _is_contents(table):
+        return ()
     for position, row in enumerate(table.rows):
-        excerpt = Excerpt(evidence, position, " ".join(filter(None, row)), row, group)
         if any(row[1:]) or len(table.header) == 1:
-            yield excerpt
-            group = None if _is_total(row) else group
+            rows.append(Excerpt(evidence, position, " ".join(filter(None, row)), row, group))
+            group = None if _is_total(row) or not row[0] else group
         elif row[0]:
             group = Excerpt(evidence, position, row[0], row)
+    _bind_breakdowns(rows)
+    for excerpt in rows:
+        if not excerpt.block and len(rows) <= _SHORT_TABLE:
+            excerpt.block.extend(rows)
+    return tuple(rows)
+
+
+def _bind_breakdowns(rows: Sequence[Excerpt]) -> None:
+    """A total is a row that adds up those above it, or else one that says that it is."""
+    loose: list[tuple[Excerpt, float]] = []
+    for end, total in enumerate(rows):
+        value = next((number for number in map(amount, total.row[1:]) if number is not None), 0)
+        sums = (n for n in range(len(loose) - 1) if abs(sum(v for _, v in loose[n:]) - value) < abs(value) / 500)
+        after_last_total = max((n + 1 for n, (row, _) in enumerate(loose) if _is_total(row.row)), default=0)
+        start = max(sums, default=after_last_total if _is_total(total.row) else len(loose))
+        total.parts.extend(row for row, _ in loose[start:])
+        if total.parts:
+            block = rows[rows.index((total.parts[0].block or total.parts)[0]) : end + 1]
+            for row in block:
+                row.block.extend(() if row.block else block)
+        loose[start:] = [(total, value)]
 
 
 def _sentences(evidence: Evidence) -> Iterator[Excerpt]:
@@ -152,7 +183,7 @@ def _sentences(evidence: Evidence) -> Iterator[Excerpt]:
         # An item of a list needs neither a capital nor a full stop.
         listed = bool(bullet) or (is_line and words > 2 * _FEWEST_WORDS and bool(figures(text)))
         opens, closes = listed or not text.split()[0].islower(), listed or ends_sentence(text)
-        if not (opens and closes) and (words < _FEWEST_WORDS_IF_CUT or not (opens or closes)):
+        if not (opens and closes) and (words < _FEWEST_WORDS_IF_CUT or not (opens or closes) or _is_titled(text)):
             before = None
             continue
         needs = before if before and not before.needs and _LEANS_BACK.match(text) else None

@@ -49,7 +49,7 @@ def _other_periods(found: Found, chosen: Sequence[Excerpt]) -> Iterator[tuple[st
     given = Counter(series.document_of(excerpt.evidence.source) for excerpt in chosen[:20])
     timely = [source for source, fit in zip(sources, series.timeliness(question, sources), strict=True) if fit >= 0.75]
     if len(sources) > 1 and found.names:
-        for subject in (_short(found.question.text), *labels):
+        for subject in dict.fromkeys([_short(found.question.text), *found.subjects[:2], *labels]):
             for title in sorted(map(series.document_of, timely), key=lambda title: (given[title], title)):
                 yield f"{subject}, {_last_period(title)}", f"{title} {subject}"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from string import capwords
 from typing import TypeVar
 
 from fsr_core.citations.claims import split_claims
@@ -10,6 +11,7 @@ from fsr_core.citations.report import escape
 from fsr_core.citations.rules import check_claim
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
 from fsr_core.research.extractive.series import document_of, month_of
+from fsr_core.research.extractive.terms import label
 from fsr_core.research.length import count_words
 from fsr_core.workspace.index import CJK
 from fsr_core.workspace.source_file import Source
@@ -18,31 +20,29 @@ from fsr_core.workspace.tables import Table
 
 Key = TypeVar("Key")
 _QUANTITY = r"[$€£¥]?(?<![A-Za-z\d])(?!(?:19|20)\d\d(?!\d))\d[\d.,]*(?:%| [mb]illion| per ?cent|[万亿])?"
-_TITLE_WORDS, _DATED_TITLE_WORDS = 8, 16
+_TITLE_WORDS, _HEADING_WORDS, _DATED_TITLE_WORDS = 8, 13, 16
 
 
-def digest(excerpts: Sequence[Excerpt], *, by_period: bool = False) -> str:
+def digest(excerpts: Sequence[Excerpt], *, newest_first: bool = False) -> str:
     """Sources in the order of their first excerpts, or of the periods that they report on."""
-    documents = _grouped(
-        excerpts, lambda excerpt: (document_of(excerpt.evidence.source), excerpt.evidence.source.published)
-    )
-    if by_period:
-        documents.sort(key=lambda own: month_of(own[0].evidence.source) or float("inf"))
+    whole = dict.fromkeys(one for excerpt in excerpts for one in excerpt.with_needs())
+    documents = _grouped(whole, lambda one: (document_of(one.evidence.source), one.evidence.source.published))
+    if newest_first:
+        documents.sort(key=lambda own: -month_of(own[0].evidence.source))
     blocks = []
     for own in documents:
         title = _title(own[0].evidence.source)
         for under in _grouped(own, lambda excerpt: _heading(excerpt.evidence)):
-            blocks.append(" · ".join(filter(None, [title, _heading(under[0].evidence)])))
-            title = ""
-            passages = _grouped(under, lambda excerpt: excerpt.evidence.id)
-            blocks += map(_quote_passage, passages)
+            heading = _heading(under[0].evidence)
+            for passage in _grouped(under, lambda excerpt: excerpt.evidence.id):
+                blocks += [" · ".join(filter(None, [title, heading, _omission(passage)])), _quote_passage(passage)]
+                title = heading = ""
     return "\n\n".join(filter(None, blocks))
 
 
 def quote(evidence: Evidence) -> str:
     """All that is worth quoting in one passage."""
-    excerpts = (one for excerpt in excerpts_of(evidence, or_whole=True) for one in excerpt.with_needs())
-    return digest(list(dict.fromkeys(excerpts)))
+    return digest(excerpts_of(evidence, or_whole=True))
 
 
 def note_title(question: str) -> str:
@@ -62,7 +62,9 @@ def overhead_of_source(source: Source) -> int:
 @lru_cache(maxsize=4096)
 def overhead_of_passage(evidence: Evidence) -> int:
     table = Table.parse(evidence.text)
-    return count_words(" ".join([_heading(evidence), *((*table.lead, *table.header) if table else ())]))
+    return count_words(
+        " ".join([_heading(evidence), *((_caption(evidence), *table.header) if table else ())])
+    ) + 2 * bool(table)
 
 
 @lru_cache(maxsize=4096)
@@ -77,9 +79,9 @@ def _quote_passage(excerpts: list[Excerpt]) -> str:
     if table := Table.parse(evidence.text):
         rows = tuple(tuple(map(escape, excerpt.row)) for excerpt in excerpts)
         header = [escape(cell) for cell in table.header]
-        if not table.lead:
+        if not _caption(evidence):
             header[0] += f" [{evidence.id}]"
-        caption = f"{_literal(' '.join(table.lead))} [{evidence.id}]\n\n" if table.lead else ""
+        caption = f"{_literal(_caption(evidence))} [{evidence.id}]\n\n" if _caption(evidence) else ""
         return f"{caption}{Table((), tuple(header), rows)}"
     runs = [[excerpts[0]]]
     for excerpt in excerpts[1:]:
@@ -89,6 +91,19 @@ def _quote_passage(excerpts: list[Excerpt]) -> str:
         else:
             runs.append([excerpt])
     return "\n>\n".join(f"> {_run(run)}" for run in runs)
+
+
+def _omission(excerpts: Sequence[Excerpt]) -> str:
+    """A table that is not quoted whole says so."""
+    evidence = excerpts[0].evidence
+    return label("selected_rows", evidence.text) if excerpts[0].row and set(excerpts_of(evidence)) - {*excerpts} else ""
+
+
+def _caption(evidence: Evidence) -> str:
+    """Without a first line that only repeats the heading."""
+    table = Table.parse(evidence.text)
+    lead = table.lead if table else ()
+    return " ".join(lead[1:] if lead and lead[0] == heading_of(evidence) else lead)
 
 
 def _run(excerpts: Sequence[Excerpt]) -> str:
@@ -103,7 +118,7 @@ def _literal(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _title(source: Source) -> str:
-    title = _shortened(document_of(source), _DATED_TITLE_WORDS if month_of(source) else _TITLE_WORDS)
+    title = _shortened(_quiet(document_of(source)), _DATED_TITLE_WORDS if month_of(source) else _TITLE_WORDS)
     publisher = (
         ""
         if source.publisher.lower().partition(" ")[0] in title.lower()
@@ -114,8 +129,15 @@ def _title(source: Source) -> str:
 
 @lru_cache(maxsize=4096)
 def _heading(evidence: Evidence) -> str:
-    heading, table = heading_of(evidence), Table.parse(evidence.text)
-    return "" if table and heading in " ".join(table.lead) else _uncited(_shortened(heading, _TITLE_WORDS), "*{}*")
+    heading = heading_of(evidence)
+    if heading in _caption(evidence) or "…" in _uncited(heading, "{}"):
+        return ""
+    return _uncited(_shortened(_quiet(heading), _HEADING_WORDS), "*{}*")
+
+
+def _quiet(text: str) -> str:
+    """Several words in capitals are shouting, where one is an abbreviation."""
+    return re.sub(r"\b[A-Z][A-Z’']+(?:,? [A-Z][A-Z’']+){2,}\b", lambda words: capwords(words[0]), text)
 
 
 def _shortened(text: str, words: int) -> str:
@@ -126,7 +148,8 @@ def _shortened(text: str, words: int) -> str:
 def _uncited(text: str, form: str) -> str:
     """A line that the gate lets pass. Figures, quotations and addresses need a citation, so they may have to go."""
     unquoted = re.sub(r"[“”\"「」]|(?<!\w)'|'(?!\w)|https?://|www\.", "", text)
-    for words in (text, unquoted, re.sub(_QUANTITY, "…", unquoted), re.sub(r"\S*\d\S*", "…", unquoted)):
+    numbered = re.sub(r"(?<=[A-Za-z]) (?=\d+$)", "-", unquoted)  # "Report 17" is a name
+    for words in (text, unquoted, numbered, re.sub(_QUANTITY, "…", unquoted), re.sub(r"\S*\d\S*", "…", unquoted)):
         line = form.format(escape(words.strip()))
         if any(map(str.isalpha, words)) and all(check_claim(one, {}).outcome == "pass" for one in split_claims(line)):
             return line

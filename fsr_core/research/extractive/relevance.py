@@ -1,26 +1,23 @@
 """The excerpts in the archive that bear on a question, how much, and whether they answer it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsr_core.research.extractive import series, signs
-from fsr_core.research.extractive.candidates import find_candidates
+from fsr_core.research.extractive import change, series, signs
+from fsr_core.research.extractive.candidates import Candidates, find_candidates
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of
 from fsr_core.research.extractive.request import Question, proper_names, read_question
-from fsr_core.research.extractive.terms import bags, keywords, label_terms, stems
+from fsr_core.research.extractive.terms import bags, keywords, label_terms
+from fsr_core.research.extractive.timeline import points, series_of
 from fsr_core.research.run import Run
 from fsr_core.retrieval.embeddings import Vectors
 from fsr_core.workspace.sources import Evidence
 
 _WORDS_A_CANDIDATE = 16
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 40, 400
-_SENTENCES_A_PERIOD = 4
-_FOLLOW_UP = 0.8
-"""What a follow-up question's excerpts are worth beside those of the question that it follows."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +32,18 @@ class Found:
     """Whether the best of them is close enough to count as an answer."""
     series: tuple[Excerpt, ...] = ()
     """For a question about change: the row that answers it, from each period's report, oldest first."""
+    subjects: tuple[str, ...] = ()
+    """The series' measure, and its parts that moved most."""
 
     def only(self, keep: Callable[[Excerpt], bool]) -> "Found":
         kept = [n for n, excerpt in enumerate(self.excerpts) if keep(excerpt)]
         excerpts = tuple(self.excerpts[n] for n in kept)
         return replace(self, excerpts=excerpts, scores=self.scores[kept], vectors=self.vectors[kept])
+
+    @property
+    def whose(self) -> str:
+        """The names, as the question writes them."""
+        return " ".join(dict.fromkeys(w for w in re.findall(r"\w+", self.question.whole) if w.lower() in self.names))
 
     def ranked(self) -> list[int]:
         """Places in `excerpts`, best first."""
@@ -55,7 +59,27 @@ def find(run: Run, text: str, words: int, leads: Sequence[str] = (), noted: Sequ
     question = read_question(text, run.workspace.topic)
     depth = min(max(words // _WORDS_A_CANDIDATE, _FEWEST_CANDIDATES), _MOST_CANDIDATES)
     candidates = find_candidates(run.workspace, question, depth, leads, noted)
-    ids, passages = {item.id for item in noted}, candidates.passages
+    ids = {item.id for item in noted}
+    found = _weighed(run, question, candidates, ids)
+    if not series.OVER_TIME.search(question.meant):
+        return found
+    parts: dict[str, float] = {}
+    if rows := _series(found):
+        parts, behind = change.look_behind(run.workspace.index, candidates.sources, rows)
+        if not noted:
+            passages = tuple({item.id: item for item in (*candidates.passages, *behind)}.values())
+            found = _weighed(run, question, replace(candidates, passages=passages), ids)
+            rows = _series(found)
+    scores = change.with_each_period(found.excerpts, found.scores)
+    if not rows:
+        return replace(found, scores=scores)
+    asked = label_terms(" ".join(word for word in keywords(question.text) if word not in candidates.understood))
+    scores = change.with_drivers(found.excerpts, scores, rows, parts, asked)
+    return replace(found, scores=scores, series=rows, subjects=(rows[-1].gist, *parts))
+
+
+def _weighed(run: Run, question: Question, candidates: Candidates, ids: set[str]) -> Found:
+    passages = candidates.passages
     excerpts = tuple(excerpt for item in passages for excerpt in excerpts_of(item, or_whole=item.id in ids))
     excerpts = excerpts or tuple(excerpt for item in passages for excerpt in excerpts_of(item, or_whole=True))
     if not excerpts:
@@ -69,20 +93,19 @@ def find(run: Run, text: str, words: int, leads: Sequence[str] = (), noted: Sequ
         if word not in candidates.understood
     ]
     own, whole, bare = embed([question.text, question.whole, " ".join(core) or question.text])
-    asked = own + 2 * whole + bare if question.leans else 3 * own + whole / 2 + bare / 2
+    asked = own + 2 * whole + bare if question.leans else 3 * own + whole * (1.5 if question.sequel else 0.5) + bare / 2
     scores = signs.by_meaning(excerpts, vectors, asked / (np.linalg.norm(asked) or 1), embed)
     scores += signs.by_words(excerpts, wording, candidates) + signs.by_kind(excerpts, question)
 
-    covered, close = max(map(wording.covered, passages)), float((vectors @ bare).max())
-    answers = bool(noted) or _is_answer(run, question, passages, covered, close if embedder else None)
+    # A passage with nothing to quote, such as an index that repeats the request, answers nothing.
+    covered = max(map(wording.covered, {excerpt.evidence for excerpt in excerpts}))
+    close = float((vectors @ bare).max())
+    answers = bool(ids) or _is_answer(run, question, passages, covered, close if embedder else None)
     found = Found(question, candidates.names, excerpts, scores, vectors, answers)
     found = found.only(lambda excerpt: excerpt.evidence.id in ids or not ids)
     # Where every sign is faint the best excerpt may score below zero, and it is still the best.
     best = found.scores.max(initial=-1)
-    found = replace(found, scores=1 + (found.scores - best) / max(best, 0.25))
-    if question.follows:
-        return replace(found, scores=found.scores * _FOLLOW_UP)
-    return _with_series(_with_each_period(found)) if series.OVER_TIME.search(question.meant) else found
+    return replace(found, scores=1 + (found.scores - best) / max(best, 0.25))
 
 
 def _is_answer(run: Run, question: Question, passages: Sequence[Evidence], covered: float, close: float | None) -> bool:
@@ -98,44 +121,10 @@ def _is_answer(run: Run, question: Question, passages: Sequence[Evidence], cover
     return covered >= 0.55 or close >= (0.3 if is_heading else 0.45)
 
 
-def _with_each_period(found: Found) -> Found:
-    """Each period's best sentences with figures go before the rest of what any one period says."""
-    scores, lifted = found.scores.copy(), Counter[int]()
-    for n in found.ranked():
-        excerpt, month = found.excerpts[n], series.month_of(found.excerpts[n].evidence.source)
-        if month and excerpt.figures and not excerpt.row and lifted[month] < _SENTENCES_A_PERIOD:
-            lifted[month] += 1
-            scores[n] = min(scores[n] + 0.15, 1)
-    return replace(found, scores=scores)
-
-
-def _with_series(found: Found) -> Found:
-    """Nothing answers a question about change as well as the same row for every period, with a total's parts."""
-    ranked = [found.excerpts[n] for n in found.ranked() if found.scores[n] > 0.6]
-    rows = [one for one in ranked if one.row and one.figures and series.month_of(one.evidence.source)]
-    if not rows or rows[0] not in ranked[:30]:
-        return found
-    of_each: dict[int, list[Excerpt]] = {}
-    for row in rows:
-        if label_terms(row.label) == label_terms(rows[0].label):
-            of_each.setdefault(series.month_of(row.evidence.source), []).append(row)
-    if len(of_each) < 2:
-        return found
-    best = tuple(_headline(of_each[month], set(stems(found.question.meant))) for month in sorted(of_each))
-    lifted = [1.3 if one in best else 1.1 * any(map(one.is_part_of, best)) for one in found.excerpts]
-    others = found.scores * [0.8 if one.row else 1 for one in found.excerpts]
-    return replace(found, scores=np.where(lifted, lifted, others), series=best)
-
-
-def _headline(rows: Sequence[Excerpt], asked: set[str]) -> Excerpt:
-    """Of like rows, best first: that of the group asked about, or else the whole, and not a part or a side note."""
-    groups = {row: label_terms(row.gist) - label_terms(row.label) for row in rows}
-    most = max(len(group & asked) for group in groups.values())
-    sizes = {
-        row: max(float(re.sub(r"\.\d{1,2}$|\D", "", x) or 0) for x in row.figures)
-        for row in rows
-        if len(groups[row] & asked) == most
-    }
-    return min(
-        (row for row in sizes if 5 * sizes[row] >= max(sizes.values())), key=lambda row: len(groups[row] - asked)
-    )
+def _series(found: Found) -> tuple[Excerpt, ...]:
+    """Nothing answers a question about change as well as the same row for every period, if a row is near the top."""
+    ranked = [found.excerpts[n] for n in found.ranked()]
+    rows = [one for one in ranked if one.row and series.month_of(one.evidence.source) and points(one)]
+    if not rows or rows[0] not in ranked[: min(30, int((found.scores > 0.6).sum()))]:
+        return ()
+    return series_of(rows, label_terms(" ".join(keywords(found.question.meant))))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from fsr_core.research.extractive.terms import keywords, pattern
-from fsr_core.retrieval.readers.splitting import sentences
+from fsr_core.retrieval.readers.sentences import sentences
 
 NARROWED = " → "
 """Stands between a question and the side of it that a follow-up todo or a section is about."""
@@ -16,7 +16,8 @@ _NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*"
 _NAMES = re.compile(rf"(?<=\s)((?:{_NAME}(?:['’]s)?, )*{_NAME})(?:['’]s)?,? (?:and|vs\.?|versus) ({_NAME})(?![\w&-])")
 _ON_FORM = re.compile(r"(?:List|Give|Summari[sz]e|Outline) (?:this|these|it|them)\b(?! \w+s\b)")
 """An instruction on the form of the answer asks for nothing new."""
-_REFERS_BACK = re.compile(r"\b(?:this|these|that|those|they|their|it|its|them|so)\b|[这该其此它]", re.IGNORECASE)
+_REFERS_BACK, _INSTRUCTION = pattern("refers_back"), pattern("instruction")
+_SEQUEL = re.compile(rf"(?<=[?？。])\s?(?=\S)|(?<=\w{{3}}\.)\s|，|{_SECOND_QUESTION.pattern}", _SECOND_QUESTION.flags)
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,12 @@ class Question:
     """What the rest of the request says about it."""
     leans: bool = False
     """Whether it makes little sense without its context."""
-    follows: bool = False
-    """Whether it only follows up the request's first question."""
+    sequel: str = ""
+    """What goes on to ask about it, such as "and what drove it?"."""
 
     @property
     def whole(self) -> str:
-        return f"{self.context} {self.text}".strip()
+        return f"{self.context} {self.text} {self.sequel}".strip()
 
     @property
     def meant(self) -> str:
@@ -51,18 +52,33 @@ def read_question(text: str, topic: str) -> Question:
     background, questions = _read(topic)
     if text == " ".join(topic.split()) and len(questions) == 1:
         text = questions[0]
-    asked, refers_back = split_request(topic), bool(_REFERS_BACK.search(text))
+    asked, (lead, sequel) = split_request(topic), _lead_and_sequel(text)
     if text == asked[0]:
         # "What went wrong, and how does it affect Acme?" is about Acme from the start.
-        later = (name for one in asked[1:] if _REFERS_BACK.search(one) for name in proper_names(one))
-        if not background and not proper_names(text) and (names := " ".join(later)):
-            return Question(text, f"{names}:")
+        if not background and not proper_names(lead) and (names := " ".join(proper_names(sequel))):
+            return Question(lead, f"{names}:", sequel=sequel)
         # Sentences before the first question set its scene. A subject before a colon only names the field.
-        return Question(text, background, bool(background) and background[-1] not in ":：")
-    if text not in asked or (text in questions and (refers_back or not background)):
-        background = f"{background} {asked[0]}".strip()
-    follows = text in asked and (refers_back or (not keywords(text)[1:] and ":" not in background))
-    return Question(text, background, leans=follows or (refers_back and len(keywords(text)) < 3), follows=follows)
+        return Question(lead, background, bool(background) and background[-1] not in ":：", sequel)
+    if text not in asked or (text in questions and not background):
+        background = f"{background} {_lead_and_sequel(asked[0])[0]}".strip()
+    bare = not keywords(lead)[1:] and ":" not in background and text in asked
+    return Question(lead, background, bare or _follows(lead), sequel)
+
+
+def _follows(clause: str) -> bool:
+    """Whether it asks nothing without what came before. A pronoun after its own noun is no sign of that."""
+    if not (pronoun := _REFERS_BACK.search(clause)):
+        return not keywords(clause)
+    before = clause[: pronoun.start()]
+    return not (keywords(before) if pronoun[0].lower() in ("its", "their") else proper_names(before))
+
+
+def _lead_and_sequel(question: str) -> tuple[str, str]:
+    for joint in _SEQUEL.finditer(question):
+        lead, sequel = question[: joint.start()], question[joint.end() :]
+        if keywords(lead) and _follows(_SEQUEL.split(sequel)[0]):
+            return lead, sequel
+    return question, ""
 
 
 def proper_names(question: str) -> list[str]:
@@ -90,13 +106,21 @@ def _read(topic: str) -> tuple[str, list[str]]:
                 background += [subject] if _aspects(rest) else []
             else:
                 background.append(sentence)
-    questions = [question for question in questions if any(map(str.isalnum, question)) and not _ON_FORM.match(question)]
-    return (" ".join(background), questions) if questions else ("", [" ".join(topic.split())])
+    joined: list[str] = []
+    for question in (one for one in questions if any(map(str.isalnum, one)) and not _ON_FORM.match(one)):
+        joined.append(f"{joined.pop()} {question}" if joined and _follows(_SEQUEL.split(question)[0]) else question)
+    return (" ".join(background), joined) if joined else ("", [" ".join(topic.split())])
 
 
 def _questions(sentence: str) -> list[str]:
-    mark = sentence[-1] if sentence[-1] in "?？" else ""
-    parts = [part.strip(" ,?？") for part in _SECOND_QUESTION.split(re.sub("^If so, ", "", sentence))]
+    """A clause that cannot stand alone stays with its neighbour."""
+    mark, parts = sentence[-1] if sentence[-1] in "?？" else "", list[str]()
+    pieces = re.split(f"(，|{_SECOND_QUESTION.pattern})", sentence, flags=_SECOND_QUESTION.flags)
+    for joint, clause in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        sets_the_scene = joint == "，" and not _ASKS.search(parts[0])
+        stays = sets_the_scene or _follows(clause) or (joint == "，" and not keywords(clause)[1:])
+        parts.append(parts.pop() + joint + clause if joint and stays else clause)
+    parts = [_INSTRUCTION.sub("", part.strip(" ,?？。")) for part in parts]
     return [part[0].upper() + part[1:] + mark for part in parts if part]
 
 

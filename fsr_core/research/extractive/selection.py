@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -16,8 +17,11 @@ _LEAST_WORTH_AS_CONTEXT = 0.2
 """For a sentence beside one that is quoted."""
 _LEAST_WORTH_OF_A_TABLE = 0.62
 """A table takes more reading than a sentence."""
-_SHORT_TABLE = 5
-"""A table of so few rows is best shown whole."""
+_COST_OF_A_TABLES_WORD, _COST_OF_ANOTHER_TABLE = 0.0015, 0.03
+_SLIGHT = 9
+"""A sentence of fewer words, and no figure, needs as much: it would get in only because it fits the last gap."""
+_WORDS_A_PERIOD = 16
+"""What a row of the series takes in the table that gathers them."""
 _RELATED, _SAME = 0.6, 0.9
 """How alike two sentences are when they start to overlap, and when one is the other reworded."""
 
@@ -39,8 +43,8 @@ def choose(demands: Sequence[Demand], words: int | None = None) -> list[list[Exc
         shelf.open[n] = False
         if is_quotable(excerpt := shelf.found.excerpts[n]):
             left -= shelf.take(n)
-            for other in shelves:
-                other.heed(excerpt, shelf.found.vectors[n], own=other is shelf)
+            for other, one in product(shelves, shelf.brings(excerpt) if excerpt.row else [excerpt]):
+                other.heed(one, shelf.found.vectors[n], own=other is shelf)
     return [shelf.taken for shelf in shelves]
 
 
@@ -50,13 +54,15 @@ class _Shelf:
     def __init__(self, demand: Demand) -> None:
         self.found, self._left = demand.found, demand.words
         self.taken: list[Excerpt] = []
+        self._quoted: set[Excerpt] = set()
         excerpts = self.found.excerpts
         self.open = np.full(len(excerpts), self.found.answers)
         self._worth = self.found.scores.copy()
         self._favour = 0.1 * np.array([excerpt.evidence.id in demand.favoured for excerpt in excerpts])
         self._repeats = np.zeros(len(excerpts))
         self._is_row = np.array([bool(excerpt.row) for excerpt in excerpts], bool)
-        self._least = np.where(self._is_row, _LEAST_WORTH_OF_A_TABLE, _LEAST_WORTH)
+        slight = np.array([excerpt.words < _SLIGHT and not excerpt.figures for excerpt in excerpts], bool)
+        self._least = np.where(self._is_row | slight, _LEAST_WORTH_OF_A_TABLE, _LEAST_WORTH)
         self._passages = np.array([excerpt.evidence.id for excerpt in excerpts], str)
         self._documents = np.array(
             [document_of(e.evidence.source) + e.evidence.source.published for e in excerpts], str
@@ -64,10 +70,12 @@ class _Shelf:
         self._own = np.array([self._words_of(excerpt) for excerpt in excerpts])
         self._for_passage = np.array([overhead_of_passage(excerpt.evidence) for excerpt in excerpts])
         self._for_source = np.array([overhead_of_source(excerpt.evidence.source) for excerpt in excerpts])
+        in_series = np.array([excerpt in self.found.series for excerpt in excerpts], bool)
+        self._for_passage[in_series] = self._for_source[in_series] = 0
 
     def best(self, left: int) -> tuple[float, int] | None:
         """The gain and the place of the excerpt to take next. A demand that has nothing yet has a head start."""
-        gains = self._worth - self._repeats
+        gains = self._worth - self._repeats - self._is_row * (self._own + self._for_passage) * _COST_OF_A_TABLES_WORD
         fits = self._own + self._for_passage + self._for_source <= min(left, self._left)
         if not (allowed := self.open & fits & (gains >= self._least)).any():
             return None
@@ -79,14 +87,16 @@ class _Shelf:
         """Returns the words that it took."""
         cost, excerpts = int(self._own[n] + self._for_passage[n] + self._for_source[n]), self.found.excerpts
         self._left -= cost
-        self.taken += [excerpt for excerpt in excerpts[n].with_needs() if excerpt not in self.taken]
+        self.taken.append(excerpts[n])
+        if excerpts[n] in self.found.series:
+            return cost
+        self._quoted.update(excerpts[n].with_needs())
         beside = self._passages == self._passages[n]
-        self._for_passage[beside] = 0
         if not self._is_row[n]:
             self._least[beside] = _LEAST_WORTH_AS_CONTEXT
-        elif beside.sum() <= _SHORT_TABLE and self._least[n] == _LEAST_WORTH_OF_A_TABLE:
-            self._worth[beside] += 0.1
-            self._least[beside] = _LEAST_WORTH
+        elif self._for_passage[n]:
+            self._worth[self._is_row & ~beside] -= _COST_OF_ANOTHER_TABLE
+        self._for_passage[beside] = 0
         self._for_source[self._documents == self._documents[n]] = 0
         self._own[beside] = [self._words_of(excerpts[other]) for other in np.flatnonzero(beside)]
         return cost
@@ -98,7 +108,8 @@ class _Shelf:
             self.open &= elsewhere
         if taken.row:
             for n in np.flatnonzero(self.open & self._is_row & elsewhere):
-                self.open[n] = not (excerpts[n].label == taken.label and excerpts[n].adds_no_figure_to(taken))
+                repeats = excerpts[n].label == taken.label and excerpts[n].adds_no_figure_to(taken)
+                self.open[n] = not repeats or excerpts[n] in self.found.series
         elif self.found.vectors.shape[1:] == vector.shape:
             alike = self.found.vectors @ vector
             for n in np.flatnonzero(self.open & ~self._is_row & (alike > _RELATED)):
@@ -107,5 +118,10 @@ class _Shelf:
                 overlap = (alike[n] - _RELATED) / (1 - _RELATED)
                 self._repeats[n] = max(self._repeats[n], overlap * (0.35 if same_figures else 0.1))
 
+    def brings(self, excerpt: Excerpt) -> list[Excerpt]:
+        return [] if excerpt in self.found.series else excerpt.with_needs()
+
     def _words_of(self, excerpt: Excerpt) -> int:
-        return sum(one.words for one in excerpt.with_needs() if one not in self.taken)
+        return sum(one.words for one in self.brings(excerpt) if one not in self._quoted) + _WORDS_A_PERIOD * (
+            excerpt in self.found.series
+        )

@@ -26,10 +26,14 @@ def _years_and_months(text: str) -> tuple[list[int], list[int]]:
     return [period.value for period in periods if period.facet == "year"], months
 
 
-def month_of(source: Source) -> int:
-    """When the period ends that its title names last, in months from year 0. 0 when it names none."""
-    years, months = _years_and_months(source.title)
+def month_in(text: str) -> int:
+    """When the period ends that a text names last, in months from year 0. 0 when it names none."""
+    years, months = _years_and_months(text)
     return years[-1] * 12 + (months or [12])[-1] if years else 0
+
+
+def month_of(source: Source) -> int:
+    return month_in(source.title)
 
 
 def _asked_span(question: str) -> tuple[int, int] | None:

@@ -1,6 +1,7 @@
 """The signs that an excerpt bears on a question: its meaning, its words, and the kind of thing that it says."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -13,11 +14,13 @@ from fsr_core.research.extractive import series
 from fsr_core.research.extractive.candidates import Candidates
 from fsr_core.research.extractive.excerpts import Excerpt, frame_of
 from fsr_core.research.extractive.request import Question
-from fsr_core.research.extractive.terms import keywords, label_terms, stem, stems
+from fsr_core.research.extractive.terms import keywords, label_terms, pattern, stem, stems
 from fsr_core.retrieval.embeddings import Vectors
+from fsr_core.workspace.index import CJK
 from fsr_core.workspace.sources import Evidence
 
 Scores = NDArray[np.float64]
+MOVES, CAUSES, _ASKS_WHY = pattern("moves"), pattern("causes"), pattern("asks_why")
 
 
 def by_meaning(
@@ -55,7 +58,9 @@ def by_kind(excerpts: Sequence[Excerpt], question: Question) -> Scores:
     form = np.array([0.06 * bool(excerpt.figures) - 0.08 * excerpt.is_rough for excerpt in excerpts])
     if series.OVER_TIME.search(question.meant):
         form += 0.08 * np.array([bool(excerpt.row and excerpt.figures) for excerpt in excerpts])
-    return np.asarray(0.2 * confirmed - 0.3 * restates - 0.2 * (1 - timely) + form)
+    if _ASKS_WHY.search(f"{question.text} {question.sequel}"):
+        form += 0.1 * np.array([bool(CAUSES.search(excerpt.text)) for excerpt in excerpts])
+    return np.asarray(0.2 * confirmed - 0.3 * restates - 0.3 * (1 - timely) + form)
 
 
 class Wording:
@@ -64,13 +69,17 @@ class Wording:
     def __init__(self, question: Question, candidates: Candidates) -> None:
         spread = Counter(term for evidence in candidates.passages for term in set(stems(evidence.text)))
         self._weights: dict[str, float] = {}
-        for text, share in ((question.context, 0.8 if question.leans else 0.2), (question.text, 1)):
+        shares = (question.context, 0.8 if question.leans else 0.2), (question.sequel, 0.4), (question.text, 1)
+        for text, share in shares:
             words = [stem(word) for word in keywords(text) if word not in candidates.understood]
             self._weights |= {w: share * math.log(1 + len(candidates.passages) / (spread[w] + 3)) for w in words}
             pairs = (pair for pair in pairwise(stems(text)) if set(pair) <= set(words))
             self._weights |= {" ".join(pair): min(self._weights[word] for word in pair) for pair in pairs}
         needed = self._weights.keys() & map(stem, keywords(question.whole if question.leans else question.text))
-        self._needed = {term: self._weights[term] for term in sorted(needed)}
+        # Unspaced text is compared in pairs of characters. A pair that straddles two words is no word to be missed.
+        seen = {letter for term in needed if spread[term] and not term.isascii() for letter in term}
+        straddling = {term for term in needed if not spread[term] and re.match(f"[{CJK}]", term) and seen & set(term)}
+        self._needed = {term: self._weights[term] for term in sorted(needed - straddling)}
 
     def held(self, excerpt: Excerpt) -> float:
         """The weight of the terms in an excerpt, or to a lesser degree above it or near it."""

@@ -2,36 +2,48 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.quoting import bullet, digest, is_quotable
 from fsr_core.research.extractive.relevance import Found
 from fsr_core.research.extractive.series import month_of
 from fsr_core.research.extractive.terms import pattern
+from fsr_core.research.extractive.timeline import tabulated
 from fsr_core.research.length import count_words
 
 _CARRIES_ON, _LEANS_BACK = pattern("carries_on"), pattern("leans_back")
 _AMOUNT = re.compile(r"[$€£¥]\d|\d ?(?:%|per ?cent|[mb]illion|[万亿])")
 _WORDS = range(8, 61)
-_LEAST_SCORE = 0.55
+_LEAST_SCORE, _LEAST_OF_A_DRIVER = 0.55, 0.95
 _MOST = 6
 _ALIKE = 0.68
 
 
 def takeaways(founds: Sequence[Found], words: int) -> str:
-    """The questions take turns. The newest row of a series closes the list."""
-    tables = (digest(found.series[-1].with_needs()) for found in founds if found.series)
-    table = next((text for text in tables if count_words(text) <= words * 0.6), "")
-    left, bullets = words - count_words(table), list[str]()
-    for excerpt in filter(None, chain.from_iterable(zip_longest(*map(_telling, founds)))):
-        text = bullet(excerpt)
-        if excerpt.words <= left and text not in bullets and len(bullets) < max(_MOST, len(founds)):
-            bullets.append(text)
-            left -= excerpt.words
-    if not bullets and not table:
-        return next((digest(found.excerpts[n].with_needs()) for found in founds for n in found.ranked()), "")
-    return "\n\n".join(filter(None, ["\n".join(bullets), table]))
+    """The questions take turns. A series, if there is room, stands above the sentences that explain it."""
+    tables = [tabulated(found.series, found.whose, comparatives=False) if found.series else "" for found in founds]
+    if count_words(" ".join(tables)) > words * 0.6:
+        tables = [""] * len(founds)
+    left, bullets = words - count_words(" ".join(tables)), dict[str, int]()
+    for turn in zip_longest(*map(_telling, founds)):
+        for n, excerpt in enumerate(turn):
+            if (
+                excerpt
+                and excerpt.words <= left
+                and bullet(excerpt) not in bullets
+                and len(bullets) < max(_MOST, len(founds))
+            ):
+                bullets[bullet(excerpt)] = n
+                left -= excerpt.words
+    if not bullets and not any(tables):
+        return next((digest([found.excerpts[n]]) for found in founds for n in found.ranked()), "")
+    lines = (
+        line
+        for n, table in enumerate(tables)
+        for line in ([f"\n{table}\n"] if table else []) + [text for text, own in bullets.items() if own == n]
+    )
+    return "\n".join(lines).strip()
 
 
 def _telling(found: Found) -> Iterator[Excerpt]:
@@ -40,7 +52,9 @@ def _telling(found: Found) -> Iterator[Excerpt]:
     # A bullet does not show its source's period, so of a series only the newest report speaks.
     newest = month_of(found.series[-1].evidence.source) if found.series else 0
     found = found.only(lambda e: not e.row and not 0 < month_of(e.evidence.source) < newest)
-    near_the_top = [n for n in found.ranked() if found.scores[n] >= _LEAST_SCORE][:40]
+    near_the_top = [n for n in found.ranked() if found.scores[n] >= (_LEAST_SCORE, _LEAST_OF_A_DRIVER)[bool(newest)]][
+        :40
+    ]
     for n in sorted(near_the_top, key=lambda n: -found.scores[n] - 0.1 * bool(_AMOUNT.search(found.excerpts[n].text))):
         excerpt = found.excerpts[n]
         is_sentence = not excerpt.is_rough and not excerpt.text[0].islower() and excerpt.text[-1] in '.!。”"'

@@ -19,13 +19,17 @@ _VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_
 FILLER = frozenset(_VOCABULARY["filler"].split())
 _NO_PHRASE = FILLER | STOPWORDS | FUNCTION_WORDS
 _BEFORE_A_PHRASE = re.compile(r"\b(?:the|an?|of|in|for|on|with|by|from|their|its|our) ", re.IGNORECASE)
-_PARTICLE = re.compile("[的了是吗呢及与]")
-"""A pair of characters with one of these is two words' ends."""
+_UNSPACED_FILLER = re.compile("|".join(sorted((w for w in FILLER if not w.isascii()), key=lambda w: (-len(w), w))))
 _BUCKETS = 1024
 
 
 def pattern(name: str) -> re.Pattern[str]:
     return re.compile(_VOCABULARY[name], re.IGNORECASE | re.VERBOSE)
+
+
+def label(name: str, beside: str) -> str:
+    """The digest's own few words, in the language of the text that they stand beside."""
+    return str(_VOCABULARY["labels"][name][bool(re.search(f"[{CJK}]", beside))])
 
 
 def _cut(word: str) -> str:
@@ -59,7 +63,7 @@ def label_terms(label: str) -> frozenset[str]:
 def keywords(text: str) -> list[str]:
     """The words that say what a request is about, without its periods."""
     undated = re.sub(r"\w*#+\w*", " ", re.sub(f"(?<=[{CJK}])#|#(?=[{CJK}])", " ", scan_periods(text)[1]))
-    return [word for word in search_words(undated) if word not in FILLER and not _PARTICLE.search(word)]
+    return [word for word in search_words(_UNSPACED_FILLER.sub(" ", undated)) if word not in FILLER]
 
 
 @lru_cache(maxsize=20_000)

@@ -19,19 +19,20 @@ _KINDRED = 0.66
 
 def find_themes(found: Found, chosen: Sequence[Excerpt]) -> list[str]:
     """In the order of their sections. The empty theme is the question itself."""
+    if found.series:
+        return [""]  # it is divided by period
     sizes, passages = Counter[str](), _Passages(found)
     for excerpt in chosen:
-        if excerpt.evidence.id not in passages.leading | passages.of_the_series:
+        if excerpt.evidence.id not in passages.leading:
             sizes[excerpt.evidence.id] += excerpt.words
     gists = [found.excerpts[passages.best[id]] for id in sizes if id in passages.best]
     headings = {heading for excerpt in gists if (heading := _heading(excerpt))}
     written = Counter(phrase for excerpt in chosen for phrase in phrases(scan_periods(excerpt.label)[1]))
     naming = {
         theme: passages.naming(theme)
-        for theme in sorted(headings | {phrase for phrase in written if written[phrase] > 1})
+        for theme in sorted(headings | {phrase for phrase in written if written[phrase] > 2})
     }
-    said, themes = set(stems(found.question.whole)), [passages.series_theme, ""] if passages.series_theme else [""]
-    said |= set(stems(passages.series_theme))
+    said, themes = set(stems(found.question.whole)), [""]
 
     def merit(theme: str) -> float:
         own, terms = [id for id in naming[theme] if id in sizes], set(stems(theme))
@@ -56,10 +57,9 @@ def find_themes(found: Found, chosen: Sequence[Excerpt]) -> list[str]:
 def divide(found: Found, themes: Sequence[str]) -> dict[str, Found]:
     """A passage goes to the first theme that it is about. The best passages, and the rest, go to the empty theme."""
     passages = _Passages(found)
-    homes = dict.fromkeys(passages.of_the_series, passages.series_theme) if passages.series_theme in themes else {}
-    homes = dict.fromkeys(passages.leading if "" in themes else (), "") | homes
+    homes = dict.fromkeys(passages.leading if "" in themes else (), "")
     for belonging in (passages.naming, passages.kindred):
-        for theme in (theme for theme in themes if theme and theme != passages.series_theme):
+        for theme in filter(None, themes):
             homes = dict.fromkeys(belonging(theme), theme) | homes
 
     def part(theme: str) -> Found:
@@ -72,13 +72,11 @@ class _Passages:
     """Passages, each taken to be about what its most telling excerpt is about."""
 
     def __init__(self, found: Found) -> None:
-        self._found, rows = found, [excerpt for excerpt in found.excerpts if excerpt in found.series]
+        self._found = found
         self.best: dict[str, int] = {}
         for n in found.ranked():
             self.best.setdefault(found.excerpts[n].evidence.id, n)
-        self.series_theme = rows[0].label if rows else ""
-        self.of_the_series = {row.evidence.id for row in rows}
-        self.leading = set([id for id in self.best if id not in self.of_the_series][:_LEADING])
+        self.leading = set(list(self.best)[:_LEADING])
         gists = {id: found.excerpts[n] for id, n in self.best.items()}
         self._words = {id: _spaced(f"{_heading(excerpt)} {excerpt.gist}") for id, excerpt in gists.items()}
 

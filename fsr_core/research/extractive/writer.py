@@ -1,6 +1,5 @@
 """The writer that needs no language model: it quotes the most telling sentences and rows."""
 
-import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +16,9 @@ from fsr_core.research.extractive.request import NARROWED, split_request
 from fsr_core.research.extractive.selection import Demand, choose
 from fsr_core.research.extractive.series import OVER_TIME
 from fsr_core.research.extractive.takeaways import takeaways
+from fsr_core.research.extractive.terms import label
 from fsr_core.research.extractive.themes import divide, find_themes
+from fsr_core.research.extractive.timeline import tabulated
 from fsr_core.research.length import count_words
 from fsr_core.research.run import Run
 from fsr_core.workspace.outline import Outline, Section
@@ -47,7 +48,7 @@ class ExtractiveWriter:
             sections = [part for section, own in asked for part in self._by_theme(section, own, alone=alone)]
             chosen = choose(self._demands(sections), words)
         sizes = {
-            section: max(count_words(digest(own)), _SHORTEST_SECTION)
+            section: max(count_words(_text(self._evidence(section), own)), _SHORTEST_SECTION)
             for section, own in zip(sections, chosen, strict=True)
             if own or NARROWED not in section.question
         }
@@ -78,9 +79,10 @@ class ExtractiveWriter:
     def _by_theme(self, section: Section, chosen: Sequence[Excerpt], *, alone: bool) -> Iterator[Section]:
         """Beside other questions' sections, a theme's heading also says whom it is about."""
         found = self._evidence(section)
-        names = [] if alone else [word for word in re.findall(r"\w+", section.title) if word.lower() in found.names]
+        if alone and chosen:  # the report's title asks the question already
+            section = replace(section, title=label("findings", section.title))
         for theme in find_themes(found, chosen):
-            title = ": ".join(filter(None, [" ".join(names), theme[:1].upper() + theme[1:]]))
+            title = ": ".join(filter(None, ["" if alone else found.whose, theme[:1].upper() + theme[1:]]))
             yield replace(section, title=title, question=f"{section.question}{NARROWED}{theme}") if theme else section
 
     def _body(self, assignment: Assignment) -> str:
@@ -102,8 +104,8 @@ class ExtractiveWriter:
         found, chosen = self._evidence(section), self._allotted.pop((outline, section))
         if found.answers and found.excerpts and not chosen:
             # To say that there is no answer would be worse than to repeat one that another section gives.
-            chosen = found.excerpts[found.ranked()[0]].with_needs()
-        return digest(chosen, by_period=bool(OVER_TIME.search(found.question.meant)))
+            chosen = [found.excerpts[found.ranked()[0]]]
+        return _text(found, chosen)
 
     def _takeaways(self, assignment: Assignment) -> str:
         """The best of what the body cites for each question."""
@@ -134,6 +136,12 @@ class ExtractiveWriter:
             depth = self._run.settings.words if noted else words
             self._found[question, ids] = find(self._run, question, depth, noted=noted)
         return self._found[question, ids]
+
+
+def _text(found: Found, chosen: Sequence[Excerpt]) -> str:
+    rows, rest = [row for row in found.series if row in chosen], [one for one in chosen if one not in found.series]
+    quoted = digest(rest, newest_first=bool(OVER_TIME.search(found.question.meant)))
+    return "\n\n".join(filter(None, [tabulated(rows, found.whose) if rows else "", quoted]))
 
 
 def _question(section: Section) -> str:

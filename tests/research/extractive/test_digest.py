@@ -56,7 +56,8 @@ def assert_sound(workspace):
     """Quoted word for word, nothing withheld, no passage in two sections, and within each section's length."""
     parts = compose(workspace).parts
     quoted = [v for part in parts for v in part.verdicts if v.claim.ids and not v.claim.text.startswith("*")]
-    assert quoted and {verdict.state for verdict in quoted} == {"verbatim"}
+    # The table of a series is put together from cells, so it is checked by its figures.
+    assert quoted and all(v.state == "verbatim" or (v.state, v.claim.kind) == ("figures", "row") for v in quoted)
     assert Gate(workspace).withheld() == []
     ids = [id for part in parts if part.section.role == "body" for id in cited_ids(part.text)]
     assert len(ids) == len(set(ids))
@@ -97,7 +98,7 @@ def test_a_question_about_change_gets_each_period_in_order_from_that_company_onl
     }
     workspace = researched(tmp_path, topic, documents)
     assert_sound(workspace)
-    series = sections(workspace)["Total net sales"]
+    series = sections(workspace)["Main findings"]
     assert series.index("4,100") < series.index("4,102") < series.index("4,101")
     assert "7,20" not in body(workspace) and "Globex" not in body(workspace)
     assert body(workspace).count("depends on the season") <= 1
@@ -115,10 +116,45 @@ def test_a_series_is_of_the_whole_or_the_part_asked_about_and_never_of_a_side_no
         ]
         return f"# Acme report {year}\n" + "".join(f"\n| | {year} |\n|---|---|\n{rows}\n" for rows in tables)
 
-    texts = sections(
-        researched(tmp_path, f"How has Acme's {subject} changed?", {f"{y}.md": report(y) for y in (2022, 2023)})
+    workspace = researched(tmp_path, f"How has Acme's {subject} changed?", {f"{y}.md": report(y) for y in (2022, 2023)})
+    assert re.findall(r"\d,\d+", body(workspace).strip().partition("\n\n")[0]) == figures
+
+
+def annual_report(year, pumps, hoses):
+    total = pumps[0] + hoses[0] + 50, pumps[1] + hoses[1] + 50
+    return (
+        f"# Acme annual report {year}\n\n## Results\n\n(In millions)\n\n| | {year} | {year - 1} |\n|---|---|---|\n"
+        f"| Revenue | {total[0]} | {total[1]} |\n| Rent | 7 | 6 |\n\n## Products\n\n(In millions)\n\n"
+        f"| | {year} | {year - 1} |\n|---|---|---|\n| Hoses | {hoses[0]} | {hoses[1]} |\n"
+        f"| Pumps | {pumps[0]} | {pumps[1]} |\n| Spares | 50 | 50 |\n| Group | {total[0]} | {total[1]} |\n\n"
+        f"## Customers\n\nOne customer accounted for {year - 2010}% of Acme's revenue.\n\n"
+        f"## Hoses\n\nHoses revenue increased {hoses[0] - hoses[1]} million, due to higher prices.\n\n"
+        f"## Pumps\n\nPumps revenue increased {pumps[0] - pumps[1]} million from a year ago. "
+        f"Orders were driven by the floods of {year} along the northern rivers.\n"
     )
-    assert re.findall(r"\d,\d+", next(iter(texts.values()))) == figures
+
+
+def test_what_drove_a_change_is_the_series_then_the_largest_movement_and_its_cause(tmp_path, either_ranking):
+    reports = {
+        "2022.md": annual_report(2022, (300, 200), (110, 100)),
+        "2023.md": annual_report(2023, (700, 300), (125, 110)),
+    }
+    workspace = researched(tmp_path, "How did Acme's revenue change, and what drove it?", reports)
+    assert_sound(workspace)
+    first, (findings,) = compose(workspace).parts[0].text, sections(workspace).values()
+    assert re.findall(r"\| (\d+) \| (\d+) \[", findings) == [("2021", "350"), ("2022", "460"), ("2023", "875")]
+    assert first.index("| 2023 | 875") < first.index("Pumps revenue increased 400") < first.index("floods of 2023")
+    assert "One customer" not in first
+    assert findings.index("Pumps revenue") < findings.index("Hoses revenue")
+    assert "| Hoses | 125 | 110 |\n| Pumps | 700 | 300 |\n| Spares | 50 | 50 |\n| Group | 875 | 460 |" in findings
+
+
+def test_a_breakdown_is_quoted_whole_and_a_table_that_is_cut_says_so(tmp_path):
+    others = "".join(f"| {name} | {len(name)} |\n" for name in ("Vans", "Sheds", "Drivers", "Licences", "Computers"))
+    table = "| | Tonnes |\n|---|---|\n| Tea | 310 |\n| Coffee | 120 |\n| Cocoa | 70 |\n| All crops | 500 |\n"
+    text = body(researched(tmp_path, "How much coffee?", {"farm.md": f"# Farm\n\n{table}{others}"}))
+    assert table.partition("---|\n")[2].strip() in text
+    assert "Sheds" not in text and "(selected rows)" in text
 
 
 def test_the_latest_period_goes_first_whenever_the_others_were_filed(tmp_path):
@@ -135,8 +171,8 @@ def test_companies_that_are_compared_each_get_their_own_figures(tmp_path):
         for year in (2022, 2023)
     }
     texts = sections(researched(tmp_path, "Compare Acme and Globex revenue over time", documents))
-    assert re.findall(r"\d,\d+", texts["Acme: Total net sales"]) == ["3,022", "3,023"]
-    assert re.findall(r"\d,\d+", texts["Globex: Total net sales"]) == ["7,022", "7,023"]
+    assert re.findall(r"\d,\d+", texts["Acme revenue over time"]) == ["3,022", "3,023"]
+    assert re.findall(r"\d,\d+", texts["Globex revenue over time"]) == ["7,022", "7,023"]
 
 
 def test_the_same_words_with_another_figure_or_period_are_no_repeat(tmp_path, either_ranking):
@@ -219,6 +255,15 @@ def test_a_chinese_topic_gets_a_chinese_digest(tmp_path, either_ranking):
     exports, risks = sections(workspace).values()
     assert "2023年茶叶出口增长12%。" in exports and "干旱" in risks
     assert compose(workspace).parts[0].section.title == "核心要点"
+
+
+def test_a_long_chinese_request_is_answered_part_by_part_and_not_by_a_file_that_repeats_it(tmp_path):
+    topic = "收集整理目前云南茶叶实际产量和出口状况，特别研究得出云南的茶农有哪些困难，并评估巴西咖啡的价格"
+    text = "## 产量\n云南茶叶产量为53万吨，出口占一成。\n## 茶农\n云南茶农最大的困难在于缺少采摘工人。\n"
+    workspace = researched(tmp_path, topic, {"tea_001.md": text, "index.json": f'[{{"id": 1, "prompt": "{topic}"}}]'})
+    output, farmers, coffee = sections(workspace).values()
+    assert "53万吨" in output and "采摘工人" in farmers and not cited_ids(coffee)
+    assert "prompt" not in body(workspace) and "…" not in body(workspace)
 
 
 def test_a_later_round_searches_for_what_the_first_pointed_to_and_then_stops(tmp_path):

@@ -16,6 +16,11 @@ from fsr_core.research.extractive.request import read_question, split_request
         ("What is the difference between Acme and Globex?", ["What is the difference between Acme and Globex?"]),
         ("茶叶出口如何变化？主要风险有哪些？", ["茶叶出口如何变化？", "主要风险有哪些？"]),
         ("What do buyers pay? List this by year.", ["What do buyers pay?"]),
+        ("How did sales change, and what drove it?", ["How did sales change, and what drove it?"]),
+        ("Did costs rise? If so, why?", ["Did costs rise? If so, why?"]),
+        ("Who buys tea? How do growers sell their crop?", ["Who buys tea?", "How do growers sell their crop?"]),
+        ("请帮我整理茶叶产量，并分析出口价格，成本等等", ["茶叶产量", "出口价格，成本"]),
+        ("我是一名茶商，哪些茶最畅销？", ["我是一名茶商，哪些茶最畅销？"]),
         ("? 茶", ["? 茶"]),
     ],
 )
@@ -25,7 +30,8 @@ def test_a_request_is_split_into_its_questions(topic, questions):
 
 def test_a_follow_up_is_read_with_the_question_that_it_follows():
     topic = "Did Acme's costs rise? If so, what drove this?"
-    assert read_question(split_request(topic)[1], topic).meant == "Did Acme's costs rise? What drove this?"
+    question = read_question(*split_request(topic), topic)
+    assert (question.text, question.sequel) == ("Did Acme's costs rise?", "If so, what drove this?")
 
 
 def test_a_name_in_a_follow_up_is_the_subject_of_the_first_question_too():
