@@ -21,6 +21,8 @@ class Candidates:
     passages: tuple[Evidence, ...]
     searched: Mapping[str, float]
     """By passage id: how well its words matched, the best being 1."""
+    on_topic: Mapping[str, float]
+    """By source id: how well its best passage matched the question together with its context."""
     names: tuple[str, ...]
     """Whom or what the question is about, as sources' titles have it."""
     understood: frozenset[str]
@@ -65,7 +67,8 @@ def find_candidates(
         passages += (match.evidence for match in first if match.evidence.source.id in ids)
     # Source ids follow the order in which pages arrived, which differs from run to run.
     ordered = sorted({item.id: item for item in passages}.values(), key=lambda e: (e.source.sha256, e.number))
-    return Candidates(tuple(ordered), searched, tuple(names), common, tuple(sources))
+    on_topic = {match.evidence.source.id: match.score / (first[0].score or 1) for match in reversed(first)}
+    return Candidates(tuple(ordered), searched, on_topic, tuple(names), common, tuple(sources))
 
 
 def _on_the_subject(

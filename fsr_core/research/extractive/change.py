@@ -91,7 +91,9 @@ def _share(sentence: Excerpt, measure: Set[str], parts: Mapping[str, float], ask
     in_view = said | label_terms(heading_of(sentence.evidence))
     if said and said <= asked | _OF_ANY_MEASURE and measure <= in_view:
         return len(measure | (said & asked)) / len(asked)
-    shares = (share for part, share in parts.items() if (terms := label_terms(part) - measure) and terms <= said)
+    own = said - measure - _OF_ANY_MEASURE
+    named = {label_terms(part) - measure - _OF_ANY_MEASURE: share for part, share in reversed([*parts.items()])}
+    shares = (share for terms, share in named.items() if terms and terms <= own and len(own - terms) < 4)
     return max(shares, default=0) * len(measure) / len(asked) if measure & in_view else 0
 
 

@@ -14,7 +14,7 @@ from fsr_core.retrieval.readers.sentences import sentences
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Row, Table
 
-_BOILERPLATE, _LEANS_BACK = pattern("boilerplate"), pattern("leans_back")
+BOILERPLATE, _LEANS_BACK = pattern("boilerplate"), pattern("leans_back")
 _FEWEST_WORDS, _MOST_WORDS = 4, 160
 _SHORT_TABLE = 6
 _FEWEST_WORDS_IF_CUT = 12
@@ -93,7 +93,7 @@ def heading_of(evidence: Evidence) -> str:
     """The nearest heading, unless that only repeats the title or stands on every page."""
     heading, title = evidence.passage.heading.rpartition(" › ")[2], evidence.source.title
     repeats = heading[:40] in title or heading.startswith(title)
-    return "" if repeats or _BOILERPLATE.search(heading) else heading
+    return "" if repeats or BOILERPLATE.search(heading) else heading
 
 
 @lru_cache(maxsize=4096)
@@ -175,14 +175,14 @@ def _sentences(evidence: Evidence) -> Iterator[Excerpt]:
         if (
             not _FEWEST_WORDS <= words <= _MOST_WORDS
             or text[-1] in ":：?？"
-            or _BOILERPLATE.search(text)
+            or BOILERPLATE.search(text)
             or _AXIS.search(text)
         ):
             before = None
             continue
         # An item of a list needs neither a capital nor a full stop.
         listed = bool(bullet) or (is_line and words > 2 * _FEWEST_WORDS and bool(figures(text)))
-        opens, closes = listed or not text.split()[0].islower(), listed or ends_sentence(text)
+        opens, closes = listed or not (text[0].islower() and text.split()[0].islower()), listed or ends_sentence(text)
         if not (opens and closes) and (words < _FEWEST_WORDS_IF_CUT or not (opens or closes) or _is_titled(text)):
             before = None
             continue

@@ -129,8 +129,9 @@ def _title(source: Source) -> str:
 
 @lru_cache(maxsize=4096)
 def _heading(evidence: Evidence) -> str:
-    heading = heading_of(evidence)
-    if heading in _caption(evidence) or "…" in _uncited(heading, "{}"):
+    # Its number would be taken for a figure, and with any other figure left out it would read badly.
+    heading = re.sub(r"^(?:\d+(?:\.\d+)*[.)]\s*|\d+(?:\.\d+)+\s+)(?=\D)|\*\*", "", heading_of(evidence))
+    if heading in _caption(evidence) or "…" in _uncited(heading, "Title · {}"):
         return ""
     return _uncited(_shortened(_quiet(heading), _HEADING_WORDS), "*{}*")
 

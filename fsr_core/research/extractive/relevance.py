@@ -8,7 +8,7 @@ import numpy as np
 
 from fsr_core.research.extractive import change, series, signs
 from fsr_core.research.extractive.candidates import Candidates, find_candidates
-from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of
+from fsr_core.research.extractive.excerpts import BOILERPLATE, Excerpt, excerpts_of
 from fsr_core.research.extractive.request import Question, proper_names, read_question
 from fsr_core.research.extractive.terms import bags, keywords, label_terms
 from fsr_core.research.extractive.timeline import points, series_of
@@ -81,7 +81,8 @@ def find(run: Run, text: str, words: int, leads: Sequence[str] = (), noted: Sequ
 def _weighed(run: Run, question: Question, candidates: Candidates, ids: set[str]) -> Found:
     passages = candidates.passages
     excerpts = tuple(excerpt for item in passages for excerpt in excerpts_of(item, or_whole=item.id in ids))
-    excerpts = excerpts or tuple(excerpt for item in passages for excerpt in excerpts_of(item, or_whole=True))
+    fragments = (item for item in passages if not BOILERPLATE.search(item.text))
+    excerpts = excerpts or tuple(excerpt for item in fragments for excerpt in excerpts_of(item, or_whole=True))
     if not excerpts:
         return Found(question, candidates.names, (), np.zeros(0), bags([]), answers=False)
     embedder = run.ranker.embedder(question.whole)
@@ -95,7 +96,7 @@ def _weighed(run: Run, question: Question, candidates: Candidates, ids: set[str]
     own, whole, bare = embed([question.text, question.whole, " ".join(core) or question.text])
     asked = own + 2 * whole + bare if question.leans else 3 * own + whole * (1.5 if question.sequel else 0.5) + bare / 2
     scores = signs.by_meaning(excerpts, vectors, asked / (np.linalg.norm(asked) or 1), embed)
-    scores += signs.by_words(excerpts, wording, candidates) + signs.by_kind(excerpts, question)
+    scores += signs.by_words(excerpts, wording, candidates, alone=not embedder) + signs.by_kind(excerpts, question)
 
     # A passage with nothing to quote, such as an index that repeats the request, answers nothing.
     covered = max(map(wording.covered, {excerpt.evidence for excerpt in excerpts}))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from fsr_core.research.extractive.terms import keywords, pattern
+from fsr_core.research.length import count_words
 from fsr_core.retrieval.readers.sentences import sentences
 
 NARROWED = " → "
@@ -117,17 +118,20 @@ def _questions(sentence: str) -> list[str]:
     mark, parts = sentence[-1] if sentence[-1] in "?？" else "", list[str]()
     pieces = re.split(f"(，|{_SECOND_QUESTION.pattern})", sentence, flags=_SECOND_QUESTION.flags)
     for joint, clause in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        sets_the_scene = joint == "，" and not _ASKS.search(parts[0])
-        stays = sets_the_scene or _follows(clause) or (joint == "，" and not keywords(clause)[1:])
+        stays = _follows(clause)
+        if joint == "，":
+            # Chinese has commas inside a question as well as between questions. A list that ends in "etc." has items.
+            listed = sentence.rstrip("。").endswith("等") and keywords(clause)[1:]
+            stays = stays or not (_ASKS.search(parts[0]) and (_ASKS.search(clause) or listed))
         parts.append(parts.pop() + joint + clause if joint and stays else clause)
-    parts = [_INSTRUCTION.sub("", part.strip(" ,?？。")) for part in parts]
+    parts = [_INSTRUCTION.sub("", part.strip(" ,?？。")).strip() for part in parts]
     return [part[0].upper() + part[1:] + mark for part in parts if part]
 
 
 def _aspects(text: str) -> list[str]:
     """The items of a list such as `size, growth and risks`."""
     items = [item.strip() for item in re.split(r"[,;] (?:and )?|[、；]", text.rstrip(".。?？")) if item.strip()]
-    if len(items) < 2 or any(len(item.split()) > 6 or _ASKS.search(item) for item in items):
+    if len(items) < 2 or any(count_words(item) > (6 if item.isascii() else 10) or _ASKS.search(item) for item in items):
         return []
     items[-1:] = items[-1].split(" and ", 1) if ", and " not in text else items[-1:]
     return [item[0].upper() + item[1:] for item in items]

@@ -19,7 +19,7 @@ _LEAST_WORTH_OF_A_TABLE = 0.62
 """A table takes more reading than a sentence."""
 _COST_OF_A_TABLES_WORD, _COST_OF_ANOTHER_TABLE = 0.0015, 0.03
 _SLIGHT = 9
-"""A sentence of fewer words, and no figure, needs as much: it would get in only because it fits the last gap."""
+"""A sentence of fewer words needs as much: it would get in only because it fits the last gap."""
 _WORDS_A_PERIOD = 16
 """What a row of the series takes in the table that gathers them."""
 _RELATED, _SAME = 0.6, 0.9
@@ -61,7 +61,7 @@ class _Shelf:
         self._favour = 0.1 * np.array([excerpt.evidence.id in demand.favoured for excerpt in excerpts])
         self._repeats = np.zeros(len(excerpts))
         self._is_row = np.array([bool(excerpt.row) for excerpt in excerpts], bool)
-        slight = np.array([excerpt.words < _SLIGHT and not excerpt.figures for excerpt in excerpts], bool)
+        slight = np.array([excerpt.words < _SLIGHT for excerpt in excerpts], bool)
         self._least = np.where(self._is_row | slight, _LEAST_WORTH_OF_A_TABLE, _LEAST_WORTH)
         self._passages = np.array([excerpt.evidence.id for excerpt in excerpts], str)
         self._documents = np.array(

@@ -34,11 +34,14 @@ def by_meaning(
     return np.asarray(0.3 * own + 0.3 * passage + 0.5 * source)
 
 
-def by_words(excerpts: Sequence[Excerpt], wording: "Wording", candidates: Candidates) -> Scores:
+def by_words(excerpts: Sequence[Excerpt], wording: "Wording", candidates: Candidates, *, alone: bool) -> Scores:
+    """`alone` is for when there is no model of meaning."""
     searched = np.array([candidates.searched.get(excerpt.evidence.id, 0) for excerpt in excerpts])
     held = np.array([wording.held(excerpt) for excerpt in excerpts])
     named = np.array([wording.named(excerpt) for excerpt in excerpts])
-    return np.asarray(0.15 * held / (held.max() or 1) + 0.25 * named + 0.1 * searched)
+    on_topic = np.array([candidates.on_topic.get(excerpt.evidence.source.id, 0) for excerpt in excerpts])
+    # Words alone cannot tell what "Which solutions are there?" is about, but the rest of the request can.
+    return np.asarray(0.3 * alone * (on_topic - 1) + 0.15 * held / (held.max() or 1) + 0.25 * named + 0.1 * searched)
 
 
 def by_kind(excerpts: Sequence[Excerpt], question: Question) -> Scores:

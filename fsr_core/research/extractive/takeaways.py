@@ -11,9 +11,11 @@ from fsr_core.research.extractive.series import month_of
 from fsr_core.research.extractive.terms import pattern
 from fsr_core.research.extractive.timeline import tabulated
 from fsr_core.research.length import count_words
+from fsr_core.workspace.index import CJK
 
 _CARRIES_ON, _LEANS_BACK = pattern("carries_on"), pattern("leans_back")
 _AMOUNT = re.compile(r"[$€£¥]\d|\d ?(?:%|per ?cent|[mb]illion|[万亿])")
+_FORECAST = re.compile(r"\b(?:expects?|will|could|may|might)\b|预计")
 _WORDS = range(8, 61)
 _LEAST_SCORE, _LEAST_OF_A_DRIVER = 0.55, 0.95
 _MOST = 6
@@ -47,7 +49,7 @@ def takeaways(founds: Sequence[Found], words: int) -> str:
 
 
 def _telling(found: Found) -> Iterator[Excerpt]:
-    """Sentences that stand on their own, each on another point. One with an amount goes before one without."""
+    """Sentences that stand on their own, each on another point."""
     said: list[int] = []
     # A bullet does not show its source's period, so of a series only the newest report speaks.
     newest = month_of(found.series[-1].evidence.source) if found.series else 0
@@ -55,7 +57,7 @@ def _telling(found: Found) -> Iterator[Excerpt]:
     near_the_top = [n for n in found.ranked() if found.scores[n] >= (_LEAST_SCORE, _LEAST_OF_A_DRIVER)[bool(newest)]][
         :40
     ]
-    for n in sorted(near_the_top, key=lambda n: -found.scores[n] - 0.1 * bool(_AMOUNT.search(found.excerpts[n].text))):
+    for n in sorted(near_the_top, key=lambda n: -found.scores[n] - _firmness(found.excerpts[n].text)):
         excerpt = found.excerpts[n]
         is_sentence = not excerpt.is_rough and not excerpt.text[0].islower() and excerpt.text[-1] in '.!。”"'
         alone = is_sentence and not (_LEANS_BACK.match(excerpt.text) or _CARRIES_ON.search(excerpt.text))
@@ -64,6 +66,12 @@ def _telling(found: Found) -> Iterator[Excerpt]:
             or (excerpt.figures and excerpt.figures <= found.excerpts[other].figures)
             for other in said
         )
-        if alone and not repeats and excerpt.words in _WORDS and is_quotable(excerpt):
+        length = excerpt.words // 2 if re.search(f"[{CJK}]", excerpt.text) else excerpt.words
+        if alone and not repeats and length in _WORDS and is_quotable(excerpt):
             said.append(n)
             yield excerpt
+
+
+def _firmness(text: str) -> float:
+    """An amount tells more than none, and what has happened more than what may."""
+    return 0.1 * bool(_AMOUNT.search(text)) - 0.15 * bool(_FORECAST.search(text))

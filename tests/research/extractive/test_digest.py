@@ -206,6 +206,14 @@ def test_a_question_without_an_answer_is_said_to_have_none(tmp_path, either_rank
     assert written(workspace, Section(unanswered)) == NOTHING
 
 
+def test_a_numbered_heading_does_not_cost_a_quotation_its_source_line(tmp_path):
+    workspace = researched(
+        tmp_path, "Tea exports", {"a.md": "# Survey 17\n\n## 6. Trade\n\nTea exports go by sea now.\n"}
+    )
+    assert_sound(workspace)
+    assert "**Survey-17** · *Trade*" in body(workspace)
+
+
 def test_the_analysts_headings_are_the_sections(tmp_path):
     workspace = researched(tmp_path, "Kenyan tea", {"tea.md": TEA}, headings=("Exports", "Risks"))
     texts = sections(workspace)

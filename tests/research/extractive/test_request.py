@@ -21,6 +21,7 @@ from fsr_core.research.extractive.request import read_question, split_request
         ("Who buys tea? How do growers sell their crop?", ["Who buys tea?", "How do growers sell their crop?"]),
         ("请帮我整理茶叶产量，并分析出口价格，成本等等", ["茶叶产量", "出口价格，成本"]),
         ("我是一名茶商，哪些茶最畅销？", ["我是一名茶商，哪些茶最畅销？"]),
+        ("如何提高茶叶产量，增加茶农收入？", ["如何提高茶叶产量，增加茶农收入？"]),
         ("? 茶", ["? 茶"]),
     ],
 )
