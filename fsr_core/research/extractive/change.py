@@ -11,7 +11,7 @@ from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_
 from fsr_core.research.extractive.series import month_of
 from fsr_core.research.extractive.signs import CAUSES, MOVES, Scores
 from fsr_core.research.extractive.terms import label_terms
-from fsr_core.research.extractive.timeline import movers, points, size
+from fsr_core.research.extractive.timeline import bears_out, movers, points, size
 from fsr_core.workspace.index import Index
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
@@ -65,6 +65,7 @@ def with_drivers(
     asked = (asked - _OF_ANY_MEASURE) | measure
     # A row that is only part of what was asked leaves more room for the rest.
     fit = len(measure) / (len(asked) or 1)
+    on_the_matter = label_terms(series[-1].label) | (asked - measure)
     scores, weight = (1 - 0.2 * fit) * scores, 0.0
     for n, excerpt in enumerate(excerpts):
         newest = _month(excerpt) == _month(series[-1])
@@ -75,19 +76,29 @@ def with_drivers(
         elif not excerpt.row:
             moves, explains = bool(MOVES.search(excerpt.text)), bool(CAUSES.search(excerpt.text))
             own = _share(excerpt, measure, parts, asked) if moves else 0
+            # In a part's own chapter, a bare "Revenue was" gives that part's figure. It must not pass for the whole.
+            rows = (row for row in series if _month(row) == _month(excerpt))
+            if (
+                own
+                and _subject(excerpt) <= measure | _OF_ANY_MEASURE
+                and not all(bears_out(row, excerpt.text) for row in rows)
+            ):
+                scores[n] = weight = 0
+                continue
             # The cause often stands in the sentence after the movement.
             follows = excerpt.evidence is excerpts[n - 1].evidence and explains and (excerpt.needs or not moves)
             if share := own or (weight if follows else 0):
                 tells = 0.5 + 0.4 * share + 0.12 * explains + 0.08 * bool(excerpt.figures) + 0.1 * newest
                 scores[n] = max(scores[n], tells + 0.1 * scores[n])
+            elif not label_terms(excerpt.text) & on_the_matter:
+                scores[n] *= 0.6
             weight = own
     return np.asarray(scores)
 
 
 def _share(sentence: Excerpt, measure: Set[str], parts: Mapping[str, float], asked: Set[str]) -> float:
     """How much of the question its subject stands for: "Revenue rose" is about the whole, "Export revenue" a part."""
-    pieces = MOVES.split(_VERB.split(scan_periods(sentence.text)[1])[0])
-    said = next(filter(None, map(label_terms, pieces)), frozenset[str]())
+    said = _subject(sentence)
     in_view = said | label_terms(heading_of(sentence.evidence))
     if said and said <= asked | _OF_ANY_MEASURE and measure <= in_view:
         return len(measure | (said & asked)) / len(asked)
@@ -95,6 +106,11 @@ def _share(sentence: Excerpt, measure: Set[str], parts: Mapping[str, float], ask
     named = {label_terms(part) - measure - _OF_ANY_MEASURE: share for part, share in reversed([*parts.items()])}
     shares = (share for terms, share in named.items() if terms and terms <= own and len(own - terms) < 4)
     return max(shares, default=0) * len(measure) / len(asked) if measure & in_view else 0
+
+
+def _subject(sentence: Excerpt) -> frozenset[str]:
+    pieces = MOVES.split(_VERB.split(scan_periods(sentence.text)[1])[0])
+    return next(filter(None, map(label_terms, pieces)), frozenset())
 
 
 def _repeats(row: Excerpt, series: Sequence[Excerpt]) -> bool:

@@ -71,6 +71,7 @@ class Wording:
 
     def __init__(self, question: Question, candidates: Candidates) -> None:
         spread = Counter(term for evidence in candidates.passages for term in set(stems(evidence.text)))
+        self._over_time = bool(series.OVER_TIME.search(question.meant))
         self._weights: dict[str, float] = {}
         shares = (question.context, 0.8 if question.leans else 0.2), (question.sequel, 0.4), (question.text, 1)
         for text, share in shares:
@@ -93,7 +94,12 @@ class Wording:
     def named(self, excerpt: Excerpt) -> float:
         """How much of a row's label, and of its group's, the question names."""
         labels = [label_terms(text) for text in (excerpt.label, excerpt.gist) if excerpt.row]
-        return sum(len(label & self._weights.keys()) / len(label) for label in labels if label) / 2
+        named = sum(len(label & self._weights.keys()) / len(label) for label in labels if label) / 2
+        # Unless a series is sought, a row that names one word of a long question is no answer to it.
+        share = math.fsum(self._needed.get(term, 0) for term in set(stems(excerpt.gist))) / (
+            sum(self._needed.values()) or 1
+        )
+        return named if self._over_time else named * min(2 * share, 1)
 
     def covered(self, evidence: Evidence) -> float:
         """The share of the question that a passage speaks of."""

@@ -59,7 +59,7 @@ def _telling(found: Found) -> Iterator[Excerpt]:
     ]
     for n in sorted(near_the_top, key=lambda n: -found.scores[n] - _firmness(found.excerpts[n].text)):
         excerpt = found.excerpts[n]
-        is_sentence = not excerpt.is_rough and not excerpt.text[0].islower() and excerpt.text[-1] in '.!。”"'
+        is_sentence = not excerpt.is_rough and not re.match(r"[a-z]+\b", excerpt.text) and excerpt.text[-1] in '.!。”"'
         alone = is_sentence and not (_LEANS_BACK.match(excerpt.text) or _CARRIES_ON.search(excerpt.text))
         repeats = any(
             found.vectors[other] @ found.vectors[n] > _ALIKE

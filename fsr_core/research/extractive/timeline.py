@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.report import escape
@@ -14,6 +15,8 @@ from fsr_core.research.extractive.excerpts import Excerpt, amount
 from fsr_core.research.extractive.series import month_in, month_of
 from fsr_core.research.extractive.terms import label_terms
 from fsr_core.workspace.tables import Table
+
+_NEAR_THE_TOP = 20
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,11 @@ def points(row: Excerpt) -> tuple[Point, ...]:
 
 
 def series_of(rows: Sequence[Excerpt], asked: frozenset[str]) -> tuple[Excerpt, ...]:
-    """The measure of the first of these rows, from each period's report, oldest first."""
+    """Of these rows, best first, the measure that the question names most fully, from each period, oldest first."""
+    named = (row for row in rows[:_NEAR_THE_TOP] if label_terms(row.label) <= asked)
+    best = max([rows[0], *named], key=lambda row: len(label_terms(row.gist) & asked))
     # An expense reads better where it is not shown as a deduction.
-    first = next((row for row in rows if points(row)[0].value == size(rows[0])), rows[0])
+    first = next((row for row in (best, *rows) if points(row)[0].value == size(best)), best)
     rows = [row for row in rows if label_terms(row.label) == label_terms(first.label)]
     # That of the group asked about, or else the whole, and not a part or a side note.
     most = max(len(label_terms(row.gist) & asked) for row in rows)
@@ -81,6 +86,16 @@ def movers(totals: Sequence[Excerpt]) -> dict[str, float]:
         moved[part.label] = max(moved.get(part.label, 0), max(values) - min(values))
     most = max(moved.values(), default=0) or 1
     return {label: moved[label] / most for label in sorted(moved, key=lambda label: -moved[label])}
+
+
+def bears_out(row: Excerpt, sentence: str) -> bool:
+    """Whether the sentence's first sum, if it has one, is an amount of the row or the step between two, rounded."""
+    if not (written := re.search(r"(\d[\d,]*(?:\.(\d+))?) [mb]illion", sentence)):
+        return True
+    values = [abs(value) for value in map(amount, row.row) if value]
+    said, margin = float(written[1].replace(",", "")), 0.6 / 10 ** len(written[2] or "")
+    known = (*values, *(abs(one - other) for one, other in pairwise(values)))
+    return any(abs(value / 1000**power - said) <= margin for value in known for power in range(-1, 4))
 
 
 def _kind_of(period: str) -> tuple[set[int], list[str]]:

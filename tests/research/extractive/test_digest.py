@@ -129,6 +129,7 @@ def annual_report(year, pumps, hoses):
         f"| Pumps | {pumps[0]} | {pumps[1]} |\n| Spares | 50 | 50 |\n| Group | {total[0]} | {total[1]} |\n\n"
         f"## Customers\n\nOne customer accounted for {year - 2010}% of Acme's revenue.\n\n"
         f"## Hoses\n\nHoses revenue increased {hoses[0] - hoses[1]} million, due to higher prices.\n\n"
+        f"## Spares\n\nRevenue was {year - 1990} million, down 2% because of a strike at the depot.\n\n"
         f"## Pumps\n\nPumps revenue increased {pumps[0] - pumps[1]} million from a year ago. "
         f"Orders were driven by the floods of {year} along the northern rivers.\n"
     )
@@ -144,7 +145,7 @@ def test_what_drove_a_change_is_the_series_then_the_largest_movement_and_its_cau
     first, (findings,) = compose(workspace).parts[0].text, sections(workspace).values()
     assert re.findall(r"\| (\d+) \| (\d+) \[", findings) == [("2021", "350"), ("2022", "460"), ("2023", "875")]
     assert first.index("| 2023 | 875") < first.index("Pumps revenue increased 400") < first.index("floods of 2023")
-    assert "One customer" not in first
+    assert "One customer" not in first and "strike" not in first
     assert findings.index("Pumps revenue") < findings.index("Hoses revenue")
     assert "| Hoses | 125 | 110 |\n| Pumps | 700 | 300 |\n| Spares | 50 | 50 |\n| Group | 875 | 460 |" in findings
 
@@ -211,7 +212,7 @@ def test_a_numbered_heading_does_not_cost_a_quotation_its_source_line(tmp_path):
         tmp_path, "Tea exports", {"a.md": "# Survey 17\n\n## 6. Trade\n\nTea exports go by sea now.\n"}
     )
     assert_sound(workspace)
-    assert "**Survey-17** · *Trade*" in body(workspace)
+    assert "**Survey 17** · *Trade*" in body(workspace)
 
 
 def test_the_analysts_headings_are_the_sections(tmp_path):
