@@ -41,7 +41,7 @@ class Settings(BaseModel):
     writer: str = EXTRACTIVE
     helper: str | None = None
     rounds: int = Field(default=3, ge=1, le=100)
-    words: int = Field(default=3000, ge=100, le=50_000)
+    words: int = Field(default=3500, ge=100, le=50_000)
     workers: int = Field(default=6, ge=1, le=32)
     max_cost: float = Field(default=10.0, gt=0, description="US dollars")
     max_tokens: int = Field(default=3_000_000, gt=0, description="The cap for models with no known price")

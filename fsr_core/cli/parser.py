@@ -120,6 +120,6 @@ def add_run_options(parser: ArgumentParser) -> None:
 
 
 def _add_report_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--words", type=int, metavar="N", help="the most words in the body (default 3000)")
+    parser.add_argument("--words", type=int, metavar="N", help="the most words in the body (default 3500)")
     parser.add_argument("--language", help="default: the topic's")
     parser.add_argument("--instructions", metavar="TEXT", help="standing instructions for the agents")

@@ -20,7 +20,8 @@ from fsr_core.workspace.reports import ReportFolder
 
 REWORKS = 2
 AIM = 0.93
-FURTHER_TOKENS = 1500
+FURTHER_TOKENS = 3600
+PARAGRAPH_WORDS = 75
 """Models overshoot a length, so they are asked for this share of the limit."""
 MEND = (
     "Call `edit` once to mend all of these; with no tools, send the whole section again. What still fails is left out."
@@ -98,7 +99,8 @@ class AgentWriter:
             f"Section: {section.title} ({section.role})",
             f"Question: {section.question}" if section.question else "",
             f"Length: about {int(section.words * AIM)} words, and never over {section.words}. "
-            "Tables count, and a Chinese character is a word.",
+            f"That is about {section.words // PARAGRAPH_WORDS + 1} full paragraphs or tables. "
+            "Citations do not count, and a Chinese character is a word.",
             f"Revise the current text, changing no more than this asks: {assignment.instruction}"
             if assignment.instruction
             else "",
@@ -135,17 +137,14 @@ class AgentWriter:
             # When they cannot all be read, the most telling are, and the others are a tool call away.
             rank = {note: place for place, note in enumerate(workspace.index.notes(question, 1000))}
             best = sorted(notes, key=lambda note: rank.get(note, len(rank)))[: max(tokens // 600, 1)]
-            room = min(FURTHER_TOKENS, tokens // 5)
+            room = min(FURTHER_TOKENS, tokens // 2)
             text = briefings.notes(self._run, [note for note in notes if note in best], tokens - room)
-            # Colleagues have archived passages on this question that its own researcher never saw.
-            cited = cited_ids(text)
-            further = [
-                match.evidence for match in self._run.ranker.rank(question, 20) if match.evidence.id not in cited
-            ]
-            return (
-                "notes",
-                f"{text}\n\n=== Further passages, if of use\n{reading.show_new(further, room).text}",
-            )
+            # A cited table has rows that the note left out, and colleagues have archived passages on this question.
+            cited = list(filter(None, map(workspace.sources.evidence, cited_ids(text))))
+            tables = excerpts.within((item for item in cited if item.passage.is_table), room * 2 // 3)
+            others = [match.evidence for match in self._run.ranker.rank(question, 20) if match.evidence not in cited]
+            further = excerpts.show(workspace, tables + excerpts.within(others, room // 3))
+            return "notes", f"{text}\n\n=== Further passages, if of use\n{further}"
         found = reading.show_new([match.evidence for match in self._run.ranker.rank(question, 30)], tokens // 2)
         return (
             "evidence",
