@@ -44,6 +44,8 @@ def link(row: Row) -> None:
     page = "report" if row.summary.state == "done" or row.found_in else "progress"
     if row.found_in.startswith("knowledge_base/"):
         page, query["note"] = "knowledge", row.found_in
+    elif row.found_in == listing.SOURCES:
+        page = "sources"
     elif row.found_in.startswith("reports/"):
         query["report"] = row.found_in.split("/")[1]
     st.page_link(
@@ -64,7 +66,7 @@ def details(row: Row, query: str) -> h.Node:
     )
     problem = summary.message if summary.state == "failed" else ""
     text = listing.excerpt(row, query) if row.found_in else problem
-    return [h.p(".muted")[line], text and h.p[text]]
+    return [h.p(".muted")[line], text and h.p["Among its sources: " * (row.found_in == listing.SOURCES), text]]
 
 
 def show_row(row: Row, query: str) -> None:
@@ -86,7 +88,7 @@ def show_row(row: Row, query: str) -> None:
 
 def show_list(everything: list[Row]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        hint = "Search topics, notes and reports"
+        hint = "Search topics, notes, reports and source titles"
         query = st.text_input(
             hint,
             key="search",

@@ -23,7 +23,8 @@ from fsr_core.workspace.index import search_words, with_bigrams
 from fsr_core.workspace.workspace import MANIFEST, NOTES, Workspace
 
 T = TypeVar("T")
-_SUMMED_UP = (MANIFEST, "sources", ".fsr/runs.jsonl", ".fsr/usage.jsonl", ".fsr/source_states.jsonl")
+SOURCES = "sources"
+_SUMMED_UP = (MANIFEST, SOURCES, ".fsr/runs.jsonl", ".fsr/usage.jsonl", ".fsr/source_states.jsonl")
 _SCHEMA = """
 create table if not exists summaries (id text primary key, stamp text, summary text);
 create table if not exists files (id integer primary key, research text, name text, stamp text);
@@ -49,7 +50,7 @@ class Row:
     entry: Entry
     summary: Summary
     found_in: str = ""
-    """The note or report that a search matched, when the title and topic did not."""
+    """The note or report that a search matched, or SOURCES, when the title and topic did not."""
 
 
 def researches(user: str) -> tuple[list[Row], list[str]]:
@@ -61,7 +62,7 @@ def researches(user: str) -> tuple[list[Row], list[str]]:
 
 
 def search(rows: Sequence[Row], query: str) -> list[Row]:
-    """Those with every word in their title and topic, then those with every word in one note or report."""
+    """Those with every word in their title and topic, then in one note, one report or their sources' titles."""
     typed, words = query.casefold().split(), search_words(query)[:50]
     named = [row for row in rows if all(w in f"{row.summary.title} {row.summary.topic}".casefold() for w in typed)]
     others = {row.entry.id: row for row in rows} | {row.entry.id: None for row in named}
@@ -82,7 +83,7 @@ def search(rows: Sequence[Row], query: str) -> list[Row]:
 def excerpt(row: Row, query: str) -> str:
     """The words around a match in `found_in`."""
     try:
-        text = read_text(row.entry.folder / row.found_in)
+        text = _searched_text(row.entry, row.found_in)
     except FsrError:
         return ""
     text = " ".join(re.sub(r"\[S\d[^\]]*\]|\[+\d+\]+\([^)]*\)|[#*|>\\]|-{3,}", " ", text).split())
@@ -145,6 +146,8 @@ def _summary(entry: Entry) -> Summary:
 def _index(db: sqlite3.Connection, entry: Entry) -> None:
     folder = str(entry.folder)
     stamps = {name: _stamp(f"{folder}/{name}") for name in _searched_files(folder)}
+    # A source's title never changes, so the folder's date stands for them all.
+    stamps[SOURCES] = _stamp(f"{folder}/{SOURCES}")
     for id, name, stamp in db.execute("select id, name, stamp from files where research = ?", [entry.id]).fetchall():
         if stamps.get(name) == stamp:
             del stamps[name]
@@ -154,7 +157,7 @@ def _index(db: sqlite3.Connection, entry: Entry) -> None:
     for name, stamp in stamps.items():
         id = db.execute("insert into files values (null, ?, ?, ?)", [entry.id, name, stamp]).lastrowid
         with suppress(FsrError):
-            text = with_bigrams(read_text(entry.folder / name))
+            text = with_bigrams(_searched_text(entry, name))
             db.execute("insert into terms (rowid, body) values (?, ?)", [id, text])
 
 
@@ -164,6 +167,12 @@ def _searched_files(folder: str) -> Iterator[str]:
         for directory, _, names in os.walk(f"{folder}/{top}"):
             inside = directory[len(folder) + 1 :].replace(os.sep, "/")
             yield from (f"{inside}/{name}" for name in names if name.endswith(wanted))
+
+
+def _searched_text(entry: Entry, name: str) -> str:
+    if name == SOURCES:
+        return " · ".join(source.title for source in Workspace(entry.folder).sources.all())
+    return read_text(entry.folder / name)
 
 
 def _stamp(path: str) -> str:

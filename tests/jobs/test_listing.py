@@ -8,6 +8,7 @@ from fsr_core.jobs import housekeeping, listing
 from fsr_core.settings import cache_folder, home
 from fsr_core.workspace import catalog
 from fsr_core.workspace.files import write_atomically
+from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.records import RunMark, Spend
 from fsr_core.workspace.workspace import Workspace
 from tests.support.team import listed
@@ -70,6 +71,15 @@ def test_search_finds_titles_first_then_notes_and_reports_as_they_are_now():
     assert found('delayed "coffee" OR (') == found("*") == []
     (tea.folder / NOTE).write_text("Nothing to report from Lamu.", "utf-8")
     assert (found("mombasa"), found("lamu")) == ([], [("Tea", NOTE)])
+
+
+def test_search_finds_the_titles_of_sources_as_they_arrive():
+    sources = Workspace(listed("Tea").folder).sources
+    assert found("yearbook") == []
+    sources.add(Document("Mombasa auction yearbook", "html", (Passage("Prices fell."),)), origin="1")
+    assert (found("yearbook"), found("prices")) == ([("Tea", listing.SOURCES)], [])
+    (row,) = listing.search(listing.researches("local")[0], "yearbook")
+    assert listing.excerpt(row, "yearbook") == "Mombasa auction yearbook"
 
 
 def test_an_excerpt_shows_the_match_without_markup():
