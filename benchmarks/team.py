@@ -61,7 +61,7 @@ def spread(seconds: list[float]) -> str:
 @contextmanager
 def submitting(variables: dict[str, str]) -> Iterator[None]:
     """This process shares the data folder and the queue, and runs nothing itself."""
-    with patch.dict(os.environ, {**variables, "FSR_MAX_RUNS": "0"}, clear=True):
+    with patch.dict(os.environ, variables, clear=True):
         try:
             yield
         finally:
@@ -110,13 +110,14 @@ def at_once(folder: Path, count: int, variables: dict[str, str]) -> None:
     dashboard = Dashboard(folder, **variables, FSR_MAX_RUNS=str(count))
     with submitting(dashboard.environment), dashboard, chromium() as browser:
         entries = [listed(TOPIC, settings=SETTINGS) for _ in range(count)]
-        tab, server = browser.new_page(), psutil.Process(dashboard.process.pid)
+        tab = browser.new_page()
         tab.goto(dashboard.link("settings", research=entries[0].id))
         settle(tab)
         for name in PAGES:
             switch(tab, name)
+        server = [psutil.Process(dashboard.process.pid), *wait_until(dashboard.workers)]
         memory = start(lambda: peak_memory(server))
-        began, cpu, most_running = time.perf_counter(), sum(server.cpu_times()[:2]), 0
+        began, cpu, most_running = time.perf_counter(), cpu_seconds(server), 0
         seconds: defaultdict[str, list[float]] = defaultdict(list)
         submit(entries)
         while unfinished(entries):
@@ -126,19 +127,23 @@ def at_once(folder: Path, count: int, variables: dict[str, str]) -> None:
                 time.sleep(1)
         print(
             f"{count} researches in one server, {most_running} at once: {dict(Counter(map(state, entries)))} "
-            f"in {time.perf_counter() - began:.0f} s, with {sum(server.cpu_times()[:2]) - cpu:.0f} s of CPU"
+            f"in {time.perf_counter() - began:.0f} s, with {cpu_seconds(server) - cpu:.0f} s of CPU"
         )
     print(f"  peak memory: {memory.result() / 2**20:.0f} MiB")
     for name, times in seconds.items():
         print(f"  {name}, {len(times)} times: {spread(times)}")
 
 
-def peak_memory(process: psutil.Process) -> int:
-    """Until the process ends."""
+def cpu_seconds(processes: list[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
+
+
+def peak_memory(processes: list[psutil.Process]) -> int:
+    """Of them all together, until one ends."""
     peak = 0
     try:
         while True:
-            peak = max(peak, process.memory_info().rss)
+            peak = max(peak, sum(process.memory_info().rss for process in processes))
             time.sleep(0.1)
     except psutil.NoSuchProcess:
         return peak

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import uuid
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -112,12 +113,11 @@ _worker: Future[Worker] | None = None
 _launching = threading.Lock()
 
 
-def launch() -> Future[Worker]:
-    """Start taking jobs. It returns at once, since DBOS takes a second to load and a page should not wait for it."""
+def launch(runs: int = 0) -> Future[Worker]:
+    """Open the queue, and run that many of its jobs at once. It returns at once: DBOS takes a second to load."""
     global _worker
     with _launching:
         if _worker is None or (_worker.done() and _worker.exception()):
-            runs = most_runs()
             _worker = start(lambda: Worker(runs))
         return _worker
 
@@ -145,23 +145,24 @@ def stop(entry: Entry) -> None:
     tickets.withdraw(Workspace(entry.folder))
 
 
-def work() -> None:
-    """Run queued jobs until Ctrl-C or SIGTERM."""
+def work(beside: str = "") -> None:
+    """Run queued jobs until Ctrl-C or SIGTERM, or until the process with the id `beside` is gone."""
     if not most_runs():
         raise FsrError("FSR_MAX_RUNS is 0, so this worker would run nothing.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         with suppress(KeyboardInterrupt):
-            launch().result()
-            print(f"Running queued researches from {home()}, {most_runs()} at once. Ctrl-C stops.", flush=True)
-            while True:
-                threading.Event().wait(1)  # Windows does not interrupt an endless wait
+            launch(most_runs()).result()
+            if not beside:
+                print(f"Running queued researches from {home()}, {most_runs()} at once. Ctrl-C stops.", flush=True)
+            while not (beside and _is_gone(beside)):
+                time.sleep(POLL_SECONDS)
     finally:
         shutdown()
 
 
 def most_runs() -> int:
-    """How many researches one process runs at once. With 0 it only queues them, for other workers."""
+    """How many researches a worker runs at once. With 0 a dashboard only queues them, for other workers."""
     text = os.environ.get("FSR_MAX_RUNS", "").strip() or str(DEFAULT_RUNS)
     if not text.isdecimal():
         raise FsrError(f"FSR_MAX_RUNS must be a whole number, not {text!r}.")

@@ -2,21 +2,24 @@
 
 import os
 import runpy
+import subprocess
 import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 from pathlib import Path
 
 from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
-from fsr_core.jobs import accounts, queue
+from fsr_core.jobs import accounts, companion, queue
 from fsr_core.jobs.login import Login
 
 FIRST_PAGE_SECONDS = 3
 RETRY_SECONDS = 15
+RESTART_SECONDS = 2
+GOODBYE_SECONDS = 5
 
 page_drawn = threading.Event()
 _opens_browser = False
@@ -47,15 +50,22 @@ def checked_login(address: str | None) -> Login | None:
 
 @contextmanager
 def serving(url: str) -> Iterator[None]:
-    """The server's life: it says where it is, and takes jobs, beginning with those that it left unfinished."""
-    closing = threading.Event()
+    """The server's life: it says where it is, and keeps a worker, which begins with the jobs left unfinished."""
+    closing, workers = threading.Event(), list[subprocess.Popen[bytes]]()
 
     def take_jobs() -> None:
         # Loading the queue costs a second of CPU, for which the first page should not compete.
         page_drawn.wait(FIRST_PAGE_SECONDS)
-        while not closing.is_set() and (fault := queue.launch().exception()):
-            print(fault, file=sys.stderr, flush=True)
-            closing.wait(RETRY_SECONDS)
+        while not closing.is_set():
+            if fault := (opening := queue.launch()).exception():
+                print(fault, file=sys.stderr, flush=True)
+                closing.wait(RETRY_SECONDS)
+            elif queue.most_runs():
+                workers[:] = [companion.start(opening.result().id)]
+                workers[0].wait()
+                closing.wait(RESTART_SECONDS)
+            else:
+                return
 
     print(f"FS-Researcher is at {url} (Ctrl-C stops it)", flush=True)
     start(take_jobs)
@@ -66,6 +76,10 @@ def serving(url: str) -> Iterator[None]:
     finally:
         closing.set()
         queue.shutdown()
+        for worker in workers:
+            # It has seen the queue close. Waiting puts its last words before the shell's prompt.
+            with suppress(subprocess.TimeoutExpired):
+                worker.wait(GOODBYE_SECONDS)
         # Pages start work too, such as experiments, and an orderly exit would wait for its threads.
         os._exit(0)
 

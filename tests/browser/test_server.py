@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fsr_core.workspace.workspace import Workspace
-from tests.support.dashboard import environment, wait_until
+from tests.support.dashboard import environment, is_alive, wait_until
 from tests.support.team import held_services, listed, marks, scripted_research, state
 
 UPGRADE = {
@@ -62,7 +62,7 @@ def test_it_will_not_serve_the_network_without_login(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-def test_a_restarted_dashboard_picks_up_its_runs_after_ctrl_c_and_after_a_kill(start_dashboard, page):
+def test_a_run_carries_on_after_ctrl_c_and_after_a_kill_of_the_worker_or_the_server(start_dashboard, page):
     with held_services() as held:
         dashboard = start_dashboard(**held.environment)
         entry = scripted_research()
@@ -70,11 +70,17 @@ def test_a_restarted_dashboard_picks_up_its_runs_after_ctrl_c_and_after_a_kill(s
         page.get_by_role("button", name="Start").first.click()
         wait_until(lambda: len(held.model.requests) == 1)
 
+        (worker,) = dashboard.workers()
+        assert worker.nice() > psutil.Process(dashboard.process.pid).nice()
         dashboard.process.send_signal(signal.SIGINT)
-        dashboard.process.wait(10)
+        dashboard.process.wait(20)
+        assert not is_alive(worker)
         assert state(entry) == "interrupted"
         dashboard.start()
         wait_until(lambda: len(held.model.requests) == 2)
+
+        dashboard.workers()[0].kill()
+        wait_until(lambda: len(held.model.requests) == 3)
 
         dashboard.stop()
         held.release()
@@ -82,6 +88,6 @@ def test_a_restarted_dashboard_picks_up_its_runs_after_ctrl_c_and_after_a_kill(s
         dashboard.start()
         wait_until(lambda: state(entry) == "done")
 
-    assert marks(entry) == ["queued", "started", "started", "started", "done"]
+    assert marks(entry) == ["queued", *["started"] * 4, "done"]
     assert "522 million" in Workspace(entry.folder).files.read("report.md").text
     assert "Traceback" not in dashboard.log.read_text("utf-8")

@@ -13,8 +13,7 @@ def held(monkeypatch):
 
 
 @pytest.fixture
-def only_queues(monkeypatch):
+def only_queues():
     """This process puts jobs in the queue and runs none."""
-    monkeypatch.setenv("FSR_MAX_RUNS", "0")
     yield
     queue.shutdown()

@@ -54,7 +54,6 @@ def job_arguments():
 def test_when_a_worker_dies_another_finishes_its_run(held, monkeypatch, tmp_path):
     with postgres() as url:
         monkeypatch.setenv("FSR_DATABASE_URL", url)
-        monkeypatch.setenv("FSR_MAX_RUNS", "0")
         first, second = scripted_research(), scripted_research()
         try:
             with start_worker(tmp_path, runs=1) as doomed:

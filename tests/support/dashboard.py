@@ -11,6 +11,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+import psutil
+
 ROOT = Path(__file__).parents[2]
 NOWHERE = "http://127.0.0.1:9"
 CHROMIUM_FLAGS = [
@@ -39,6 +41,12 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, f"still not true after {seconds} s"
         time.sleep(0.05)
     return value
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def environment(folder, **variables):
@@ -79,9 +87,14 @@ class Dashboard:
         return self
 
     def stop(self):
-        """As a crash would."""
+        """As a crash would. Its worker has to notice, and end by itself."""
+        workers = self.workers()
         self.process.kill()
         self.process.wait()
+        wait_until(lambda: not any(map(is_alive, workers)))
+
+    def workers(self):
+        return psutil.Process(self.process.pid).children() if self.process.poll() is None else []
 
     def get(self, path, **headers):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
