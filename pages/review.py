@@ -1,5 +1,6 @@
 """Review: claims that were withheld or are in doubt, conflicts between sources, and gaps."""
 
+import re
 from collections.abc import Sequence
 from math import ceil
 
@@ -16,14 +17,20 @@ from fsr_core.research.start import add_question
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.records import Conflict
+from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
-from pages.widgets.cited import claim_words, passage_card
+from pages.widgets.cited import claim_words, passage_card, reason_words
 from pages.widgets.frame import done, research_page, run
 from pages.widgets.markup import address, attempt, badge, empty, go, message, show
 from pages.widgets.reports import chosen_report
 
 AT_A_TIME = 8
+HOW_TO_MEND = """Correct the words or the figure, or cite another passage by its number, as in `[S12.4]`.
+A search of the knowledge base shows those numbers.
+
+For a figure that you work out, add its arithmetic to the citation, with the numbers as the passages give them:
+`Sales rose 25% [S12.4 = 6000 / 4800 - 1].`"""
 GAPS: dict[Kind, str] = {
     "not_found": "Searched for, and not found",
     "open": "Questions still open",
@@ -39,6 +46,7 @@ def decide(workspace: Workspace, doubt: Doubt) -> None:
         accepting = st.button("Accept", f"accept {key}", "Publish it as it stands, marked as accepted by you.")
         with st.popover("Edit", key=f"edit {key}"), st.form(f"wording {key}", border=False, width=480):
             wording = st.text_area("Your wording", doubt.claim.text, height=140)
+            st.markdown(HOW_TO_MEND)
             editing = st.form_submit_button("Save and check", type="primary")
         removing = st.button("Remove", f"remove {key}")
     with attempt():
@@ -51,6 +59,12 @@ def decide(workspace: Workspace, doubt: Doubt) -> None:
         if removing:
             audit.remove(workspace, doubt)
             done("Removed.")
+
+
+def also_named(workspace: Workspace, doubt: Doubt) -> list[Evidence]:
+    """Such as the passage that does give the figure, or the cited one as it reads after a refresh."""
+    ids = dict.fromkeys(re.findall(r"S\d+\.\d+", doubt.reason))
+    return list(filter(None, (workspace.sources.evidence(id) for id in ids if id not in doubt.claim.ids)))
 
 
 def queue(opened: Opened, doubts: Sequence[Doubt]) -> None:
@@ -66,12 +80,15 @@ def queue(opened: Opened, doubts: Sequence[Doubt]) -> None:
             show(
                 h.p[state, go(address("report", report=doubt.report, section=doubt.section.id))[doubt.section.title]],
                 h.blockquote(dir="auto")[claim_words(doubt.claim)],
-                h.p(".muted")[doubt.reason],
+                h.p(".muted")[reason_words(doubt.reason)],
             )
             if opened.can_edit:
                 decide(opened.workspace, doubt)
         with passages:
-            show(list(map(passage_card, doubt.evidence)) or h.p(".muted")["It cites no passage of this research."])
+            show(
+                list(map(passage_card, doubt.evidence)) or h.p(".muted")["It cites no passage of this research."],
+                [[h.div(".label")["Named by the check"], passage_card(e)] for e in also_named(opened.workspace, doubt)],
+            )
 
 
 def conflict(workspace: Workspace, one: Conflict) -> h.Node:

@@ -7,20 +7,29 @@ from fsr_core.errors import FsrError
 from fsr_core.jobs.accounts import credentials_of
 from fsr_core.jobs.queue import submit
 from fsr_core.research import deeper, redline
+from fsr_core.research.refresh import is_unfinished
 from fsr_core.research.run import open_backbones
-from fsr_core.settings import EXTRACTIVE
+from fsr_core.research.status import progress
+from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.reports import ReportRequest
 from pages.widgets.access import Opened
 from pages.widgets.activity import activity
 from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
 from pages.widgets.changes import changes
 from pages.widgets.frame import is_active, reading_and_rail, research_page, run
-from pages.widgets.markup import attempt, empty, show
+from pages.widgets.markup import attempt, empty, message, show
+from pages.widgets.refreshed import was_a_refresh
 from pages.widgets.uploads import document_inputs, lines
 
 
 def introduce(title: str, text: str) -> None:
     show(h.h3[title], h.p(".muted")[text])
+
+
+def privacy(opened: Opened, settings: Settings, *, documents: bool = False, pages: bool = False) -> None:
+    documents = documents or bool(opened.entry.documents)
+    leaves = what_leaves(settings, credentials_of(opened.entry), documents=documents, pages=pages)
+    show(h.p(".muted")[h.strong["Privacy: "], " ".join(leaves)])
 
 
 def refresh(opened: Opened) -> None:
@@ -37,19 +46,23 @@ def refresh(opened: Opened) -> None:
 
 def go_deeper(opened: Opened) -> None:
     introduce("Go deeper", "Nothing is read twice, and only the sections that the new evidence bears on are rewritten.")
-    with st.form("deeper", border=False), attempt():
-        questions = lines(st.text_area("More questions, one a line", height=80))
-        urls = st.text_area("Pages to read, one address a line", height=80).split()
-        documents = document_inputs()
-        rounds = st.number_input("More rounds", 0, 20, 0, width=160)
-        leaves = what_leaves(opened.workspace.settings, credentials_of(opened.entry), documents=True, pages=True)
-        show(h.p(".muted")[" ".join(leaves)])
-        if st.form_submit_button("Go deeper", type="primary"):
-            if not (questions or urls or documents or rounds):
-                raise FsrError("Add a question, a page, a document or a round first.")
-            with documents.stored() as paths:
-                deeper.go_deeper(opened.workspace, rounds=rounds, questions=questions, documents=paths, urls=urls)
-            run(opened)
+    workspace, settings = opened.workspace, opened.workspace.settings
+    questions = lines(st.text_area("More questions, one a line", height=80))
+    urls = st.text_area("Pages to read, one address a line", height=80).split()
+    documents = document_inputs()
+    rounds = st.number_input("More rounds", 0, 20, 0, width=160)
+    web, choice = settings.web, st.container()
+    if web and documents and not opened.entry.documents:
+        with choice:
+            st.caption("Adding documents turns web search off for this research, as searches could carry their words.")
+            web = st.toggle("Keep searching the web")
+    privacy(opened, settings.changed(web=web), documents=bool(documents), pages=bool(urls))
+    if st.button("Go deeper", type="primary"):
+        if not (questions or urls or documents or rounds):
+            raise FsrError("Add a question, a page, a document or a round first.")
+        with documents.stored() as paths:
+            deeper.go_deeper(workspace, rounds=rounds, questions=questions, documents=paths, urls=urls, keep_web=web)
+        run(opened)
 
 
 def write_up(opened: Opened) -> None:
@@ -60,7 +73,7 @@ def write_up(opened: Opened) -> None:
         writer = backbone_input("Writer", known_backbones(credentials))
     if writer:
         settings = workspace.settings.changed(writer=writer)
-        show(h.p(".muted")[" ".join(what_leaves(settings, credentials, documents=bool(opened.entry.documents)))])
+        privacy(opened, settings)
         if st.button("Write it up"):
             open_backbones(settings, credentials)
             deeper.change_writer(workspace, writer)
@@ -81,14 +94,20 @@ def another_report(opened: Opened) -> None:
 
 
 def offers(opened: Opened) -> None:
+    workspace = opened.workspace
+    if is_unfinished(workspace):
+        empty("The refresh is not finished", "Resume it with the button above. Its redline then appears here.")
+        return
+    if was_a_refresh(workspace) and (notices := progress(workspace).notices):
+        show(message([h.strong["From the last refresh"], h.ul[[h.li[notice] for notice in notices]]]))
     reading, rail = reading_and_rail()
-    if proposals := redline.pending(opened.workspace):
+    if proposals := redline.pending(workspace):
         with reading:
             changes(opened, proposals)
     elif not opened.can_edit:
         empty("No changes are waiting", "When the owner refreshes this research, its redline appears here.")
     cards = [(rail if proposals else reading, refresh), (reading, go_deeper), (rail, another_report)]
-    cards += [(rail, write_up)] if opened.workspace.settings.writer == EXTRACTIVE else []
+    cards += [(rail, write_up)] if workspace.settings.writer == EXTRACTIVE else []
     for column, card in cards if opened.can_edit else ():
         with column.container(border=True), attempt():
             card(opened)

@@ -43,6 +43,8 @@ function highlightFigures(passage) {
     }
   }
   CSS.highlights?.set("figure", new Highlight(...ranges))
+  // A wide table scrolls sideways, and they may be in its last columns.
+  for (const range of ranges) range.startContainer.parentElement.closest("td")?.scrollIntoView({ block: "nearest" })
 }
 
 function showPane(pane) {
@@ -54,20 +56,9 @@ function showPane(pane) {
   if (opener) pane.focus({ preventScroll: true })
 }
 
-// The grid reports its height only at a few moments, and is left at zero when it was still hidden then.
-function fitToContent(frame) {
-  const follow = () => {
-    const { body } = frame.contentDocument
-    if (body) new frame.contentWindow.ResizeObserver(() => (frame.style.height = `${body.offsetHeight}px`)).observe(body)
-  }
-  frame.addEventListener("load", follow)
-  follow()
-}
-
 const ON_ARRIVAL = {
   "#pane": showPane,
   "[data-reveal]": element => element.scrollIntoView({ block: "start" }),
-  "iframe[title*=agGrid]": fitToContent,
 }
 const seen = (window.fsrSeen ??= new WeakSet())
 
@@ -156,5 +147,7 @@ export default function ({ parentElement, setTriggerValue }) {
   observer.observe(document.body, { childList: true, subtree: true })
   signal.onabort = () => observer.disconnect()
   settle()
+  // The pointer may have come to rest on a citation before this script arrived.
+  if (one("a.cite:hover") && !one("#pane")) showPreview(one("a.cite:hover"))
   return hidePreview
 }

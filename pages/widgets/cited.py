@@ -2,8 +2,11 @@
 
 import re
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import cycle
+from string import ascii_lowercase
 from urllib.parse import urlencode, urlsplit
 
 import htpy as h
@@ -22,6 +25,11 @@ from pages.widgets.markup import badge, facts
 
 TONES: dict[State, str] = {"doubtful": "warn", "failed": "bad"}
 PANE_PARAMETERS = ("passage", "claim", "view")
+_FOR_THE_ANALYST = {
+    "add its arithmetic to the citation: [ids = a / b - 1]": "show how it is computed",
+    "add its arithmetic": "show how it is computed",
+    "cite an id that a tool showed": "cite one by the number that it has under Sources",
+}
 
 
 def cited_text(
@@ -36,8 +44,9 @@ def cited_text(
 
     def cite(citation: Citation) -> str:
         verdict = next((v for v in verdicts if v.claim.start <= citation.start < v.claim.end), None)
+        labels = _told_apart({id: str(label(found[id])) for id in citation.ids if id in found})
         return "".join(
-            str(marker(found[id], label(found[id]), verdict) if id in found else badge(f"{id}?", "bad"))
+            str(marker(found[id], labels[id], verdict) if id in found else badge(f"{id}?", "bad"))
             for id in citation.ids
         )
 
@@ -80,13 +89,20 @@ def passage_card(evidence: Evidence, verdict: Verdict | None = None) -> h.Elemen
     source = evidence.source
     origin = facts(source.title, site_of(source), source.published or "undated", evidence.passage.where)
     return h.div(".passage.current", dir="auto")[
-        h.p(".muted")[origin, marker(evidence, source.id, verdict)], passage_text(evidence.passage)
+        h.p(".muted")[origin, marker(evidence, evidence.id, verdict)], passage_text(evidence.passage)
     ]
 
 
 def claim_words(claim: Claim) -> str:
     """Without its citations and the commonest of Markdown's marks."""
     return re.sub(r"\\(?=\W)|\*\*", "", strip_citations(claim.text)).strip("| ")
+
+
+def reason_words(reason: str) -> str:
+    """The check's reasons are worded for the model that has to mend the claim."""
+    for theirs, ours in _FOR_THE_ANALYST.items():
+        reason = reason.replace(theirs, ours)
+    return reason
 
 
 def site_of(source: Source) -> str:
@@ -99,10 +115,18 @@ def shown_verdicts() -> dict[str, Verdict]:
     return verdicts
 
 
+def _told_apart(labels: dict[str, str]) -> dict[str, str]:
+    """Three passages of source 9, side by side, read 9a 9b 9c and not 9 9 9."""
+    letters = {label: cycle(ascii_lowercase) for label, uses in Counter(labels.values()).items() if uses > 1}
+    return {id: label + next(letters[label]) if label in letters else label for id, label in labels.items()}
+
+
 def _unmarked(verdicts: Sequence[Verdict]) -> h.Node:
     """A table row or an uncited sentence has no citation of its own to show that something is wrong with it."""
     return [
-        h.p(".muted")[badge(v.state.capitalize(), TONES[v.state]), f"“{claim_words(v.claim)}”: {v.reason}"]
+        h.p(".muted")[
+            badge(v.state.capitalize(), TONES[v.state]), f"“{claim_words(v.claim)}”: {reason_words(v.reason)}"
+        ]
         for v in verdicts
         if v.state in TONES and not cited_ids(v.claim.text)
     ]

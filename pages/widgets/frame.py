@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib import import_module
+from functools import lru_cache
+from pathlib import Path
 from typing import NoReturn
 
 import htpy as h
@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.backbones.background import start
 from fsr_core.jobs.queue import stop, submit
-from fsr_core.research import redline
+from fsr_core.research import audit, redline
 from fsr_core.research.status import State, Status, progress, status
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened, open_research
@@ -20,6 +20,7 @@ from pages.widgets.caps import cap_inputs
 from pages.widgets.cited import shown_verdicts
 from pages.widgets.markup import attempt, badge, count, plain, show
 from pages.widgets.pane import pane
+from pages.widgets.refreshed import as_it_stands, asks_to_resume, was_a_refresh
 
 POLL_SECONDS = 1
 ACTIVE = ("queued", "running")
@@ -52,7 +53,7 @@ def research_page(
         with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
             title = opened.workspace.manifest.title
             show(h.h1(".research", title=title)[title], h.div(role="status")[_standing(opened, now)])
-            _next_step(opened, now.state, page)
+            _next_step(opened, now, page)
         if live and (content := live(opened.workspace)):
             show(content)
 
@@ -62,7 +63,8 @@ def research_page(
     pane(opened.workspace)
     if confirmation := st.session_state.pop("confirmation", None):
         st.toast(plain(confirmation))
-    _load_libraries()
+    if now.state not in ACTIVE:
+        _warm_up(opened.entry.folder)
 
 
 def reading_and_rail() -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -91,14 +93,20 @@ def done(confirmation: str) -> NoReturn:
     st.rerun()
 
 
-@cache
-def _load_libraries() -> None:
-    """While the analyst reads a first page. Otherwise the first search, or the grid, would wait a second for them."""
-    start(lambda: [import_module(name) for name in ("sqlite_utils", "pandas")])
+@lru_cache(maxsize=16)
+def _warm_up(folder: Path) -> None:
+    """While the analyst reads a first page. Otherwise the report and the first search would each wait a second."""
+    workspace = Workspace(folder)
+
+    def work() -> None:
+        audit.doubts(workspace)
+        workspace.index.sync()
+
+    start(work)
 
 
 def _standing(opened: Opened, now: Status) -> h.Node:
-    workspace, text = opened.workspace, now.message
+    workspace, text = opened.workspace, as_it_stands(opened.workspace, now.message)
     if now.state == "queued":
         text = "It starts as soon as a place is free. You can close this tab."
     elif now.state == "running":
@@ -107,8 +115,8 @@ def _standing(opened: Opened, now: Status) -> h.Node:
     return [badge(*STATES[now.state]), not opened.can_edit and badge("Read only"), h.span(".muted")[text]]
 
 
-def _next_step(opened: Opened, state: State, page: str) -> None:
-    workspace = opened.workspace
+def _next_step(opened: Opened, now: Status, page: str) -> None:
+    workspace, state = opened.workspace, now.state
     outlined = bool(workspace.files.read(workspace.report().outline_path).text)
 
     def offer(label: str, target: str) -> None:
@@ -136,9 +144,11 @@ def _next_step(opened: Opened, state: State, page: str) -> None:
                 workspace.change(name=None, **caps)
                 run(opened)
     elif state != "done":
-        offer_run("Start" if state == "new" else "Resume", "progress")
+        offer_run("Start" if state == "new" else "Resume", "updates" if was_a_refresh(workspace) else "progress")
     elif redline.pending(workspace):
         offer("See what changed", "updates")
+    elif opened.can_edit and asks_to_resume(now.message):
+        offer_run("Resume", "progress")
     elif opened.can_edit and (due := _sections_due(workspace)):
         offer_run(f"Write {count(due, 'changed section')}", "report")
     elif page in ("progress", "outline", "updates"):

@@ -84,9 +84,9 @@ def _actions(experiment: Experiment, *, finished: bool) -> None:
 def _reports(experiment: Experiment) -> None:
     plan, results = experiment.plan, experiment.results()
     written = {
-        task.key: arms
+        task.key: finished
         for task in plan.tasks
-        if (arms := [arm for arm in plan.arms if (one := results.get((task.key, arm))) and not one.error])
+        if (finished := [arm for arm in plan.arms if (one := results.get((task.key, arm))) and not one.error])
     }
     tasks = {task.key: task for task in plan.tasks if task.key in written}
     if not tasks:

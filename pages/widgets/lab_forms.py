@@ -59,8 +59,9 @@ def new_experiment() -> None:
         if kind == "sweep":
             arms = round_counts(counts)
             settings = settings.changed(rounds=int(arms[-1]))
-        plan = Plan(kind=kind, arms=arms, judge=judge, tasks=tuple(tasks()), documents=tuple(documents.store()))
-        _begin(kind, lambda folder: Experiment.create(folder, plan, settings, credentials))
+        with documents.stored() as paths:
+            plan = Plan(kind=kind, arms=arms, judge=judge, tasks=tuple(tasks()), documents=tuple(paths))
+            _begin(kind, lambda folder: Experiment.create(folder, plan, settings, credentials))
 
 
 def new_comparison(a: Workspace, b: Workspace) -> None:

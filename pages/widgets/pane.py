@@ -10,7 +10,16 @@ from fsr_core.citations.verdicts import STATE_NAMES, State, Verdict
 from fsr_core.errors import FsrError
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets.cited import PANE_PARAMETERS, TONES, claim_words, marker, passage_text, shown_verdicts, site_of
+from pages.widgets.cited import (
+    PANE_PARAMETERS,
+    TONES,
+    claim_words,
+    marker,
+    passage_text,
+    reason_words,
+    shown_verdicts,
+    site_of,
+)
 from pages.widgets.markup import address, badge, facts, go, message, show
 
 NEIGHBOURS = 2
@@ -66,7 +75,7 @@ def _how_checked(verdicts: list[Verdict]) -> h.Node:
     return [
         h.div(".label")["How it was checked"],
         weakest.state != "verbatim" and h.p(dir="auto")[f"“{claim_words(weakest.claim)}”"],
-        h.p[state, weakest.by_hand and badge("Edited by hand"), weakest.reason or HOW[weakest.state]],
+        h.p[state, weakest.by_hand and badge("Edited by hand"), reason_words(weakest.reason) or HOW[weakest.state]],
         workings,
     ]
 

@@ -63,7 +63,10 @@ def strike_controls(workspace: Workspace, source: Source, uses: Sequence[Relianc
                 done("Struck. What rested on it has left the report.")
     else:
         with st.popover("Purge", icon=":material/delete_forever:", key="purge"), attempt():
-            show(h.p["This deletes its archived text, its original and every quotation of it. It cannot be undone."])
+            show(
+                h.p["This deletes its archived text, its original and every quotation of it. It cannot be undone."],
+                h.p["All of this research's transcripts and refresh summaries go too, since they may quote it."],
+            )
             if st.button("Purge for good", type="primary"):
                 striking.purge(workspace, source.id)
                 done("Purged.")

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from dataclasses import replace
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
@@ -9,19 +10,21 @@ import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
-from fsr_core.research import redline
+from fsr_core.research import redline, refresh
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import create_research
 from fsr_core.research.status import status
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
+from fsr_core.workspace.outline import Section
+from fsr_core.workspace.records import Event, RunMark
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 from tests.support.dashboard import Dashboard, settle, wait_until
 from tests.support.model_server import SPECS, ModelServer
 from tests.support.pages import button, cell, drag_row, edit_cell, main, report_text, standing, turn_to, visit
 from tests.support.scripted import PAGES, TOPIC, Scripted, block, step_of
-from tests.support.site import Site, article
+from tests.support.site import Response, Site, article
 
 MODEL = SPECS[0]
 COCOA = article("Cocoa", "Cocoa growers planted 3,000 new trees along the southern coast.")
@@ -194,6 +197,10 @@ def test_a_refresh_shows_the_affected_claims_and_changes_only_what_is_accepted(w
     assert (figures("Evidence changed"), figures("Evidence gone")) == ({"41.7"}, {"71"})
     assert {id: report.section(id).text for id in before} == before
 
+    turn_to(page, "Review")
+    expect(page.locator(".passage:visible", has_text="38.2%").first).to_be_visible()
+    button(page, "See what changed").click()
+
     heading = page.get_by_role("heading", name="Tea", exact=True)
     tea = page.get_by_test_id("stVerticalBlock").filter(has=heading).last
     expect(tea.locator("ins")).to_have_text("38.2%")
@@ -205,6 +212,63 @@ def test_a_refresh_shows_the_affected_claims_and_changes_only_what_is_accepted(w
         expect(page.locator(".redline")).to_have_count(left)
     assert [id for id in before if report.section(id).text != before[id]] == ["tea"]
     assert "38.2%" in report_text(workspace)
+    expect(standing(page)).to_contain_text("You have decided on every redraft.")
+
+
+def test_a_stopped_refresh_is_resumed_and_names_what_it_could_not_check(world, page):
+    workspace = finished(world, builder="extractive", writer="extractive", rounds=1)
+    workspace.journal("refreshes", refresh.RefreshMark).add(refresh.RefreshMark(finished=False))
+    workspace.events.add(Event(kind="stage", stage="refresh", text="Reading the cited sources again"))
+    workspace.runs.add(RunMark(state="stopped", message="Stopped."))
+    world.site.pages["/tea"] = Response(status=403)
+    visit(page, world.dashboard, workspace, "updates")
+    expect(main(page)).to_contain_text("The refresh is not finished")
+    button(page, "Resume").click()
+    expect(standing(page)).to_contain_text("could not be checked: 1.")
+    expect(page.locator(".fsr-message", has_text="From the last refresh")).to_contain_text("/tea")
+
+
+def test_evidence_that_a_refresh_left_for_the_next_run_offers_that_run(world, page):
+    workspace = finished(world, builder="extractive", writer="extractive", rounds=1)
+    workspace.runs.add(RunMark(state="done", message=refresh._summary(0, uncovered=True, unchecked=0)))
+    visit(page, world.dashboard, workspace, "report")
+    button(page, "Resume").click()
+    expect(standing(page)).to_contain_text("The report is ready.")
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_the_first_documents_turn_the_web_off_unless_the_analyst_keeps_it(world, page, keep):
+    workspace = finished(world, builder="extractive", writer="extractive", rounds=1)
+    visit(page, world.dashboard, workspace, "updates")
+    page.locator("input[type=file]").set_input_files({"name": "cocoa.html", "mimeType": "", "buffer": COCOA.encode()})
+    expect(main(page)).to_contain_text(re.compile("turns web search off.*Nothing about this research leaves"))
+    if keep:
+        page.get_by_text("Keep searching the web").click()
+        expect(main(page)).to_contain_text("Search queries, which may hold words from your documents, go to 127.0.0.1")
+    button(page, "Go deeper").click()
+    page.wait_for_url("**/progress?*")
+    expect(standing(page)).to_contain_text("The report is ready.")
+    assert Workspace(workspace.root).settings.web == keep
+
+
+def test_more_evidence_for_a_section_leads_back_to_the_outline(world, page):
+    workspace = finished(world, pauses=["outline"], rounds=1)
+    report = workspace.report()
+    cocoa = Section("Cocoa", "How many trees did cocoa growers plant?", evidence=("cocoa",))
+    report.save_outline(replace(report.outline(), sections=(cocoa, *report.outline().sections)), replaces=None)
+    world.site.pages["/cocoa"] = COCOA
+    visit(page, world.dashboard, workspace, "outline")
+    expect(cell(page, 0, "has")).to_have_text("Thin: 0 passages, 0 sources")
+    cell(page, 0, "controls").get_by_role("checkbox").check()
+    expect(button(page, "Find more evidence")).to_be_enabled()
+    settle(page)
+    button(page, "Find more evidence").hover()
+    expect(page.get_by_text("you see the outline again")).to_be_visible()
+    button(page, "Find more evidence").click()
+    button(page, "Review the outline").click()
+    expect(cell(page, 0, "has")).to_contain_text(re.compile(r"\b[1-9]\d* passage"))
+    assert (workspace.todos.all()[-1].question, workspace.todos.all()[-1].folder) == (cocoa.question, "cocoa")
+    assert not report_text(workspace)
 
 
 def test_a_digest_is_written_up_rewritten_taken_deeper_and_given_a_second_report(world, page):

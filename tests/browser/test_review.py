@@ -15,7 +15,9 @@ def test_withheld_claims_are_accepted_edited_and_removed(dashboard, page):
         settle(page)
 
     left(3)
+    expect(main(page)).to_contain_text("cite its passage, or show how it is computed.")
     button(page, "Edit").first.click()
+    expect(page.get_by_text("add its arithmetic to the citation").first).to_be_visible()
     page.get_by_role("textbox", name="Your wording").fill("The price fell 9% at the auction [S2.1].")
     button(page, "Save and check").click()
     left(2)
@@ -53,6 +55,7 @@ def test_a_source_is_struck_restored_and_purged(dashboard, page):
     assert "Brokers" in report_text(workspace)
     strike()
     button(page, "Purge").click()
+    expect(page.get_by_text("All of this research's transcripts")).to_be_visible()
     button(page, "Purge for good").click()
     expect(main(page).get_by_text("Purged", exact=True)).to_be_visible()
     assert not [path for path in workspace.root.rglob("*") if path.is_file() and b"Brokers" in path.read_bytes()]
