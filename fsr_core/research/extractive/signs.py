@@ -41,7 +41,9 @@ def by_words(excerpts: Sequence[Excerpt], wording: "Wording", candidates: Candid
     named = np.array([wording.named(excerpt) for excerpt in excerpts])
     on_topic = np.array([candidates.on_topic.get(excerpt.evidence.source.id, 0) for excerpt in excerpts])
     # Words alone cannot tell what "Which solutions are there?" is about, but the rest of the request can.
-    return np.asarray(0.3 * alone * (on_topic - 1) + 0.15 * held / (held.max() or 1) + 0.25 * named + 0.1 * searched)
+    return np.asarray(
+        alone * np.minimum(on_topic - 0.3, 0) + 0.15 * held / (held.max() or 1) + 0.25 * named + 0.1 * searched
+    )
 
 
 def by_kind(excerpts: Sequence[Excerpt], question: Question) -> Scores:
