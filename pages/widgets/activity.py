@@ -80,10 +80,18 @@ def _questions(workspace: Workspace) -> h.Node:
     done = sum(todo.status == "COMPLETE" for todo in todos)
     return [
         h.h3["Questions ", bool(todos) and h.span(".muted")[f"{done} of {len(todos)} done"]],
-        h.ul(".ticks")[[h.li(class_=tones[t.status], title=t.status.capitalize())[t.question] for t in todos]]
+        h.ul(".ticks")[[h.li(class_=tones[t.status], title=t.status.capitalize())[_asked(t.question)] for t in todos]]
         if todos
         else h.p(".muted")["They appear once the topic has been broken down."],
     ]
+
+
+def _asked(question: str) -> h.Node:
+    """A digest's follow-up is an earlier question with words to search for."""
+    from fsr_core.research.extractive.request import NARROWED
+
+    earlier, _, leads = question.partition(NARROWED)
+    return [earlier, leads and h.div(".muted")[f"Searched again for: {leads}"]]
 
 
 def _rounds(workspace: Workspace) -> h.Node:
