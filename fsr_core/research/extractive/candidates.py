@@ -68,6 +68,8 @@ def find_candidates(
     # Source ids follow the order in which pages arrived, which differs from run to run.
     ordered = sorted({item.id: item for item in passages}.values(), key=lambda e: (e.source.sha256, e.number))
     on_topic = {match.evidence.source.id: match.score / (first[0].score or 1) for match in reversed(first)}
+    if len(first) < depth:  # among few passages, a word's rarity says little
+        on_topic = dict.fromkeys(ids, 1)
     return Candidates(tuple(ordered), searched, on_topic, tuple(names), common, tuple(sources))
 
 
