@@ -78,6 +78,16 @@ def test_what_still_fails_after_bounded_rework_is_withheld_and_listed():
     assert_valid_report(workspace)
 
 
+def test_a_draft_far_short_of_its_length_goes_back_once_when_the_notes_hold_more():
+    class Terse(Scripted):
+        def draft(self, conversation):
+            return super().draft(conversation).partition("].")[0] + "]."
+
+    with world(Terse(TEA_ONLY), {"/long": long_page("tea", 1, 9)}) as the:
+        the.finished()
+    assert ["words unused" in request.last[-1] for request in the.requests("write")] == [False, True, False]
+
+
 def test_a_note_is_saved_without_its_false_figure_and_the_model_is_told_before_it_may_finish():
     class Miscopying(Scripted):
         def note(self, conversation):

@@ -40,7 +40,11 @@ def from_claim(claimed: Fact, known: Sequence[Fact]) -> Iterator[Derivation]:
     # "117.2 (+41%)" compares a cell with the one before it.
     shares_cell = any(fact.position == claimed.position > 0 for fact in known)
     near = [fact for fact in known if not shares_cell or claimed.position - fact.position in (0, 1)]
-    nearest = sorted(near, key=lambda fact: _distance(fact, claimed))[:_MOST_INPUTS]
+    # In a row, columns of rates stand between the amounts, and must not crowd them out.
+    groups = (
+        [[f for f in near if (f.unit == PERCENT) == rate] for rate in (True, False)] if claimed.position else [near]
+    )
+    nearest = [fact for group in groups for fact in sorted(group, key=lambda f: _distance(f, claimed))[:_MOST_INPUTS]]
     yield from _pairs(claimed, [fact for fact in near if fact in nearest], in_order=shares_cell)
     yield from _total(claimed, [fact for fact in known if same_unit(fact.unit, claimed.unit)])
 

@@ -97,7 +97,8 @@ def _label(row: str) -> tuple[frozenset[str], str]:
 
 def is_baseline(fact: Fact) -> bool:
     """Whether it is what something is compared with: `from 8.2%`, `$44 million a year earlier`."""
-    return bool(_BASELINE.search(_before(fact)) or _EARLIER.match(fact.text, fact.figure.end))
+    in_column = re.search(r"year.(?:earlier|ago)|(?:prior|previous).year|[上去]年同期", fact.column, re.IGNORECASE)
+    return bool(in_column or _BASELINE.search(_before(fact)) or _EARLIER.match(fact.text, fact.figure.end))
 
 
 def is_level(fact: Fact) -> bool:

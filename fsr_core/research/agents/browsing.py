@@ -7,7 +7,7 @@ from fsr_core.research.run import Run
 from fsr_core.workspace.source_file import Source
 
 PAGES_READ = 3
-OTHER_HITS = 5
+OTHER_HITS = 7
 
 
 class Browsing:

@@ -20,6 +20,8 @@ from fsr_core.workspace.reports import ReportFolder
 
 REWORKS = 2
 AIM = 0.93
+SHORTFALL = 0.35
+"""A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
 FURTHER_TOKENS = 3600
 PARAGRAPH_WORDS = 75
 """Models overshoot a length, so they are asked for this share of the limit."""
@@ -47,6 +49,8 @@ class AgentWriter:
             problems, over = draft.check(), count_words(draft.text) - section.words
             if over > 0:
                 problems += f"\nIt is {over} words over the limit. Cut the least useful sentences."
+            elif checks == 1 and -over > SHORTFALL * section.words and self._could_be_fuller(assignment):
+                problems += f"\nIt leaves {-over} words unused. Add the evidence and analysis that matter most."
             if not cited_ids(draft.text):
                 problems += "\nIt cites no passage."
             if not problems or checks > REWORKS:
@@ -88,6 +92,10 @@ class AgentWriter:
 
     def review(self, report: ReportFolder) -> None:
         editor.review_report(self._run, report)
+
+    def _could_be_fuller(self, assignment: Assignment) -> bool:
+        notes = map(self._run.gate.published, knowledge.notes_for(self._workspace, assignment.section))
+        return not assignment.current and sum(map(count_words, notes)) > assignment.section.words / 2 > 100
 
     def _briefing(self, assignment: Assignment, reading: Reading, tokens: int) -> str:
         run, outline, section = self._run, assignment.outline, assignment.section

@@ -32,3 +32,12 @@ def test_a_row_whose_figures_have_no_columns_still_has_its_tables_scale():
     )
     assert check_text("It bought 142.7 million shares, and $85.9 billion remained.", table).outcome == "pass"
     assert check_text("It bought 147.2 million shares.", table).outcome == "fail"
+
+
+def test_a_row_may_compare_itself_with_the_row_above_and_with_a_year_earlier():
+    source = "R&D (in millions)\n|  | June 2023 | June 2022 |\n|---|---|---|\n| R&D | ${} | ${} |\n| Share | 7% | 5% |"
+    evidence = {"S1.1": source.format("6,797", "5,717"), "S2.1": source.format("7,709", "6,306")}
+    header = "| $ million | R&D | Change | Year earlier | Annual change | Share |\n|---|---|---|---|---|---|\n"
+    rows = "| Old [S1.1] | 6,797 | n/a | 5,717 | +18.9% | 7% |\n"
+    rows += "| June 2023 [S2.1] | 7,709 | +912 (+13.4%) | 6,306 | +22.2% | 7% |"
+    assert [finding.outcome for finding in row_findings(header + rows, evidence)] == ["pass", "pass"]
