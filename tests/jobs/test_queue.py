@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
 from fsr_core.jobs import accounts, queue
 from fsr_core.settings import cache_folder, home
@@ -47,7 +48,9 @@ def job_arguments():
     """Decoded, since the queue stores them in base64."""
     from dbos import DBOS
 
-    return [(*job.input["args"], job.input["kwargs"], job.output, job.error) for job in DBOS.list_workflows()]
+    # After a browser test, Playwright keeps an event loop on this thread, from which DBOS takes no blocking call.
+    jobs = start(DBOS.list_workflows).result()
+    return [(*job.input["args"], job.input["kwargs"], job.output, job.error) for job in jobs]
 
 
 @pytest.mark.skipif(not POSTGRES, reason="PostgreSQL is not installed")
