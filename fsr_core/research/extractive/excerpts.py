@@ -68,7 +68,12 @@ class Excerpt:
         """Only then can it be a repeat: the same words about another period or amount are another fact."""
         if self.row:
             return self.figures <= other.figures if self.figures else self.row == other.row
-        return self.figures <= other.figures and _periods(self.text) <= _periods(other.text)
+        return self.particulars <= other.particulars
+
+    @cached_property
+    def particulars(self) -> frozenset[str]:
+        """Its figures and periods."""
+        return self.figures.union(f"in {period}" for period in _periods(self.text))
 
     def with_needs(self) -> list["Excerpt"]:
         return list(dict.fromkeys(one for own in self.block or [self] for one in (own.needs, own) if one))

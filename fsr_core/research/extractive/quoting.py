@@ -67,7 +67,7 @@ def overhead_of_passage(evidence: Evidence) -> int:
     ) + 2 * bool(table)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def is_quotable(excerpt: Excerpt) -> bool:
     """Odd punctuation can make the gate split a sentence where we did not, and doubt the pieces."""
     passage = {excerpt.evidence.id: excerpt.evidence.text}

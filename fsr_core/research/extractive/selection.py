@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.quoting import is_quotable, overhead_of_passage, overhead_of_source
@@ -70,6 +71,11 @@ class _Shelf:
         self._own = np.array([self._words_of(excerpt) for excerpt in excerpts])
         self._for_passage = np.array([overhead_of_passage(excerpt.evidence) for excerpt in excerpts])
         self._for_source = np.array([overhead_of_source(excerpt.evidence.source) for excerpt in excerpts])
+        self._particulars = np.array([len(excerpt.particulars) for excerpt in excerpts])
+        self._holders: dict[str, list[int]] = {}
+        for n, excerpt in enumerate(excerpts):
+            for particular in excerpt.particulars:
+                self._holders.setdefault(particular, []).append(n)
         in_series = np.array([excerpt in self.found.series for excerpt in excerpts], bool)
         self._for_passage[in_series] = self._for_source[in_series] = 0
 
@@ -112,11 +118,17 @@ class _Shelf:
                 self.open[n] = not repeats or excerpts[n] in self.found.series
         elif self.found.vectors.shape[1:] == vector.shape:
             alike = self.found.vectors @ vector
-            for n in np.flatnonzero(self.open & ~self._is_row & (alike > _RELATED)):
-                same_figures = excerpts[n].adds_no_figure_to(taken)
-                self.open[n] = not (same_figures and alike[n] > _SAME)
-                overlap = (alike[n] - _RELATED) / (1 - _RELATED)
-                self._repeats[n] = max(self._repeats[n], overlap * (0.35 if same_figures else 0.1))
+            related, same_figures = self.open & ~self._is_row & (alike > _RELATED), self._add_no_figure_to(taken)
+            self.open &= ~(related & same_figures & (alike > _SAME))
+            overlap = related * (alike - _RELATED) / (1 - _RELATED)
+            self._repeats = np.maximum(self._repeats, overlap * np.where(same_figures, 0.35, 0.1))
+
+    def _add_no_figure_to(self, taken: Excerpt) -> NDArray[np.bool_]:
+        """`Excerpt.adds_no_figure_to` for all the sentences at once, since a long digest asks it thousands of times."""
+        unshared = self._particulars.copy()
+        for particular in taken.particulars:
+            unshared[self._holders.get(particular, [])] -= 1
+        return np.asarray(unshared == 0)
 
     def brings(self, excerpt: Excerpt) -> list[Excerpt]:
         return [] if excerpt in self.found.series else excerpt.with_needs()
