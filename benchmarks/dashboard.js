@@ -1,7 +1,11 @@
 // Seconds from an action until `sign` is on the page and the frame that holds it is painted.
 async (element, { sign, text }) => {
   const frame = () => new Promise(requestAnimationFrame)
-  const there = () => [...document.querySelectorAll(sign)].some(one => one.offsetHeight && one.textContent.includes(text))
+  const grid = () => [...document.querySelectorAll("iframe")].find(one => one.offsetHeight)?.contentDocument
+  const there = () =>
+    [document, grid()].some(root =>
+      [...(root?.querySelectorAll(sign) ?? [])].some(found => found.offsetHeight && found.textContent.includes(text)),
+    )
   if (there()) throw new Error(`${sign} is there before the action`)
   const start = performance.now()
   if (element.matches("input")) {

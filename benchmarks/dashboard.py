@@ -32,7 +32,7 @@ SIGNS = {
     "Progress": (".figures", ""),
     "Knowledge base": (".st-key-reading h3", "Notes"),
     "Sources": (".grid tbody", ""),
-    "Outline": (".outline tbody", "Part"),
+    "Outline": (".ag-row", "Part"),
     "Review": (".empty", "No claim"),
     "Updates": (".fsr h3", "Go deeper"),
     "Report": (".references", ""),

@@ -1,13 +1,12 @@
 """Outline: the report's sections in a grid. Each change is saved as it is made."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
 import htpy as h
 import streamlit as st
 
-from fsr_core.errors import ConflictError, FsrError
+from fsr_core.errors import ConflictError
 from fsr_core.research import knowledge
 from fsr_core.research.start import add_question
 from fsr_core.workspace.files import ABSENT, version_of
@@ -37,12 +36,6 @@ def evidence_for(workspace: Workspace, section: Section) -> str:
     return f"{'Thin: ' * thin}{count(len(ids), 'passage')}, {count(len(sources), 'source')}"
 
 
-def length(typed: str) -> int:
-    if not re.fullmatch(r"[1-9][0-9]{0,4}", digits := typed.replace(",", "")):
-        raise FsrError(f"A section's length is a number of words, such as 400, and not “{typed}”.")
-    return int(digits)
-
-
 def save_rows(report: ReportFolder, rows: list[Row], version: str) -> str:
     """The grid's rows as the outline. Returns its new version."""
     outline = report.outline()
@@ -50,7 +43,8 @@ def save_rows(report: ReportFolder, rows: list[Row], version: str) -> str:
         raise ConflictError("The outline was changed meanwhile. This is how it stands now: make your change again.")
     known = {section.id: section for section in outline.sections}
     sections = tuple(
-        replace(known[r["id"]], title=r["title"], question=r["question"], words=length(r["words"])) for r in rows
+        replace(known[r["id"]], title=r["title"] or "", question=r["question"] or "", words=int(r["words"] or 1))
+        for r in rows
     )
     if sections == outline.sections:
         return version

@@ -49,6 +49,9 @@ class Doorway:
                 headers["Referrer-Policy"] = "same-origin"
                 if is_download:
                     headers["Cache-Control"] = "private, no-store"
+                elif message["status"] == 200 and re.match(r"/component/[^/]+/static/", scope["path"]):
+                    # The grid's 5 MB of script has a hash in its name, yet Streamlit has it fetched on every visit.
+                    headers["Cache-Control"] = "public, max-age=31536000, immutable"
             await send(message)
 
         answer = self._app

@@ -1,70 +1,94 @@
-"""The table in which an outline is reordered and edited. A grid library's 5 MB of script took a second to start."""
+"""The grid in which an outline is reordered and edited."""
 
-import threading
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-import htpy as h
 import streamlit as st
 
 from fsr_core.errors import FsrError
 from pages.widgets.message import say
 
 Row = dict[str, Any]
-_EDITED = {"title": "Section", "question": "Key question", "words": "Words"}
-_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_WRAPPED = {"wrapText": True, "autoHeight": True}
+_COLUMNS = [
+    {"field": "title", "headerName": "Section", "flex": 3, "cellStyle": {"fontWeight": 600}, **_WRAPPED},
+    {"field": "question", "headerName": "Key question", "flex": 5, **_WRAPPED},
+    {
+        "field": "words",
+        "headerName": "Words",
+        "width": 90,
+        "cellDataType": "number",
+        "cellEditorParams": {"min": 25, "max": 50_000, "precision": 0},
+    },
+    {"field": "has", "headerName": "Evidence", "width": 215, "editable": False, **_WRAPPED},
+]
 
 
 @dataclass
 class _Shown:
-    """The browser keeps the table that it was first given, with the analyst's changes. A new key makes a new one."""
+    """Once edited, the grid ignores new rows. It keeps those it started with, and a new key makes a new grid."""
 
+    rows: list[Row]
     version: str
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
-    saving: threading.Lock = field(default_factory=threading.Lock)
-    """Streamlit starts on a second change without waiting for the first to be saved."""
 
 
 def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str], str] | None) -> set[str]:
     """The ids of the ticked rows. `save` takes the rows and the version that they replace, and returns the new one."""
+    import pandas
+    from st_aggrid import AgGrid, StAggridTheme
+
     shown: _Shown | None = st.session_state.get("outline grid")
     if shown is None or shown.version != version or shown.key not in st.session_state:
-        shown = st.session_state["outline grid"] = _Shown(version)
+        shown = st.session_state["outline grid"] = _Shown(rows, version)
 
     # A callback runs before the page, so an edit is on disk before any button that was pressed with it acts.
-    def on_change() -> None:
+    def on_change(response: Any) -> None:
         try:
-            with shown.saving:
-                if save and (changed := st.session_state[shown.key].get("rows")):
-                    shown.version = save(changed, shown.version)
+            shown.version = save([node["data"] for node in _nodes(response)], shown.version) if save else version
         except FsrError as error:
             st.session_state["outline problem"] = str(error)
             del st.session_state["outline grid"]
 
     if problem := st.session_state.pop("outline problem", None):
         say(problem, "error")
-    table = h.table(".grid.outline")[
-        h.thead[h.tr[h.td, [h.th[label] for label in (*_EDITED.values(), "Evidence")]]],
-        h.tbody[[_row(row, editable=bool(save)) for row in rows]],
-    ]
-    grid = st.components.v2.component("outline", js=_SCRIPT, isolate_styles=False)
-    result = grid(key=shown.key, data=str(table), on_rows_change=on_change)
-    return {row["id"] for row in result.rows or () if row["ticked"]}
+    handle = {"rowDrag": True, "width": 44, "editable": False, "resizable": False, "colId": "handle"}
+    options = {
+        "columnDefs": [handle, *_COLUMNS] if save else _COLUMNS,
+        "defaultColDef": {"editable": bool(save), "sortable": False, "suppressMovable": True},
+        "rowDragManaged": True,
+        "singleClickEdit": True,
+        "stopEditingWhenCellsLoseFocus": True,
+        "rowSelection": {"mode": "multiRow", "headerCheckbox": False} if save else None,
+    }
+    response = AgGrid(
+        pandas.DataFrame(shown.rows),
+        options,
+        height=None,
+        data_return_mode="MINIMAL",
+        update_on=["cellValueChanged", "rowDragEnd", "selectionChanged"],
+        theme=StAggridTheme("quartz").withParams(**_look()),
+        custom_css={".ag-cell-wrap-text": {"line-height": "1.4", "padding-block": "11px", "word-break": "normal"}},
+        key=shown.key,
+        callback=on_change,
+    )
+    return {node["data"]["id"] for node in _nodes(response) if node["isSelected"]}
 
 
-def _row(row: Row, *, editable: bool) -> h.Element:
-    controls = [
-        h.button(".handle", aria_label=f"Move {row['title']}", title="Drag, or press the up and down arrows"),
-        h.input(type="checkbox", aria_label=f"Tick {row['title']}"),
-    ]
-    return h.tr(data_id=row["id"])[
-        h.td(data_column="controls")[editable and controls],
-        [
-            h.td(data_column=name, contenteditable=editable and "plaintext-only", dir="auto")[str(row[name])]
-            for name in _EDITED
-        ],
-        h.td(data_column="has", class_={"warn": row["has"].startswith("Thin")})[row["has"]],
-    ]
+def _nodes(response: Any) -> list[Row]:
+    return sorted(response.get("nodes", []), key=lambda node: node["rowIndex"])
+
+
+def _look() -> dict[str, Any]:
+    """The grid lives in a frame of its own, which the dashboard's theme does not reach."""
+    mode = st.context.theme.type or "light"
+    colours = {"backgroundColor": "backgroundColor", "foregroundColor": "textColor", "accentColor": "primaryColor"}
+    return {
+        **{name: st.get_option(f"theme.{mode}.{option}") for name, option in colours.items()},
+        "browserColorScheme": mode,
+        "fontFamily": "'Source Sans Pro', sans-serif",
+        "fontSize": 15,
+        "rowHeight": 44,
+    }

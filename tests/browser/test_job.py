@@ -259,7 +259,7 @@ def test_more_evidence_for_a_section_leads_back_to_the_outline(world, page):
     world.site.pages["/cocoa"] = COCOA
     visit(page, world.dashboard, workspace, "outline")
     expect(cell(page, 0, "has")).to_have_text("Thin: 0 passages, 0 sources")
-    cell(page, 0, "controls").get_by_role("checkbox").check()
+    cell(page, 0, "ag-Grid-SelectionColumn").get_by_role("checkbox").check()
     expect(button(page, "Find more evidence")).to_be_enabled()
     settle(page)
     button(page, "Find more evidence").hover()

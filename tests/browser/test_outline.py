@@ -3,7 +3,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from tests.support.dashboard import settle, wait_until
-from tests.support.pages import button, cell, drag_row, edit_cell, finished_research, main, standing, turn_to, visit
+from tests.support.pages import button, cell, drag_row, edit_cell, finished_research, main, standing, visit
 
 
 def titles(workspace):
@@ -25,7 +25,7 @@ def test_each_change_in_the_grid_is_saved_and_reopens_only_its_section(dashboard
         ("exports", "Exports", 150),
     ]
 
-    cell(page, 2, "controls").get_by_role("checkbox").check()
+    cell(page, 2, "ag-Grid-SelectionColumn").get_by_role("checkbox").check()
     button(page, "Delete").click()
     expect(main(page)).to_contain_text("2 sections")
     settle(page)
@@ -34,23 +34,6 @@ def test_each_change_in_the_grid_is_saved_and_reopens_only_its_section(dashboard
     button(page, "Add").click()
     expect(cell(page, 2, "title")).to_have_text("Outlook")
     assert titles(workspace) == ["Auction prices", "Exports", "Outlook"]
-
-
-def test_the_keyboard_moves_a_row_a_bad_length_is_refused_and_leaving_keeps_an_edit(dashboard, page):
-    workspace = finished_research()
-    visit(page, dashboard, workspace, "outline")
-    edit_cell(page, 0, "words", "long")
-    expect(page.get_by_role("alert")).to_contain_text("a number of words")
-    expect(cell(page, 0, "words")).to_have_text("400")
-    page.get_by_role("button", name="Move Exports").focus()
-    for key in ("ArrowUp", "ArrowDown", "ArrowDown"):
-        page.keyboard.press(key)
-    wait_until(lambda: titles(workspace) == ["Weather", "Prices", "Exports"])
-    cell(page, 1, "title").fill("Never mind")
-    page.keyboard.press("Escape")
-    cell(page, 0, "title").fill("Rain")
-    turn_to(page, "Report")
-    expect(page.locator(".st-key-reading h2")).to_contain_text(["Rain", "Prices", "Exports"])
 
 
 def test_an_edit_of_an_outline_that_changed_meanwhile_overwrites_nothing(dashboard, page):
@@ -64,3 +47,12 @@ def test_an_edit_of_an_outline_that_changed_meanwhile_overwrites_nothing(dashboa
     expect(main(page)).to_contain_text("changed meanwhile")
     expect(cell(page, 0, "title")).to_have_text("Trade")
     assert titles(workspace) == ["Trade", "Weather", "Prices"]
+
+
+def test_the_builder_is_sent_back_for_a_thin_section(dashboard, page):
+    workspace = finished_research()
+    visit(page, dashboard, workspace, "outline")
+    cell(page, 0, "ag-Grid-SelectionColumn").get_by_role("checkbox").check()
+    button(page, "Find more evidence").click()
+    expect(page.locator(".ticks").first).to_contain_text("What about Exports?")
+    assert (workspace.todos.all()[0].question, workspace.todos.all()[0].folder) == ("What about Exports?", "part-0")

@@ -91,18 +91,19 @@ def report_text(workspace):
 
 def cell(page, row, column):
     """Of the outline's grid."""
-    return page.locator(".outline tbody tr").nth(row).locator(f'[data-column="{column}"]')
+    return page.frame_locator("iframe").locator(f'.ag-row[row-index="{row}"] [col-id="{column}"]')
 
 
 def edit_cell(page, row, column, text):
-    cell(page, row, column).fill(text)
+    cell(page, row, column).click()
+    cell(page, row, column).locator("input").fill(text)
     page.keyboard.press("Enter")
 
 
 def drag_row(page, row, to):
     """Upwards."""
-    cell(page, row, "controls").locator(".handle").hover()
+    cell(page, row, "handle").locator(".ag-drag-handle").hover()
     page.mouse.down()
-    target = cell(page, to, "controls").bounding_box()
+    target = cell(page, to, "handle").bounding_box()
     page.mouse.move(target["x"] + 20, target["y"] + 8, steps=8)
     page.mouse.up()
