@@ -66,7 +66,7 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
     response = AgGrid(
         pandas.DataFrame(shown.rows),
         options,
-        height=None,
+        height=_height(shown.rows),
         data_return_mode="MINIMAL",
         update_on=["cellValueChanged", "rowDragEnd", "selectionChanged"],
         theme=StAggridTheme("quartz").withParams(**_look()),
@@ -75,6 +75,12 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
         callback=on_change,
     )
     return {node["data"]["id"] for node in _nodes(response) if node["isSelected"]}
+
+
+def _height(rows: list[Row]) -> int:
+    """Left to measure itself, the grid often does so while it is hidden, and stays 0 pixels high."""
+    lines = (max(len(row["title"]) // 26, len(row["question"]) // 46) + 1 for row in rows)
+    return 56 + sum(23 + 21 * count for count in lines)
 
 
 def _nodes(response: Any) -> list[Row]:

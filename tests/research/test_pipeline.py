@@ -49,7 +49,7 @@ def test_a_round_that_adds_nothing_is_the_last():
     with world(Scripted((("tea",), ("saffron",), ("coffee",)))) as the:
         workspace = the.finished(rounds=5)
     assert [one.verdict for one in workspace.rounds.read()] == ["continue", "no_yield"]
-    assert "do not give the following: anything on saffron" in report_of(workspace)
+    assert "available sources: anything on saffron" in report_of(workspace)
 
 
 def test_a_round_that_was_stopped_in_its_review_is_finished_on_resume():
@@ -142,7 +142,7 @@ def test_no_evidence_gives_no_report_and_can_be_resumed(backbone):
         assert not (workspace.root / "report.md").exists()
         the.site.pages.update(PAGES)
         assert the.run(workspace).state == "done"
-    assert "following: anything" not in report_of(workspace)
+    assert "sources: anything" not in report_of(workspace)
 
 
 @pytest.mark.parametrize("backbone", [AGENT, "extractive"])

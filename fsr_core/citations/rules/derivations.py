@@ -58,7 +58,9 @@ def from_rows_above(claimed: Fact, own: Sequence[Fact], rows: Sequence[Sequence[
     for row in rows[-2:]:
         for previous, cell in pairwise(cells(claimed.position - 1, [row]) + cells(claimed.position, [row])):
             yield from _changes(claimed, previous, cell, in_order=True)
-    for previous, cell in pairwise(cells(claimed.position - 1, [*rows[-1:], own])):
+    # "117.2 (+41%)" may also compare its cell with the one above.
+    columns = (claimed.position, claimed.position - 1)
+    for previous, cell in (pair for column in columns for pair in pairwise(cells(column, [*rows[-1:], own]))):
         # The rows' order tells which is earlier better than their labels, which mix fiscal and calendar years.
         yield from _changes(claimed, replace(previous, row=""), replace(cell, row=""), in_order=True)
     yield from _pairs(claimed, cells(claimed.position, rows[-3:]))

@@ -22,6 +22,7 @@ T = TypeVar("T")
 _MOST_FIGURES = 60
 _MOST_MATCHES = 12
 _MOST_ROWS = 30
+_MOST_WEEKS = 53
 
 
 @dataclass
@@ -60,12 +61,18 @@ class Support:
         self.doubts += filter(None, unsettled.values())
         self.absent = [fact for fact, doubt in unsettled.items() if not doubt]
         for fact in self.absent:
-            if not fact.is_quantity or (self.claim.kind == "header" and not fact.unit and fact.figure.scale == 1):
+            in_header = self.claim.kind == "header" and not fact.unit and fact.figure.scale == 1
+            if not fact.is_quantity or in_header or self._is_stated_divisor(fact):
                 self.doubts.append(f'"{fact.figure.text}" is not in the cited passages: check it')
             else:
                 self.failures.append(self._why_absent(fact))
         counts = (fact for fact in claimed if fact.figure.role == "count")
         self.doubts += filter(None, (about_count(fact, self._facts(self.claim.ids)) for fact in counts))
+
+    def _is_stated_divisor(self, fact: Fact) -> bool:
+        """The `14 weeks` that the claim's own arithmetic divides by is an assumption, for the reviewer to weigh."""
+        divides = re.search(rf"/ ?{fact.figure.number:g}(?![\d.,])", " ".join(self.claim.arithmetic))
+        return bool(divides) and fact.figure.number <= _MOST_WEEKS and not fact.unit and fact.figure.scale == 1
 
     def _facts(self, ids: Sequence[str]) -> list[Fact]:
         return [fact for id_ in ids for fact in self.passages[id_].facts]

@@ -76,7 +76,9 @@ class ModelReviewer:
             inherited = [id for id in claim.ids if id not in claim.text and id not in context]
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
             covered = f" (covered by [{', '.join(inherited)}], if it needs a citation)" if inherited else ""
-            lines.append(f"{number}. {claim.text}{covered}{doubt}")
+            implied = (w for w in verdict.workings if claim.kind == "row" and not claim.arithmetic)
+            sums = "".join(f" ({working.figure} = {working.arithmetic})" for working in implied)
+            lines.append(f"{number}. {claim.text}{covered}{sums}{doubt}")
         lines.append(f"{len(claims) + 1}. {CONTROL}" + (f" [{evidence[0].id}]." if evidence else "."))
         # An inference is judged by the claims around it, which are checked in other calls.
         infers = any(not cited_ids(verdict.claim.text) and verdict.claim.kind != "row" for verdict in claims)

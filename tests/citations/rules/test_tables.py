@@ -41,3 +41,15 @@ def test_a_row_may_compare_itself_with_the_row_above_and_with_a_year_earlier():
     rows = "| Old [S1.1] | 6,797 | n/a | 5,717 | +18.9% | 7% |\n"
     rows += "| June 2023 [S2.1] | 7,709 | +912 (+13.4%) | 6,306 | +22.2% | 7% |"
     assert [finding.outcome for finding in row_findings(header + rows, evidence)] == ["pass", "pass"]
+
+
+def test_a_change_in_brackets_may_compare_its_cell_with_the_one_above():
+    evidence = {"S1.1": "Sales were $82,959 million.", "S2.1": "Sales were $117,154 million."}
+    table = "| $ billion | Sales |\n|---|---|\n| Old [S1.1] | 83.0 |\n| New [S2.1] | 117.2 (+41%) |"
+    assert [finding.outcome for finding in row_findings(table, evidence)] == ["pass", "pass"]
+    assert [finding.outcome for finding in row_findings(table.replace("41", "14"), evidence)] == ["pass", "fail"]
+
+
+def test_the_weeks_that_a_rate_is_taken_over_go_to_the_reviewer():
+    (claim,) = split_claims("Over 14 weeks, it spent about $551 million a week [S1.1 = 7709/14].")
+    assert check_claim(claim, {"S1.1": "It spent $7,709 million in a quarter with an extra week."}).outcome == "suspect"
