@@ -1,7 +1,7 @@
 """A fixed job on a simulated backbone and web: how long the pipeline takes, and how many tokens it sends.
 
 A call takes 1 s + output tokens / 80 + input tokens / 20,000, a search 1.5 s and a page 2 s. The job is 3 rounds,
-12 searches, 36 pages of 12,000 characters, 18 notes of 400 words and 8 sections of 600 words, with Key Takeaways on top.
+12 searches, 36 pages of 12,000 characters, 18 notes of 400 words and 8 sections of 600 words, plus Key Takeaways.
 """
 
 import argparse
