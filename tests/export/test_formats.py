@@ -84,6 +84,14 @@ def test_a_long_ragged_table_breaks_across_pages_under_its_header(research):
     assert "extra" in "".join(pages)
 
 
+def test_a_label_stays_on_the_page_of_what_it_introduces(research):
+    text = "".join(f"**Source** · *Label{n}x*\n\n> Quote{n}x {'and more words ' * (n % 7 * 9)}\n\n" for n in range(60))
+    pages = pdf_pages(research(text))
+    assert len(pages) > 4
+    for page in pages:
+        assert re.findall(r"Label(\d+)x", page) == re.findall(r"Quote(\d+)x", page)
+
+
 @pytest.mark.parametrize(
     ("language", "words", "font"),
     [("zh", "收入增长", b"CJKsc"), ("ja", "売上が伸びた", b"CJKjp"), ("ko", "매출증가", b"CJKkr")],

@@ -64,6 +64,11 @@
   layout(size => block(breakable: measure(body, width: size.width).height > 6cm, body))
 }
 
+// A paragraph with no words outside bold or italics introduces what follows, so it must not end a page.
+#let is-label(node) = node.children.all(child => {
+  if type(child) == str { regex("\w") not in child } else { child.kind in ("strong", "em") }
+})
+
 #let show-node(node) = {
   if type(node) == str { return words(node) }
   let kind = node.kind
@@ -72,7 +77,7 @@
   let literal() = [#node.children.map(child => if type(child) == str { breakable(child) } else { show-node(child) }).join()]
   let code(body) = text(font: ("DejaVu Sans Mono", cjk-font), size: 0.8em, body)
 
-  if kind == "paragraph" { par(inside(node)) }
+  if kind == "paragraph" { if is-label(node) { block(sticky: true, par(inside(node))) } else { par(inside(node)) } }
   else if kind == "strong" { bold(inside(node)) }
   else if kind == "em" { emph(inside(node)) }
   else if kind == "s" { strike(inside(node)) }
