@@ -80,7 +80,8 @@ def test_a_long_ragged_table_breaks_across_pages_under_its_header(research):
     pages = [page for page in pdf_pages(research(f"| Plant | Output |\n|---|\n{rows}")) if "Row" in page]
     assert len(pages) > 1
     assert all("PlantOutput" in page for page in pages)
-    assert re.findall(r"Row(\d+)x", "".join(pages)) == [str(n) for n in range(90)]
+    table = "".join(pages).rpartition("Limitsofthisresearch")[0]  # the limits quote the uncited rows again
+    assert re.findall(r"Row(\d+)x", table) == [str(n) for n in range(90)]
     assert "extra" in "".join(pages)
 
 
