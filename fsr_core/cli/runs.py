@@ -88,7 +88,7 @@ def status(arguments: Namespace) -> None:
     now = standing.status(workspace)
     print(printable(f"{workspace.manifest.title}\n{now.state.replace('_', ' ').capitalize()}. {now.message}"))
     for done in workspace.rounds.read():
-        print(f"Round {done.number}: {done.sources} sources, {done.notes} notes, {done.cited_passages} passages cited")
+        print(f"Round {done.number}: sources {done.sources}, notes {done.notes}, passages cited {done.cited_passages}")
     for (role, number), spent in standing.by_role_and_round(workspace).items():
         print(f"{role.capitalize()}{f', round {number}' if number else ''}: {spent}")
 

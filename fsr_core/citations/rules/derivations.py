@@ -158,11 +158,12 @@ def _parts(claimed: Fact, one: Fact, other: Fact) -> Iterator[Derivation]:
     if not _alike(one, other):
         return
     part, whole = sorted((one, other), key=lambda fact: abs(fact.value))
-    if part.unit != PERCENT and (_SHARE.search(claimed.words) or f"({claimed.figure.text})" in claimed.text):
+    is_share = _SHARE.search(claimed.words) or f"({claimed.figure.text})" in claimed.text
+    if part.unit != PERCENT and is_share and not (claimed.figure.sign > 0 or claimed.figure.sign < 0 < part.value):
         yield Derivation(f"{_n(part)} / {_n(whole)}", part.value / whole.value, PERCENT, (part, whole))
     # "Fell $1.3 billion to $23.2 billion" tells where it started, and so by what percentage it fell.
     if (way := direction(part)) and not is_level(part) and (start := whole.value - way * abs(part.value)):
-        arithmetic = f"{_n(whole)} {'-' if way > 0 else '+'} {_n(part)}"
+        arithmetic = f"{_n(whole)} {'-' if way > 0 else '+'} {_n(part).lstrip('-')}"
         if is_level(claimed):
             yield Derivation(arithmetic, start, whole.unit, (whole, part))
         else:

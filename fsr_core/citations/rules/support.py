@@ -130,10 +130,10 @@ class Support:
 
     def _derivations(self, claimed: Fact) -> Iterator[Derivation]:
         yield from self._given(claimed)
-        for exact in (True, False):
-            yield from from_claim(claimed, self._inputs(claimed, exact))
         if claimed.position:
             yield from from_rows_above(claimed, self._inputs(claimed, exact=False), self._rows_above(claimed.position))
+        for exact in (True, False):
+            yield from from_claim(claimed, self._inputs(claimed, exact))
         facts = self._facts(covering_ids(self.claim, claimed.position))
         for each in from_passages(claimed, facts, [] if claimed.position else self._repeated[:2]):
             # Taking next to nothing from a doubtful figure does not clear it.

@@ -47,16 +47,19 @@
   let aligned = header.children.map(cell => if cell.numeric { right } else { left })
   set text(size: if aligned.len() > 9 { 6.5pt } else if aligned.len() > 6 { 8pt } else { 9pt }, number-width: "tabular")
   set par(justify: false, leading: leading - 0.2em)
+  let headed = header.children.any(cell => cell.children.len() > 0)
   let body = table(
     columns: node.shares.map(share => share * 1fr),
-    align: (x, y) => aligned.at(x) + if y == 0 { bottom } else { top },
+    align: (x, y) => aligned.at(x) + if headed and y == 0 { bottom } else { top },
     inset: (x: 0.55em, y: 0.65em),
     stroke: (_, y) => (bottom: hairline),
-    fill: (_, y) => if y == 0 { navy },
-    table.header(..header.children.map(cell => {
-      show super: set text(fill: rgb("#b9d2f2"))
-      text(fill: white, bold(inside(cell)))
-    })),
+    fill: (_, y) => if headed and y == 0 { navy },
+    ..if headed {
+      (table.header(..header.children.map(cell => {
+        show super: set text(fill: rgb("#b9d2f2"))
+        text(fill: white, bold(inside(cell)))
+      })),)
+    },
     // Only a very long row may break across pages.
     ..rows.map(row => row.children.map(cell => table.cell(breakable: row.long, inside(cell)))).flatten(),
   )

@@ -19,6 +19,10 @@ def within(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
     return kept
 
 
+def compact(text: str) -> str:
+    return text.replace(" | ", "|")
+
+
 def show(workspace: Workspace, evidence: Sequence[Evidence]) -> str:
     ordered = sorted({item.id: item for item in evidence}.values(), key=lambda item: (item.source.number, item.number))
     lines = []
@@ -30,6 +34,6 @@ def show(workspace: Workspace, evidence: Sequence[Evidence]) -> str:
             rows = rest.partition("\n")[2]
             text = item.text if not rule else f"(same table)\n{rows}" if top == table_top else f"{top}\n{rows}"
             place = f"({item.passage.heading}) " if item.passage.heading not in (heading, "") else ""
-            lines.append(f"[{item.id}] {place}{text.replace(' | ', '|') if rule else text}")
+            lines.append(f"[{item.id}] {place}{compact(text)}")
             heading, table_top = item.passage.heading, top if rule else ""
     return "\n".join(lines)

@@ -78,7 +78,7 @@ class Reading:
         try:
             compiled = regex.compile(pattern, regex.IGNORECASE)
             for name, text in (pair for pairs in (notes, passages) for pair in pairs):
-                for line in text.split("\n"):
+                for line in excerpts.compact(text).split("\n"):
                     if found := compiled.search(line, timeout=max(deadline - time.monotonic(), 0.001)):
                         hits.append(f"{name} {line[max(found.start() - 150, 0) :][:300]}")
                 if len(hits) >= 30:

@@ -2,6 +2,7 @@ import pytest
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.rules import check_claim, check_text
+from fsr_core.citations.rules.arithmetic import calculate
 
 
 def row_findings(table, evidence):
@@ -53,3 +54,20 @@ def test_a_change_in_brackets_may_compare_its_cell_with_the_one_above():
 def test_the_weeks_that_a_rate_is_taken_over_go_to_the_reviewer():
     (claim,) = split_claims("Over 14 weeks, it spent about $551 million a week [S1.1 = 7709/14].")
     assert check_claim(claim, {"S1.1": "It spent $7,709 million in a quarter with an extra week."}).outcome == "suspect"
+
+
+@pytest.mark.parametrize(("new", "change"), [("94,836", "-22,318 (-19.1%)"), ("118,560", "+1,406 (+1.2%)")])
+def test_the_arithmetic_that_is_shown_has_the_right_base_and_gives_its_result(new, change):
+    evidence = {"S1.1": "Sales were $117,154 million.", "S2.1": f"Sales were ${new} million."}
+    table = "| $ million | Sales | Change |\n|---|---|---|\n| Old [S1.1] | 117,154 | n/a |\n"
+    _, finding = row_findings(f"{table}| New [S2.1] | {new} | {change} |", evidence)
+    assert finding.workings[-1].arithmetic == f"{new.replace(',', '')} / 117154 - 1"
+
+
+def test_a_fall_in_a_sentence_is_taken_from_where_it_started():
+    finding = check_text(
+        "Sales changed by -$22,318 million, or -19.1%, to $94,836 million.",
+        "Sales fell $22,318 million to $94,836 million.",
+    )
+    (working,) = finding.workings
+    assert calculate(working.arithmetic) == pytest.approx(-0.1905, abs=1e-4)
