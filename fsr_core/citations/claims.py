@@ -216,7 +216,9 @@ def _share_last_citation(block: _Block) -> None:
     if citations and not any(claim.ids for claim in earlier):
         block.shares_citation = not re.search(r"[^\W_]", blank_citations(last.text)[citations[0].start :])
         if block.shares_citation:
-            block.claims = [_inherit(claim, [last]) for claim in block.claims]
+            # A bold lead-in is the writer's own conclusion, and must not pass for something that the source says.
+            lead = [claim for claim in earlier[:1] if re.fullmatch(r"\*\*\D+\*\*", claim.text)]
+            block.claims = lead + [_inherit(claim, [last]) for claim in block.claims[len(lead) :]]
 
 
 def _bind_table(blocks: list[_Block], at: int) -> None:

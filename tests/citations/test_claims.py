@@ -162,3 +162,8 @@ def test_a_chinese_sentence_may_start_with_a_year():
         ("S1.2",),
         ("S2.1",),
     ]
+
+
+def test_a_bold_lead_in_does_not_borrow_its_items_citation():
+    claims = split_claims("- **Sales are seasonal.** They peak in winter. They fell in spring [S1.2].")
+    assert [claim.ids for claim in claims] == [(), ("S1.2",), ("S1.2",)]
