@@ -18,7 +18,7 @@ from pages.widgets.caps import cap_inputs
 from pages.widgets.markup import attempt, count, show
 from pages.widgets.uploads import document_inputs, lines
 
-PRESETS = {"Quick": (1, 1200), "Standard": (3, 3000), "Deep": (6, 6000)}
+PRESETS = {"Quick": (1, 1200), "Standard": (3, 3500), "Deep": (6, 6000)}
 """Rounds and words."""
 FREE, OWN = "Let the evidence shape it", "My own outline"
 

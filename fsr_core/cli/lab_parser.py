@@ -31,7 +31,7 @@ def add_lab_commands(parser: ArgumentParser, add_run_options: Callable[[Argument
         added.add_argument("--criteria", type=Path, metavar="FILE", help="DeepResearch Bench's criteria, for RACE")
         added.add_argument("--id", action="append", default=[], dest="ids", metavar="ID", help="only this task")
         added.add_argument("--limit", type=_positive, metavar="N", help="only the first N tasks")
-        added.add_argument("--words", type=int, metavar="N", help="the most words in a report (default 3000)")
+        added.add_argument("--words", type=int, metavar="N", help="the most words in a report (default 3500)")
         add_run_options(added)
 
     compare = command("compare", "score two researches' reports side by side")

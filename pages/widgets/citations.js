@@ -48,6 +48,7 @@ function highlightFigures(passage) {
 }
 
 function showPane(pane) {
+  window.fsrUnanswered = null
   const passage = pane.querySelector(".passage.current")
   if (passage) {
     highlightFigures(passage)
@@ -78,6 +79,7 @@ function settle() {
 }
 
 function closePane() {
+  window.fsrUnanswered = null
   ask({})
   opener?.focus({ preventScroll: true })
   opener = null
@@ -102,7 +104,8 @@ function onClick(event) {
   } else if (passage) {
     if (!link.closest("#pane")) opener = link
     hidePreview()
-    ask({ passage, claim, view })
+    window.fsrUnanswered = { request: { passage, claim, view }, link }
+    ask(window.fsrUnanswered.request)
   } else if (link.matches("[href^='#']")) {
     document.getElementById(decodeURIComponent(link.hash.slice(1)))?.scrollIntoView({ block: "start" })
   } else if (link.matches("[data-go]")) {
@@ -147,6 +150,10 @@ export default function ({ parentElement, setTriggerValue }) {
   observer.observe(document.body, { childList: true, subtree: true })
   signal.onabort = () => observer.disconnect()
   settle()
+  // A click while the page was still being drawn went to the last page's component, which nobody hears any more.
+  const { request, link } = window.fsrUnanswered ?? {}
+  window.fsrUnanswered = null
+  if (link?.isConnected) ask(request)
   // The pointer may have come to rest on a citation before this script arrived.
   if (one("a.cite:hover") && !one("#pane")) showPreview(one("a.cite:hover"))
   return hidePreview

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.pages import finished_research, turn_to, visit
+from tests.support.pages import cell, finished_research, turn_to, visit
 
 
 def citation(page, passage):
@@ -31,6 +31,17 @@ def test_hover_previews_and_a_click_opens_the_passage_without_moving_the_text(da
     page.reload()
     expect(highlighted).to_contain_text("Brokers blamed")
     expect(page.locator("#pane .check")).to_contain_text("Verbatim")
+
+
+def test_a_citation_clicked_the_moment_that_it_appears_opens(dashboard, page):
+    visit(page, dashboard, finished_research(), "outline")
+    expect(cell(page, 0, "title")).to_be_visible()
+    page.evaluate("""() => new MutationObserver((_, observer) => {
+        const citation = document.querySelector(".prose a.cite")
+        if (citation) { observer.disconnect(); citation.click() }
+    }).observe(document.body, { childList: true, subtree: true })""")
+    turn_to(page, "Report")
+    expect(page.locator("#pane .passage.current")).to_be_visible()
 
 
 def test_by_keyboard_a_computed_figure_shows_its_arithmetic_and_its_pdf_page(dashboard, page):
