@@ -33,7 +33,9 @@ def welcome() -> None:
             st.switch_page("pages/new.py")
         if st.button("Try the sample", icon=":material/play_arrow:"):
             shelf.try_the_sample(who.name)
-    st.caption("The sample reads a few fictional documents. It needs no key, and works offline.", text_alignment="center")
+    st.caption(
+        "The sample reads a few fictional documents. It needs no key, and works offline.", text_alignment="center"
+    )
 
 
 def link(row: Row) -> None:
