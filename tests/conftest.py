@@ -18,3 +18,8 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FSR_EMBEDDINGS", "off")
     for service in ("ANTHROPIC", "OPENAI", "TAVILY"):
         monkeypatch.setenv(f"{service}_BASE_URL", NOWHERE)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
