@@ -65,7 +65,10 @@ def crash_one_research(chance, kills):
                     edited.append(path)
             kept = now
     assert_valid_report(workspace)
-    assert len(workspace.rounds.read()) == len(ROUNDS), "a round was skipped"
+    # A kill between a review's new todos and its record folds two rounds into one, so their number is not checked.
+    complete = [todo.folder for todo in workspace.todos.all() if todo.status == "COMPLETE"]
+    assert complete == [subject for subjects in ROUNDS for subject in subjects], "a question was skipped"
+    assert workspace.rounds.read()[-1].verdict != "continue", "the last review was skipped"
     assert len(workspace.spending.read()) >= len(the.model.requests), "a call that reached the server is not counted"
     assert all(OWN_SENTENCE in workspace.files.read(path).text for path in edited)
     assert OWN_SENTENCE in report_of(workspace) or not any(path.startswith("sections/") for path in edited)
