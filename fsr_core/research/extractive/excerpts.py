@@ -65,10 +65,8 @@ class Excerpt:
         return not self.row and (_is_titled(self.text) or bool(_ROUGH.search(self.text)))
 
     def adds_no_figure_to(self, other: "Excerpt") -> bool:
-        """Only then can it be a repeat: the same words about another period or amount are another fact."""
-        if self.row:
-            return self.figures <= other.figures if self.figures else self.row == other.row
-        return self.particulars <= other.particulars
+        """Only then can a row be a repeat: the same label with other amounts is another fact."""
+        return self.figures <= other.figures if self.figures else self.row == other.row
 
     @cached_property
     def particulars(self) -> frozenset[str]:

@@ -124,7 +124,7 @@ class _Shelf:
             self._repeats = np.maximum(self._repeats, overlap * np.where(same_figures, 0.35, 0.1))
 
     def _add_no_figure_to(self, taken: Excerpt) -> NDArray[np.bool_]:
-        """`Excerpt.adds_no_figure_to` for all the sentences at once, since a long digest asks it thousands of times."""
+        """Which sentences have no figure or period of their own. All at once: a long digest asks thousands of times."""
         unshared = self._particulars.copy()
         for particular in taken.particulars:
             unshared[self._holders.get(particular, [])] -= 1
