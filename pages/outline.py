@@ -6,6 +6,7 @@ from functools import partial
 import htpy as h
 import streamlit as st
 
+from fsr_core.citations.markers import source_of
 from fsr_core.errors import ConflictError
 from fsr_core.research import knowledge
 from fsr_core.research.start import add_question
@@ -31,7 +32,7 @@ def evidence_for(workspace: Workspace, section: Section) -> str:
     if not section.evidence:
         return "Found by its question"
     ids = knowledge.cited_passages(workspace, knowledge.notes_for(workspace, section))
-    sources = {id.partition(".")[0] for id in ids}
+    sources = {source_of(id) for id in ids}
     thin = len(ids) < THIN or len(sources) < 2
     return f"{'Thin: ' * thin}{count(len(ids), 'passage')}, {count(len(sources), 'source')}"
 

@@ -1,7 +1,7 @@
 """A Markdown text as the claims that it makes: every sentence and every table row."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import accumulate
@@ -10,7 +10,7 @@ from typing import Literal
 import sentencex
 from markdown_it import MarkdownIt
 
-from fsr_core.citations.markers import Citation, blank_citations, find_citations, strip_citations
+from fsr_core.citations.markers import Citation, blank_citations, find_citations, source_of, strip_citations
 
 Kind = Literal["sentence", "heading", "caption", "header", "row", "code"]
 
@@ -59,6 +59,11 @@ def split_claims(markdown: str) -> list[Claim]:
 @lru_cache(maxsize=512)
 def _claims(markdown: str) -> tuple[Claim, ...]:
     return tuple(claim for block in _blocks(markdown) for claim in block.claims)
+
+
+def claims_citing(text: str, sources: Collection[str]) -> tuple[Claim, ...]:
+    claims = split_claims(text) if any(f"{id}." in text for id in sources) else []
+    return tuple(claim for claim in claims if any(source_of(id) in sources for id in claim.ids))
 
 
 def remove_claims(markdown: str, claims: Iterable[Claim]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.changes import Changes
-from fsr_core.citations.claims import Claim, remove_claims, split_claims
+from fsr_core.citations.claims import Claim, claims_citing, remove_claims, split_claims
 from fsr_core.citations.rules import check_claim
 from fsr_core.citations.verdicts import Judgement, Reviewer, State, Verdict, Withheld
 from fsr_core.workspace.files import fingerprint
@@ -92,11 +92,8 @@ class Gate:
         self._withheld.add(*(item.model_copy(update={"closed": True}) for item in items))
 
     def without_struck(self, text: str) -> str:
-        struck = self._sources.struck()
-        if not any(f"{id}." in text for id in struck):
-            return text
-        claims = split_claims(text)
-        return remove_claims(text, [c for c in claims if any(id.partition(".")[0] in struck for id in c.ids)])
+        claims = claims_citing(text, self._sources.struck())
+        return remove_claims(text, claims) if claims else text
 
     def _apply_rules(self, claims: Sequence[Claim]) -> list[Verdict]:
         ids = dict.fromkeys(id for claim in claims for id in claim.ids)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Literal
 
 from fsr_core.citations.labels import Labels
+from fsr_core.citations.markers import source_of
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
@@ -29,7 +30,7 @@ def find_limits(workspace: Workspace, sections: Mapping[str, Sequence[Verdict]])
     limits = [
         Limit("conflict", conflict.subject, passages=conflict.passages)
         for conflict in workspace.known_conflicts()
-        if not conflict.resolution and not any(id.partition(".")[0] in gone for id in conflict.passages)
+        if not conflict.resolution and not any(source_of(id) in gone for id in conflict.passages)
     ]
     limits += [Limit(gap.kind, gap.subject, gap.reason) for gap in workspace.open_gaps()]
     limits += [Limit("open", todo.question) for todo in workspace.todos.open()]

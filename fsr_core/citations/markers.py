@@ -28,6 +28,11 @@ def cited_ids(text: str) -> list[str]:
     return list(dict.fromkeys(id_ for citation in find_citations(text) for id_ in citation.ids))
 
 
+def source_of(passage_id: str) -> str:
+    """`S12` for `S12.4`."""
+    return passage_id.partition(".")[0]
+
+
 def strip_citations(text: str) -> str:
     """The text without its citations and the space before each."""
     kept, position = [], 0

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.labels import Labels, labels_for
 from fsr_core.citations.limits import Limit, find_limits, summarise
-from fsr_core.citations.markers import cited_ids, strip_citations
+from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import NoReportError
 from fsr_core.workspace.outline import Outline, Section
@@ -59,7 +59,7 @@ class Report:
 
     def resolve(self, passage_id: str) -> tuple[int, Evidence] | None:
         """A cited passage and its source's number in the references."""
-        source_id = passage_id.partition(".")[0]
+        source_id = source_of(passage_id)
         cited = (reference for reference in self.references if reference.source.id == source_id)
         return next(((one.number, item) for one in cited for item in one.evidence if item.id == passage_id), None)
 

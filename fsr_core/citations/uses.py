@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from fsr_core.citations.markers import find_citations
+from fsr_core.citations.markers import find_citations, source_of
 from fsr_core.workspace.workspace import Workspace
 
 
@@ -14,5 +14,5 @@ def times_cited(workspace: Workspace) -> Counter[str]:
         source
         for path in [*workspace.notes(), *sections]
         for citation in find_citations(workspace.files.read(path).text)
-        for source in {id.partition(".")[0] for id in citation.ids}
+        for source in {source_of(id) for id in citation.ids}
     )

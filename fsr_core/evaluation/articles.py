@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from fsr_core.citations.assembly import to_markdown
 from fsr_core.citations.gate import CHART
-from fsr_core.citations.markers import cited_ids, strip_citations
+from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.report import Report
 from fsr_core.evaluation.scores import Measures
 from fsr_core.evaluation.trials import seconds_spent
@@ -56,7 +56,7 @@ def measured(workspace: Workspace, report: Report) -> Measures:
     measures = {
         "rounds": len(workspace.rounds.read()) or None,
         "sources": len(workspace.sources.live()),
-        "cited_sources": len({id.partition(".")[0] for id in cited_ids(text)}),
+        "cited_sources": len({source_of(id) for id in cited_ids(text)}),
         "citations": len(cited_ids(text)),
         "words": count_words(text),
         "tokens": spent.input + spent.output or None,

@@ -3,6 +3,7 @@
 from importlib.resources import files
 from typing import Literal
 
+from fsr_core.citations.markers import source_of
 from fsr_core.errors import FsrError
 from fsr_core.research import filing, knowledge
 from fsr_core.research.engines import Builder, Plan
@@ -95,7 +96,7 @@ def review(run: Run, builder: Builder) -> None:
             number=run.round,
             sources=len(workspace.sources.live()),
             notes=len(workspace.notes()),
-            cited_sources=len({id.partition(".")[0] for id in cited}),
+            cited_sources=len({source_of(id) for id in cited}),
             cited_passages=len(cited),
             budget=budget,
             left_open=left_open,

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.citations.report import escape
 from fsr_core.retrieval.web.urls import canonical
 from fsr_core.workspace.outline import Section
@@ -22,7 +22,7 @@ def cited_passages(workspace: Workspace, notes: list[str] | None = None) -> list
         for note in (workspace.notes() if notes is None else notes)
         for id in cited_ids(workspace.files.read(note).text)
     )
-    return [id for id in dict.fromkeys(ids) if id.partition(".")[0] not in struck]
+    return [id for id in dict.fromkeys(ids) if source_of(id) not in struck]
 
 
 def given_sources(workspace: Workspace) -> list[Source]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import remove_claims
-from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.markers import source_of, strip_citations
 from fsr_core.research import knowledge, redline
 from fsr_core.research.redline import AffectedClaim, Proposal
 from fsr_core.research.run import Run
@@ -37,7 +37,7 @@ def propose(run: Run, report: ReportFolder, section: Section, versions: set[str]
     )
     known, in_notes = set(report.progress().known_passages), knowledge.notes_for(workspace, section)
     new = [id for id in knowledge.cited_passages(workspace, in_notes) if id not in known]
-    new = [id for id in new if id.partition(".")[0] not in versions]
+    new = [id for id in new if source_of(id) not in versions]
     if not new and affected == (waiting.affected if waiting else ()):
         return
     new += waiting.new_passages if waiting else ()

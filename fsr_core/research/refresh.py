@@ -2,7 +2,7 @@
 
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import remove_claims
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.citations.report import compose
 from fsr_core.research import filing, knowledge, redline, redrafting, rereading
 from fsr_core.research.run import Run, execute
@@ -35,7 +35,7 @@ def bring_up_to_date(run: Run) -> str:
     marks = workspace.journal("refreshes", RefreshMark)
     marks.add(RefreshMark(finished=False))
     texts = [report.section(section.id).text for report, section in _sections(workspace)]
-    cited = {id.partition(".")[0] for id in (*knowledge.cited_passages(workspace), *cited_ids("\n".join(texts)))}
+    cited = {source_of(id) for id in (*knowledge.cited_passages(workspace), *cited_ids("\n".join(texts)))}
     run.stage("refresh", "Reading the cited sources again")
     unchecked = rereading.read_pages_again(run, cited) + rereading.read_documents_again(run)
     if run.settings.web:

@@ -1,11 +1,10 @@
 """Striking a source, undoing that, and purging one for good."""
 
 import shutil
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fsr_core.citations.assembly import assemble, with_passage_ids
-from fsr_core.citations.claims import Claim, remove_claims, split_claims
+from fsr_core.citations.claims import Claim, claims_citing, remove_claims
 from fsr_core.errors import FsrError, NoReportError
 from fsr_core.research.redline import CHANGES
 from fsr_core.retrieval import documents
@@ -35,7 +34,7 @@ def resting_on(workspace: Workspace, source_id: str) -> list[Reliance]:
         outline = report.outline()
         places += ((report.section_path(s.id), report, s) for s in (outline.sections if outline else ()))
     ids = [version.id for version in workspace.sources.versions(source_id)]
-    found = ((place, _citing(workspace.files.read(place[0]).text, ids)) for place in places)
+    found = ((place, claims_citing(workspace.files.read(place[0]).text, ids)) for place in places)
     return [Reliance(path, claims, report, section) for (path, report, section), claims in found if claims]
 
 
@@ -97,16 +96,11 @@ def _erase(workspace: Workspace, source: Source) -> None:
     documents.forget(source.original_sha256)
 
 
-def _citing(text: str, sources: Sequence[str]) -> tuple[Claim, ...]:
-    claims = split_claims(text) if any(f"{id}." in text for id in sources) else []
-    return tuple(claim for claim in claims if any(id.partition(".")[0] in sources for id in claim.ids))
-
-
 def _without(text: str, source: Source) -> str:
     """An earlier `report.md` that cited it is kept with plain citations, since claims are found by those."""
     if f"{source.path}#p" in text:
         text = with_passage_ids(text)
-    return remove_claims(text, claims) if (claims := _citing(text, [source.id])) else text
+    return remove_claims(text, claims) if (claims := claims_citing(text, [source.id])) else text
 
 
 def _records_without(lines: str, source: Source) -> str:

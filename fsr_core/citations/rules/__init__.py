@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from fsr_core.citations.claims import Claim
-from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.markers import source_of, strip_citations
 from fsr_core.citations.rules.claimed import claimed_facts
 from fsr_core.citations.rules.facts import Reading, read_passage
 from fsr_core.citations.rules.finding import Finding, Outcome, Working
@@ -88,7 +88,7 @@ def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, Reading]
     readings: dict[str, Reading] = {}
     unit_lines: dict[str, str] = {}
     for id_ in sorted(ids, key=lambda id_: (len(id_), id_)):
-        source = id_.partition(".")[0]
+        source = source_of(id_)
         readings[id_] = read_passage(id_, evidence[id_])
         if readings[id_].unit_line:
             unit_lines[source] = readings[id_].unit_line

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.research.knowledge import cited_passages, short_name
 from fsr_core.research.run import Run
 from fsr_core.workspace.records import Gap
@@ -78,7 +78,7 @@ def source_line(workspace: Workspace, source: Source) -> str:
 
 
 def sources_cited(workspace: Workspace, text: str, tokens: int) -> tuple[str, str]:
-    ids = dict.fromkeys(id.partition(".")[0] for id in cited_ids(text))
+    ids = dict.fromkeys(source_of(id) for id in cited_ids(text))
     sources = filter(None, map(workspace.sources.get, ids))
     return "sources", listing((source_line(workspace, source) for source in sources), tokens)
 
@@ -86,7 +86,7 @@ def sources_cited(workspace: Workspace, text: str, tokens: int) -> tuple[str, st
 def sources_by_kind(workspace: Workspace, text: str, tokens: int) -> tuple[str, str]:
     """How good the cited sources are, in far fewer tokens than their titles take."""
     kinds: defaultdict[str, list[str]] = defaultdict(list)
-    for state in map(workspace.sources.state, dict.fromkeys(id.partition(".")[0] for id in cited_ids(text))):
+    for state in map(workspace.sources.state, dict.fromkeys(source_of(id) for id in cited_ids(text))):
         kinds[f"{state.type or 'unrated'}, {state.reliability or 'unknown'} reliability"].append(state.id)
     return "sources", listing((f"{kind}: {' '.join(ids)}" for kind, ids in kinds.items()), tokens)
 
