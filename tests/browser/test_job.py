@@ -22,7 +22,7 @@ from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 from tests.support.dashboard import Dashboard, settle, wait_until
 from tests.support.model_server import SPECS, ModelServer
-from tests.support.pages import button, cell, drag_row, edit_cell, main, report_text, standing, turn_to, visit
+from tests.support.pages import button, cell, choose, drag_row, edit_cell, main, report_text, standing, turn_to, visit
 from tests.support.scripted import PAGES, TOPIC, Scripted, block, step_of
 from tests.support.site import Response, Site, article
 
@@ -121,12 +121,10 @@ def test_uploads_turn_the_web_off_and_a_template_shapes_the_digest(world, page):
     upload = {"name": "../Tea: 2023.HTML", "mimeType": "text/html", "buffer": PAGES["/tea"].encode()}
     page.locator("input[type=file]").set_input_files(upload)
     expect(page.get_by_label("Search the web").first).not_to_be_checked()
-    page.get_by_role("combobox", name="Backbone").click()
-    page.get_by_role("option", name="No model").click()
+    choose(page, "Backbone", "No model")
     expect(main(page)).to_contain_text("Nothing about this research leaves the machine")
     page.get_by_text("Shape of the report").click()
-    page.get_by_role("combobox", name="Report template").click()
-    page.get_by_role("option", name="Market analysis").click()
+    choose(page, "Report template", "Market analysis")
     expect(page.get_by_label("Section headings")).to_have_value(re.compile("^Market size"))
     workspace = start(page)
     expect(button(page, "Review the outline")).to_be_visible()

@@ -8,7 +8,7 @@ from fsr_core.research.status import status
 from fsr_core.workspace import catalog
 from tests.support.dashboard import settle, wait_until
 from tests.support.lab import GOLD, PRICED, Judging, finished
-from tests.support.pages import button, main
+from tests.support.pages import button, choose, main
 from tests.support.researches import world
 from tests.support.scripted import TOPIC
 
@@ -17,12 +17,6 @@ TWO_ROUNDS = (("tea",), ("coffee",))
 
 def cells(page, label):
     return main(page).locator("table.grid tr", has_text=label).first.locator("td.numeric")
-
-
-def choose(page, label, text):
-    settle(page)
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=text).first.click()
 
 
 def upload(page, text):

@@ -1,5 +1,8 @@
 """A finished research whose every word is known, and the ways in which a user moves about the dashboard."""
 
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from fsr_core.citations.assembly import assemble
@@ -12,7 +15,7 @@ from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.records import Conflict, Gap, RunMark
 from fsr_core.workspace.workspace import Workspace
 from tests.support import pdfs
-from tests.support.dashboard import settle
+from tests.support.dashboard import settle, wait_until
 
 TABLE = "| Year | Exports (tonnes) |\n|---|---|\n| 2021 | 4,200 |\n| 2022 | 4,800 |\n| 2023 | 6,000 |"
 SOURCES = {
@@ -75,6 +78,19 @@ def turn_to(page, label):
 def button(within, label):
     """By its words alone, since a button's accessible name also holds the name of its icon."""
     return within.locator("button:visible").filter(has=getattr(within, "page", within).get_by_text(label, exact=True))
+
+
+def choose(page, label, text):
+    """A list that is opened while its expander is still unfolding can close again, so it is opened until it stays."""
+
+    def chosen():
+        settle(page)
+        page.get_by_role("combobox", name=label).click()
+        with suppress(PlaywrightTimeoutError):
+            page.get_by_role("option", name=text).first.click(timeout=3000)
+            return True
+
+    wait_until(chosen, 30)
 
 
 def main(page):
