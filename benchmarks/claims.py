@@ -13,8 +13,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from fsr_core.citations.claims import Claim, split_claims
-from fsr_core.citations.rules import check_claim, check_text
+from fsr_core.citations.claims import split_claims
+from fsr_core.citations.rules import check_claims, check_text
 from fsr_core.citations.rules.figures import find_figures
 from fsr_core.citations.rules.words import plain
 
@@ -57,10 +57,7 @@ def time_report(rows: list[Row]) -> str:
 
 def time_check(report: str, evidence: dict[str, str]) -> float:
     start = time.process_time()
-    established: list[Claim] = []
-    for claim in split_claims(report):
-        if check_claim(claim, evidence, established=established).outcome != "fail":
-            established.append(claim)
+    check_claims(split_claims(report), evidence)
     return time.process_time() - start
 
 

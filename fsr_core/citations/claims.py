@@ -240,9 +240,11 @@ def _bind_table(blocks: list[_Block], at: int) -> None:
         if _SOURCE_LINE.match(text) or (_LABEL.match(text) and text[0] in "*_" and not heads_next_table):
             header.table.append(blocks[stop])
     captions = [claim for block in header.table if block.kind != "row" for claim in block.claims]
-    givers = [*captions, *header.claims]
+    # A heading is no caption, since it stays when its table goes. But its citation covers a table that has none.
+    heading = blocks[at - 1].claims if at and blocks[at - 1].kind == "heading" and not cited else []
+    givers = [*heading, *captions, *header.claims]
     context = f"{' '.join(claim.text for claim in captions)}\n{header.claims[0].text}".lstrip()
-    header.claims = [_inherit(header.claims[0], captions)]
+    header.claims = [_inherit(header.claims[0], [*heading, *captions])]
     for block in header.table:
         if block.kind == "row":
             block.claims = [replace(_inherit(block.claims[0], givers), context=context)]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import Claim, claims_citing, remove_claims, split_claims
-from fsr_core.citations.rules import check_claim
+from fsr_core.citations.rules import check_claims
 from fsr_core.citations.verdicts import Judgement, Reviewer, State, Verdict, Withheld
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.sources import Evidence
@@ -99,23 +99,19 @@ class Gate:
         ids = dict.fromkeys(id for claim in claims for id in claim.ids)
         found = {id: item for id in ids if (item := self._sources.evidence(id))}
         unfit = {id: why for id, item in found.items() if (why := self._unfit(item))}
-        verdicts, established = [], list[Claim]()
+        texts, titles = {id: e.text for id, e in found.items()}, {id: describe(e) for id, e in found.items()}
+        fit = [claim for claim in claims if unfit.keys().isdisjoint(claim.ids)]
+        findings = dict(zip(fit, check_claims(fit, texts, titles), strict=True))
+        verdicts = []
         for claim in claims:
             evidence = tuple(found[id] for id in claim.ids if id in found)
-            if why := next((unfit[id] for id in claim.ids if id in unfit), ""):
-                verdicts.append(Verdict(claim, evidence, "failed", why))
+            if (finding := findings.get(claim)) is None:
+                verdicts.append(Verdict(claim, evidence, "failed", next(unfit[id] for id in claim.ids if id in unfit)))
                 continue
-            texts, titles = {e.id: e.text for e in evidence}, {e.id: describe(e) for e in evidence}
-            finding = check_claim(claim, texts, titles, established)
             passed: State = "verbatim" if finding.verbatim else "figures" if claim.ids else "interpretation"
             states: dict[str, State] = {"fail": "failed", "suspect": "doubtful", "pass": passed}
-            verdicts.append(
-                Verdict(
-                    claim, evidence, states[finding.outcome], " ".join(finding.reasons[:MOST_REASONS]), finding.workings
-                )
-            )
-            if finding.outcome != "fail":
-                established.append(claim)
+            reason = " ".join(finding.reasons[:MOST_REASONS])
+            verdicts.append(Verdict(claim, evidence, states[finding.outcome], reason, finding.workings))
         return verdicts
 
     def _doubted_if_outdated(self, verdict: Verdict) -> Verdict:

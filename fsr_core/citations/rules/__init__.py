@@ -6,20 +6,21 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import source_of, strip_citations
 from fsr_core.citations.rules.claimed import claimed_facts
 from fsr_core.citations.rules.facts import Reading, read_passage
-from fsr_core.citations.rules.finding import Finding, Outcome, Working
+from fsr_core.citations.rules.finding import Cells, Finding, Outcome, Working
 from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verbatim, quotations
 from fsr_core.citations.rules.support import Support
 from fsr_core.citations.rules.units import RATIOS
 from fsr_core.citations.rules.wording import about_dates, about_wording
 from fsr_core.citations.rules.words import plain
 
-__all__ = ["Finding", "Outcome", "Working", "check_claim", "check_text"]
+__all__ = ["Finding", "Outcome", "Working", "check_claim", "check_claims", "check_text"]
 
 _LINK = re.compile(
     r"\b(?:(?:https?|ftp)://|www\.\w)[^\s<>]{0,60}|\]\([^\s()]{0,60}\)?"
@@ -31,39 +32,58 @@ _FALSE_MARKER = re.compile(
     rf"[\[【](?:\^\w{{1,9}}|{_FOOTNOTES}|S\d[^\[\]【】]{{0,60}})[\]】]|\bS\d{{1,4}}\.\d{{1,4}}\b"
 )
 _EVIDENCE = "the evidence"
+_MOST_ROWS = 30
 _USUAL_UNIT_LINES = ("in millions", "in thousands", "in billions", "单位:万", "单位:亿")
 
 
-def check_claim(
-    claim: Claim, evidence: Mapping[str, str], titles: Mapping[str, str] = {}, established: Sequence[Claim] = ()
-) -> Finding:
-    """Check a claim against the passages that it cites.
+def check_claims(claims: Iterable[Claim], evidence: Mapping[str, str], titles: Mapping[str, str] = {}) -> list[Finding]:
+    """Check the claims of one text, in their order, each against the passages that it cites.
 
     `evidence` holds the text of each cited id that exists. `titles` holds its source's title, date and heading, which
-    may vouch for a period or a name but not for a quantity. `established` are the passing claims of the same text.
+    may vouch for a period or a name but not for a quantity.
     """
-    cited = tuple((id_, evidence.get(id_), titles.get(id_, "")) for id_ in claim.ids)
-    table = tuple(row for row in established if row.context == claim.context) if claim.kind == "row" else ()
-    finding = _check(claim, cited, table)
-    # The rest of the text only tells a failed claim what to cite. Without it, a finding can be kept and used again.
-    return _check(claim, cited, tuple(established)) if finding.outcome == "fail" else finding
+    findings, established, tables = [], list[Claim](), dict[str, tuple[Cells, ...]]()
+    for claim in claims:
+        cited = tuple((id_, evidence.get(id_), titles.get(id_, "")) for id_ in claim.ids)
+        above = tables.get(claim.context, ())[-_MOST_ROWS:]
+        finding = _check(claim, cited, above, ())
+        if finding.outcome == "fail":
+            # The rest of the text only tells a failed claim what to cite. Without it, a finding can be used again.
+            finding = _check(claim, cited, above, tuple(established))
+        else:
+            established.append(claim)
+        if claim.kind == "row" and claim.ids:
+            # Even of a failed row, so that one wrong cell does not fail all the rows below.
+            tables[claim.context] = (*above, finding.cells)
+        findings.append(finding)
+    return findings
+
+
+def check_claim(claim: Claim, evidence: Mapping[str, str]) -> Finding:
+    return check_claims([claim], evidence)[0]
 
 
 @lru_cache(maxsize=8192)
-def _check(claim: Claim, cited: tuple[tuple[str, str | None, str], ...], established: tuple[Claim, ...]) -> Finding:
+def _check(
+    claim: Claim,
+    cited: tuple[tuple[str, str | None, str], ...],
+    above: tuple[Cells, ...],
+    established: tuple[Claim, ...],
+) -> Finding:
     evidence = {id_: text for id_, text, _ in cited if text is not None}
     has_figures = any(fact.is_quantity for fact in claimed_facts(claim))
     if unknown := [id_ for id_ in claim.ids if id_ not in evidence]:
         reasons = _sentences(f"{id_} is not a passage: cite an id that a tool showed" for id_ in unknown)
         return Finding("fail", reasons, has_figures=has_figures)
     if is_verbatim(claim, [evidence[id_] for id_ in claim.ids]):
-        return Finding("pass", verbatim=True, has_figures=has_figures)
+        row = tuple(replace(f, source=claim.ids[0]) for f in claimed_facts(claim) if f.position and f.is_quantity)
+        return Finding("pass", verbatim=True, has_figures=has_figures, cells=Cells(row, row))
     text = plain(strip_citations(claim.text))
     if typed := _sentences(_typed_references(text, claim.kind == "code")):
         return Finding("fail", typed, has_figures=has_figures)
 
     texts = [plain(each) for each in (*evidence.values(), *(title for _, _, title in cited))]
-    support = _support(claim, evidence, established) if claimed_facts(claim) else Support(claim, {}, ())
+    support = _support(claim, evidence, established, above) if claimed_facts(claim) else Support(claim, {})
     failures, doubts = support.failures, support.doubts
     for quotation in quotations(text) if claim.kind != "code" else ():
         if not is_quoted_from(quotation, texts):
@@ -74,7 +94,7 @@ def _check(claim: Claim, cited: tuple[tuple[str, str | None, str], ...], establi
     # Without a citation there is no evidence to raise a doubt against: such a sentence is interpretation.
     reasons = _sentences(failures or (doubts if claim.ids else []))
     outcome: Outcome = "fail" if failures else "suspect" if reasons else "pass"
-    return Finding(outcome, reasons, has_figures=has_figures, workings=tuple(support.workings))
+    return Finding(outcome, reasons, has_figures=has_figures, workings=tuple(support.workings), cells=support.cells())
 
 
 def check_text(claim: str, evidence: str) -> Finding:
@@ -97,15 +117,17 @@ def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, Reading]
     return readings
 
 
-def _support(claim: Claim, evidence: Mapping[str, str], established: Sequence[Claim]) -> Support:
+def _support(
+    claim: Claim, evidence: Mapping[str, str], established: Sequence[Claim], above: Sequence[Cells]
+) -> Support:
     """A table that gives no scale is also tried at each usual one. An amount that is only found so is in doubt."""
     passages = _read(claim.ids, evidence)
-    support = Support(claim, passages, established)
+    support = Support(claim, passages, established, above)
     bare = [id_ for id_, each in passages.items() if not each.unit_line and any(fact.position for fact in each.facts)]
     cited = [passage.unit_line for passage in passages.values() if passage.unit_line]
     for line in [*cited[:1], *_USUAL_UNIT_LINES] if bare and support.absent else ():
         rescaled = {id_: read_passage(id_, evidence[id_], line) for id_ in bare}
-        trial = Support(claim, passages | rescaled, established)
+        trial = Support(claim, passages | rescaled, established, above)
         if len(trial.absent) < len(support.absent):
             # A ratio of two tables needs only that their scales be alike.
             found = [f for f in support.absent if f not in trial.absent and not (f.unit in RATIOS and line in cited)]

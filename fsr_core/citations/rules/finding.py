@@ -1,7 +1,9 @@
 """What the rules make of one claim."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from fsr_core.citations.rules.facts import Fact
 
 Outcome = Literal["pass", "suspect", "fail"]
 
@@ -18,9 +20,19 @@ class Working:
 
 
 @dataclass(frozen=True)
+class Cells:
+    """The supported figures of a table row, which the rows below it may be computed from."""
+
+    written: tuple[Fact, ...] = ()
+    exact: tuple[Fact, ...] = ()
+    """The same with the precision of their passages."""
+
+
+@dataclass(frozen=True)
 class Finding:
     outcome: Outcome
     reasons: tuple[str, ...] = ()
     verbatim: bool = False
     has_figures: bool = False
     workings: tuple[Working, ...] = ()
+    cells: Cells = field(default=Cells(), compare=False, repr=False)

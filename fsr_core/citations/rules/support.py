@@ -11,7 +11,7 @@ from fsr_core.citations.rules.claimed import claimed_facts, covering_ids, where_
 from fsr_core.citations.rules.derivations import Derivation, from_claim, from_passages, from_rows_above
 from fsr_core.citations.rules.doubts import about_direction, about_figure
 from fsr_core.citations.rules.facts import Fact, Reading
-from fsr_core.citations.rules.finding import Working
+from fsr_core.citations.rules.finding import Cells, Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, states
 from fsr_core.citations.rules.units import PERCENT, POINTS
 from fsr_core.citations.rules.wording import about_count
@@ -21,7 +21,6 @@ T = TypeVar("T")
 
 _MOST_FIGURES = 60
 _MOST_MATCHES = 12
-_MOST_ROWS = 30
 _MOST_WEEKS = 53
 
 
@@ -31,7 +30,8 @@ class Support:
 
     claim: Claim
     passages: Mapping[str, Reading]
-    established: Sequence[Claim]
+    established: Sequence[Claim] = ()
+    above: Sequence[Cells] = ()
     failures: list[str] = field(default_factory=list)
     absent: list[Fact] = field(default_factory=list)
     """The figures that are neither in the passages nor follow from them."""
@@ -68,6 +68,10 @@ class Support:
                 self.failures.append(self._why_absent(fact))
         counts = (fact for fact in claimed if fact.figure.role == "count")
         self.doubts += filter(None, (about_count(fact, self._facts(self.claim.ids)) for fact in counts))
+
+    def cells(self) -> Cells:
+        row = [fact for fact in claimed_facts(self.claim) if fact.position]
+        return Cells(*(tuple(self._sound(row, exact)) for exact in (False, True)))
 
     def _is_stated_divisor(self, fact: Fact) -> bool:
         """The `14 weeks` that the claim's own arithmetic divides by is an assumption, for the reviewer to weigh."""
@@ -109,14 +113,15 @@ class Support:
         return True
 
     def _inputs(self, claimed: Fact, exact: bool) -> list[Fact]:
-        """The other supported figures of the claim, as written or with the precision of their passages."""
-        inputs = []
-        for fact in claimed.line:
-            if fact is not claimed and fact in self._supported and fact.is_quantity:
+        return list(self._sound((fact for fact in claimed.line if fact is not claimed), exact))
+
+    def _sound(self, facts: Iterable[Fact], exact: bool) -> Iterator[Fact]:
+        """Those that are supported, as written or with the precision of their passages."""
+        for fact in facts:
+            if fact in self._supported and fact.is_quantity:
                 size, source = self._supported[fact]
                 number = size / fact.readings[0][1] if exact else fact.figure.number
-                inputs.append(replace(fact, source=source, figure=replace(fact.figure, number=number)))
-        return inputs
+                yield replace(fact, source=source, figure=replace(fact.figure, number=number))
 
     def _given(self, claimed: Fact) -> Iterator[Derivation]:
         """What the arithmetic in the claim's citations comes to."""
@@ -130,8 +135,9 @@ class Support:
 
     def _derivations(self, claimed: Fact) -> Iterator[Derivation]:
         yield from self._given(claimed)
-        if claimed.position:
-            yield from from_rows_above(claimed, self._inputs(claimed, exact=False), self._rows_above(claimed.position))
+        for exact in (True, False) if claimed.position else ():
+            rows = [cells.exact if exact else cells.written for cells in self.above]
+            yield from from_rows_above(claimed, self._inputs(claimed, exact), rows)
         for exact in (True, False):
             yield from from_claim(claimed, self._inputs(claimed, exact))
         facts = self._facts(covering_ids(self.claim, claimed.position))
@@ -139,19 +145,6 @@ class Support:
             # Taking next to nothing from a doubtful figure does not clear it.
             if not any(states(claimed, fact.value, fact.unit) for fact in each.inputs):
                 yield each
-
-    def _rows_above(self, position: int) -> list[list[Fact]]:
-        """The supported cells of this table above the claim, in its column and the one before."""
-        rows = [row for row in self.established if row.context == self.claim.context and row.end < self.claim.start]
-        return [
-            [
-                replace(fact, source=covering_ids(row, fact.position)[0])
-                for fact in claimed_facts(row)
-                if fact.position and position - fact.position in (0, 1) and fact.is_quantity
-            ]
-            for row in sorted(rows, key=lambda row: row.start)[-_MOST_ROWS:]
-            if row.ids
-        ]
 
     def _why_absent(self, claimed: Fact) -> str:
         text, ids = claimed.figure.text, self.claim.ids

@@ -73,10 +73,13 @@ class ModelReviewer:
             if claim.context not in (context, ""):
                 lines.append(f"Table: {claim.context}")
             context = claim.context
+            above = [row for row in everything if row.claim.context == context and row.claim.start < claim.start][-1:]
+            if context and verdict.workings and above and above[0] not in claims:
+                lines.append(f"The row above, already checked: {strip_citations(above[0].claim.text)}")
             inherited = [id for id in claim.ids if id not in claim.text and id not in context]
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
             covered = f" (covered by [{', '.join(inherited)}], if it needs a citation)" if inherited else ""
-            implied = (w for w in verdict.workings if claim.kind == "row" and not claim.arithmetic)
+            implied = (w for w in verdict.workings if claim.kind == "row" and w.arithmetic not in claim.arithmetic)
             sums = "".join(f" ({working.figure} = {working.arithmetic})" for working in implied)
             lines.append(f"{number}. {claim.text}{covered}{sums}{doubt}")
         lines.append(f"{len(claims) + 1}. {CONTROL}" + (f" [{evidence[0].id}]." if evidence else "."))

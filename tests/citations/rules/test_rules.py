@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fsr_core.citations.claims import split_claims
-from fsr_core.citations.rules import Working, check_claim, check_text
+from fsr_core.citations.rules import Working, check_claim, check_claims, check_text
 
 PASSAGES = {
     "S1.1": "Revenue rose 12% to $450 million in 2023. Its gross margin was 41.7%, against 39.2% a year earlier.",
@@ -32,12 +32,7 @@ PASSAGES = {
 
 
 def check_all(markdown, titles={}):  # noqa: B006
-    findings, established = [], []
-    for claim in split_claims(markdown):
-        findings.append(check_claim(claim, PASSAGES, titles, established))
-        if findings[-1].outcome == "pass":
-            established.append(claim)
-    return findings
+    return check_claims(split_claims(markdown), PASSAGES, titles)
 
 
 def check(markdown):

@@ -1,17 +1,13 @@
 import pytest
 
 from fsr_core.citations.claims import split_claims
-from fsr_core.citations.rules import check_claim, check_text
+from fsr_core.citations.rules import check_claim, check_claims, check_text
 from fsr_core.citations.rules.arithmetic import calculate
 
 
 def row_findings(table, evidence):
-    established = []
-    for claim in split_claims(table):
-        finding = check_claim(claim, {id: evidence[id] for id in claim.ids}, established=established)
-        established += [claim] * (finding.outcome != "fail")
-        if claim.kind == "row":
-            yield finding
+    claims = split_claims(table)
+    return [found for claim, found in zip(claims, check_claims(claims, evidence), strict=True) if claim.kind == "row"]
 
 
 @pytest.mark.parametrize(("change", "outcome"), [("+41.2%", "pass"), ("+14.2%", "fail"), ("-41.2%", "suspect")])
@@ -71,3 +67,31 @@ def test_a_fall_in_a_sentence_is_taken_from_where_it_started():
     )
     (working,) = finding.workings
     assert calculate(working.arithmetic) == pytest.approx(-0.1905, abs=1e-4)
+
+
+SPENDING = {f"S{n}.1": f"It spent ${amount} million." for n, amount in enumerate(["7,709", "7,457", "7,442"], 1)}
+
+
+def spending_table(second, third):
+    rows = f"| A [S1.1] | 7.71 |\n| B [S2.1] | 7.46 ({second}) |\n| C [S3.1] | 7.44 ({third}) |"
+    return [found.outcome for found in row_findings(f"| $ billion | Spent |\n|---|---|\n{rows}", SPENDING)]
+
+
+@pytest.mark.parametrize(("change", "outcome"), [("-0.2%", "pass"), ("-0.3%", "pass"), ("-0.4%", "fail")])
+def test_a_change_may_follow_from_the_cell_above_as_written_or_as_its_passage_has_it(change, outcome):
+    assert spending_table("-3%", change) == ["pass", "pass", outcome]
+
+
+def test_one_wrong_change_does_not_fail_the_row_below():
+    assert spending_table("-8%", "-0.2%") == ["pass", "fail", "pass"]
+
+
+def test_a_wrong_amount_is_no_base_for_the_row_below():
+    table = "| $ billion | Spent |\n|---|---|\n| A [S1.1] | 9.30 |\n| B [S3.1] | 7.44 (-20%) |"
+    assert [found.outcome for found in row_findings(table, SPENDING)] == ["fail", "fail"]
+
+
+def test_a_headings_citation_covers_an_uncited_table_right_under_it():
+    table = "| $ billion | Spent |\n|---|---|\n| A | 7.71 |"
+    assert [found.outcome for found in row_findings(f"## Costs [S1.1]\n\n{table}", SPENDING)] == ["pass"]
+    assert [found.outcome for found in row_findings(f"## Costs [S1.1]\n\nSo.\n\n{table}", SPENDING)] == ["fail"]
