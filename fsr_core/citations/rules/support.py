@@ -12,8 +12,8 @@ from fsr_core.citations.rules.derivations import Derivation, from_claim, from_pa
 from fsr_core.citations.rules.doubts import about_direction, about_figure
 from fsr_core.citations.rules.facts import Fact, Reading
 from fsr_core.citations.rules.finding import Cells, Working
-from fsr_core.citations.rules.matching import match_unscaled, matches, states
-from fsr_core.citations.rules.units import PERCENT, POINTS
+from fsr_core.citations.rules.matching import match_unscaled, matches, rounds_to, states
+from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS
 from fsr_core.citations.rules.wording import about_count
 from fsr_core.citations.rules.workings import redo
 
@@ -58,6 +58,8 @@ class Support:
         for _ in range(2):
             for fact in [fact for fact in unsettled if self._compute(fact, self._derivations(fact))]:
                 del unsettled[fact]
+        for fact in [fact for fact, doubt in unsettled.items() if not doubt and self._lacks_only_its_scale(fact)]:
+            unsettled[fact] = f"{fact.figure.text} lacks the scale of its inputs: give the table's unit in its caption"
         self.doubts += filter(None, unsettled.values())
         self.absent = [fact for fact, doubt in unsettled.items() if not doubt]
         for fact in self.absent:
@@ -72,6 +74,13 @@ class Support:
     def cells(self) -> Cells:
         row = [fact for fact in claimed_facts(self.claim) if fact.position]
         return Cells(*(tuple(self._sound(row, exact)) for exact in (False, True)))
+
+    def _lacks_only_its_scale(self, claimed: Fact) -> bool:
+        """A sum in a table whose unit is said further up, where the rules do not look."""
+        if not claimed.position or claimed.unit in RATIOS or claimed.readings[0][1] != 1:
+            return False
+        amounts = (each for each in self._given(claimed) if each.unit not in RATIOS)
+        return any(rounds_to(each.value / each.inputs[0].readings[0][1], claimed.figure) for each in amounts)
 
     def _is_stated_divisor(self, fact: Fact) -> bool:
         """The `14 weeks` that the claim's own arithmetic divides by is an assumption, for the reviewer to weigh."""

@@ -95,3 +95,18 @@ def test_a_headings_citation_covers_an_uncited_table_right_under_it():
     table = "| $ billion | Spent |\n|---|---|\n| A | 7.71 |"
     assert [found.outcome for found in row_findings(f"## Costs [S1.1]\n\n{table}", SPENDING)] == ["pass"]
     assert [found.outcome for found in row_findings(f"## Costs [S1.1]\n\nSo.\n\n{table}", SPENDING)] == ["fail"]
+
+
+QUARTERS = "(in millions)\n|  | April 1, 2023 | March 26, 2022 |\n|---|---|---|\n| Sales | $94,836 | $97,278 |"
+
+
+@pytest.mark.parametrize(("sales", "outcome"), [("94,836", "pass"), ("97,278", "suspect")])
+def test_a_quarter_may_be_named_for_the_month_before_its_last_day(sales, outcome):
+    table = f"| $ million | Sales |\n|---|---|\n| March 2023 [S1.1] | {sales} |"
+    assert [found.outcome for found in row_findings(table, {"S1.1": QUARTERS})] == [outcome]
+
+
+@pytest.mark.parametrize(("total", "outcome"), [("192,114", "suspect"), ("192,411", "fail")])
+def test_a_right_sum_in_a_table_without_a_unit_is_only_in_doubt(total, outcome):
+    table = f"| Period | Sales |\n|---|---|\n| Both | {total} [S1.1 = 94836+97278] |"
+    assert [found.outcome for found in row_findings(table, {"S1.1": QUARTERS})] == [outcome]
