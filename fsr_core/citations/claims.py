@@ -18,7 +18,7 @@ Kind = Literal["sentence", "heading", "caption", "header", "row", "code"]
 _BLOCKS = MarkdownIt("js-default").disable(["reference", "inline"])
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _PREFIX = re.compile(r"(?:[\s>]|[-+*]\s|\d{1,9}[.)]\s)*")
-_LABEL = re.compile(r"[*_]{0,3}(?:(?:Table|Figure|Exhibit) |[表图] ?)\d[\d.-]*", re.IGNORECASE)
+LABEL = re.compile(r"[*_]{0,3}(?:(?:Tab\w+|Figure|Exhibit) |[表图표] ?)\d[\d.-]*", re.IGNORECASE)
 _SOURCE_LINE = re.compile(
     r"[*_(（]{0,3}(?:(?:Sources?|Notes?|(?:数据|资料)?来源|注)[*_]{0,3}[:：]|[\W_]*$)", re.IGNORECASE
 )
@@ -198,7 +198,7 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
     words = re.sub(r"[*_>\r\n]", " ", blank_citations(text))
     # The library reads on when a digit or a small letter follows a full stop, which a Chinese one never calls for.
     words = re.sub(r"([。！？] *)[\da-z]", r"\1X", words)
-    if label := _LABEL.match(text):
+    if label := LABEL.match(text):
         words = "X" * label.end() + words[label.end() :]
     position = 0
     for sentence in sentencex.get_sentence_boundaries("en", words)[:-1]:
@@ -237,7 +237,7 @@ def _bind_table(blocks: list[_Block], at: int) -> None:
     if stop < len(blocks) and blocks[stop].kind == "sentence":
         text = strip_citations(blocks[stop].claims[0].text)
         heads_next_table = stop + 1 < len(blocks) and blocks[stop + 1].kind == "header"
-        if _SOURCE_LINE.match(text) or (_LABEL.match(text) and text[0] in "*_" and not heads_next_table):
+        if _SOURCE_LINE.match(text) or (LABEL.match(text) and text[0] in "*_" and not heads_next_table):
             header.table.append(blocks[stop])
     captions = [claim for block in header.table if block.kind != "row" for claim in block.claims]
     # A heading is no caption, since it stays when its table goes. But its citation covers a table that has none.
@@ -257,6 +257,6 @@ def _is_caption(block: _Block, table_is_cited: bool) -> bool:
     first, last = block.claims[0].text, strip_citations(block.claims[-1].text).rstrip()
     if block.item:
         return False
-    if _LABEL.match(first) or (first[0] in "*_" and last.endswith(("*", "_"))):
+    if LABEL.match(first) or (first[0] in "*_" and last.endswith(("*", "_"))):
         return True
     return not last.endswith(tuple('.!?。！？"”')) or (bool(block.claims[-1].ids) and not table_is_cited)

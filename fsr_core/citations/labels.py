@@ -17,6 +17,7 @@ class Labels(BaseModel):
     contents: str
     references: str
     limits: str
+    table: str
     archived: str
     digest: str
     part_digest: str

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from itertools import count
 
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.labels import Labels, labels_for
 from fsr_core.citations.limits import Limit, find_limits, summarise
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
+from fsr_core.citations.numbering import has_own_numbers, numbered
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import NoReportError
 from fsr_core.workspace.outline import Outline, Section
@@ -89,6 +91,7 @@ def compose(workspace: Workspace, name: str = "") -> Report:
             f"No report has been written in {workspace.root.name} yet. Resume the research to write it."
         )
     labels = report_labels(workspace, folder, outline)
+    parts = _with_table_numbers(parts, labels)
     limits = find_limits(workspace, {p.section.title: p.verdicts for p in parts if p.section.role == "body"})
     # An open question is in a model's words, which may hold a figure that nobody has checked.
     stated = [limit for limit in limits if limit.kind != "open" or not gate.objection(limit.subject)]
@@ -109,6 +112,13 @@ def compose(workspace: Workspace, name: str = "") -> Report:
         limits_text=limits_text,
         references=_references(workspace, "\n".join([*(part.text for part in parts), limits_text])),
     )
+
+
+def _with_table_numbers(parts: tuple[Part, ...], labels: Labels) -> tuple[Part, ...]:
+    if any(has_own_numbers(part.verdicts) for part in parts):
+        return parts
+    numbers = map(labels.table.format, count(1))
+    return tuple(Part(part.section, *numbered(part.text, part.verdicts, numbers)) for part in parts)
 
 
 def _notices(folder: ReportFolder, parts: tuple[Part, ...], labels: Labels) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """The passages that bear on a query: found by their words, then put in order by their meaning."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from fsr_core.workspace.index import Match
@@ -16,6 +16,7 @@ NO_MODEL = "Passages are ranked by their words alone, because the embedding mode
 OTHER_LANGUAGE = "Passages are ranked by their words alone, because the embedding model knows only English."
 _LEAST_DEPTH = 30
 _WEIGHT_OF_WORDS = 0.2
+_CLOSE_TO_THE_BEST = 0.72
 
 
 class Ranker:
@@ -57,6 +58,12 @@ class Ranker:
                 self._said.add(reason)
                 self._workspace.notice(reason)
         return None
+
+
+def strongest(matches: Sequence[Match], at_least: int) -> list[Evidence]:
+    """The passages of one ranking without its weak tail, which a model would pay for on every turn and seldom cite."""
+    least = matches[0].score * _CLOSE_TO_THE_BEST if matches else 0
+    return [match.evidence for place, match in enumerate(matches) if place < at_least or match.score >= least]
 
 
 def _in_context(evidence: Evidence) -> str:

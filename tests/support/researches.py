@@ -1,5 +1,6 @@
 """Whole researches on the loopback web and the scripted model."""
 
+import json
 import re
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,11 +11,12 @@ from fsr_core.research.audit import audit
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import create_research
 from fsr_core.settings import Settings
-from tests.support.model_server import ModelServer
+from tests.support.model_server import Answer, ModelServer
 from tests.support.scripted import PAGES, TOPIC, Scripted, step_of
 from tests.support.site import Site
 
 AGENT = "compatible:scripted"
+TEA_ONLY = (("tea",),)
 
 
 @dataclass
@@ -51,6 +53,25 @@ class World:
 def world(script=None, pages=PAGES, latency=None):
     with Site(pages) as site, ModelServer(script or Scripted(), latency) as model:
         yield World(site, model)
+
+
+def results_of(*calls, step="gather", pages=PAGES, prepare=lambda workspace: None, **settings):
+    """What a model is shown for these calls, made in the first turn of a step, and the world they were made in."""
+    shown = []
+
+    def script(conversation):
+        if step_of(conversation) == step and not shown:
+            if conversation.turn == 0:
+                return Answer(calls=[(name, json.dumps(args).replace("SITE", the.site.url)) for name, args in calls])
+            shown.extend(conversation.last)
+            return Answer(Scripted().draft(conversation)) if step == "write" else Scripted().gather(conversation)
+        return Scripted(TEA_ONLY)(conversation)
+
+    with world(script, pages) as the:
+        workspace = the.create(**settings)
+        prepare(workspace)
+        the.run(workspace)
+    return shown, the
 
 
 def report_of(workspace, name=""):

@@ -28,7 +28,7 @@ PAGES = {
         "Smallholders grow 71% of the coffee crop. The area planted with coffee has shrunk to 109,000 hectares.",
     ),
 }
-STEPS = ("plan", "gather", "review_knowledge", "outline", "write", "review_report", "verify", "condense")
+STEPS = ("plan", "gather", "review_knowledge", "outline", "write", "mend", "review_report", "verify", "condense")
 
 
 def block(text, tag):
@@ -137,9 +137,11 @@ class Scripted:
         return paragraphs(up_to(words, reworded)) or "NOT FOUND"
 
     def write(self, conversation):
-        if conversation.turn == 0:
-            return Answer(self.draft(conversation))
-        problems = re.findall(r"^(\d+)\. ", conversation.last[-1], re.MULTILINE)
+        return Answer(self.draft(conversation))
+
+    def mend(self, conversation):
+        listed = conversation.last[-1] if conversation.turn else block(conversation.briefing, "problems")
+        problems = re.findall(r"^(\d+)\. ", listed, re.MULTILINE)
         return Answer(calls=[("edit", {"edits": [{"old": number, "new": ""} for number in problems]})])
 
     def doubts(self, claim):

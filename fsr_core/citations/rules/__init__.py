@@ -48,9 +48,9 @@ def check_claims(claims: Iterable[Claim], evidence: Mapping[str, str], titles: M
         above = tables.get(claim.context, ())[-_MOST_ROWS:]
         finding = _check(claim, cited, above, ())
         if finding.outcome == "fail":
-            # The rest of the text only tells a failed claim what to cite. Without it, a finding can be used again.
+            # Only a failed claim needs the rest of the text. Without it, a finding can be kept and used again.
             finding = _check(claim, cited, above, tuple(established))
-        else:
+        if finding.outcome != "fail":
             established.append(claim)
         if claim.kind == "row" and claim.ids:
             # Even of a failed row, so that one wrong cell does not fail all the rows below.

@@ -22,6 +22,7 @@ T = TypeVar("T")
 _MOST_FIGURES = 60
 _MOST_MATCHES = 12
 _MOST_WEEKS = 53
+_SAME_PARAGRAPH = 2
 
 
 @dataclass
@@ -134,7 +135,9 @@ class Support:
 
     def _given(self, claimed: Fact) -> Iterator[Derivation]:
         """What the arithmetic in the claim's citations comes to."""
-        words = f"{claimed.words} {self.claim.context}"
+        # "Weekly spending was $551 million. It then reached $574 million" says only once what the rate is per.
+        before = [other.text for other in self.established[-1:] if self.claim.start - other.end < _SAME_PARAGRAPH]
+        words = " ".join([claimed.words, self.claim.context, *before])
         for expression in self.claim.arithmetic[:_MOST_FIGURES]:
             try:
                 yield from redo(expression, self._facts(self.claim.ids) + self._inputs(claimed, exact=False), words)

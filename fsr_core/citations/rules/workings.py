@@ -104,7 +104,8 @@ def _meanings(number: float, job: str, facts: Sequence[Fact], words: str) -> lis
     for value, fact, unit in found:
         distinct.setdefault((value, unit), _Meaning(value, fact, unit not in RATIOS))
     if not meanings and not distinct:
-        raise ValueError(f"{number:.12g} is in no cited passage: cite its passage, or write out how it follows")
+        mend = 'say what the rate is per, such as "a week"' if number in _COUNTS else "write out how it follows"
+        raise ValueError(f"{number:.12g} is in no cited passage: cite its passage, or {mend}")
     return [*meanings, *distinct.values()]
 
 

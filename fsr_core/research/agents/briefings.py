@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
-from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.research.knowledge import cited_passages, short_name
 from fsr_core.research.run import Run
 from fsr_core.workspace.records import Gap
@@ -65,8 +65,9 @@ def texts(named: dict[str, str], tokens: int) -> str:
     return "\n\n".join(f"=== {name}\n{shown[name]}" for name in named)
 
 
-def notes(run: Run, paths: Sequence[str], tokens: int) -> str:
-    return texts({short_name(path): run.gate.published(path) for path in paths}, tokens)
+def notes(run: Run, paths: Sequence[str], tokens: int, *, citations: bool = True) -> str:
+    whole = {short_name(path): run.gate.published(path) for path in paths}
+    return texts(whole if citations else {name: strip_citations(text) for name, text in whole.items()}, tokens)
 
 
 def source_line(workspace: Workspace, source: Source) -> str:
@@ -79,7 +80,8 @@ def source_line(workspace: Workspace, source: Source) -> str:
 
 def sources_cited(workspace: Workspace, text: str, tokens: int) -> tuple[str, str]:
     ids = dict.fromkeys(source_of(id) for id in cited_ids(text))
-    sources = filter(None, map(workspace.sources.get, ids))
+    # One whose passages stand in the text is described there.
+    sources = filter(None, (workspace.sources.get(id) for id in ids if f"\n## {id} " not in text))
     return "sources", listing((source_line(workspace, source) for source in sources), tokens)
 
 

@@ -79,7 +79,7 @@ class AgentBuilder:
         def finish(
             not_found: Sequence[str] = (), sources: Sequence[Rating] = (), conflicts: Sequence[Disagreement] = ()
         ) -> Finished:
-            """End. `not_found`: a few words, for the reader, on at most two important things that no source had."""
+            """End. `not_found`: at most two things that the request needs and no source had, as noun phrases."""
             if not workspace.notes(todo.folder) and not not_found:
                 raise ToolError("You have saved no note. Write one, or say in not_found what could not be found.")
             for rating in sources:

@@ -1,5 +1,6 @@
 """A text on its way through the gate: its problems, told all at once, and edits that mend them in place."""
 
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,6 +10,7 @@ from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.verdicts import Reviewer, Verdict
 from fsr_core.errors import ToolError
+from fsr_core.workspace.tables import join_row, split_row
 
 
 class Edit(BaseModel):
@@ -23,6 +25,12 @@ class Draft:
         self._gate, self._reviewer = gate, reviewer
         self.text = text
         self.failed: list[Verdict] = []
+
+    def take(self, reply: str, title: str) -> None:
+        """Models put a section in a code fence or under its own heading, and leave the spaces out of tables."""
+        text = re.sub(r"\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", reply.strip(), flags=re.DOTALL)
+        text = re.sub(rf"\A(?:#{{1,2}} .*|#+ *{re.escape(title)} *)\n+", "", text)
+        self.text = re.sub(r"(?m)^\|(?![-:| ]+$).*\|$", lambda row: join_row(split_row(row[0])), text)
 
     def check(self) -> str:
         """The numbered problems, or nothing."""

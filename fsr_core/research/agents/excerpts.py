@@ -1,5 +1,6 @@
-"""Passages as a model sees them: under their source, with their ids, and with no table header twice."""
+"""Passages as a model sees them: under their source, with their ids, and with nothing long said twice."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -7,6 +8,10 @@ from fsr_core.backbones.tokens import estimate_tokens
 from fsr_core.research.agents.briefings import source_line
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
+
+_PADDING = re.compile(r"\|[| ]+$| ?\| ?", re.MULTILINE)
+_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？\n]|\Z)", re.DOTALL)
+_SHORT_SENTENCE = 70
 
 
 def within(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
@@ -20,10 +25,12 @@ def within(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
 
 
 def compact(text: str) -> str:
-    return text.replace(" | ", "|")
+    """Tables without the padding and the empty last cells that only cost tokens."""
+    return _PADDING.sub("|", text)
 
 
-def show(workspace: Workspace, evidence: Sequence[Evidence]) -> str:
+def show(workspace: Workspace, evidence: Sequence[Evidence], said: dict[str, str] | None = None) -> str:
+    """With `said`, which keeps the passage that first had each long sentence, no such sentence is shown twice."""
     ordered = sorted({item.id: item for item in evidence}.values(), key=lambda item: (item.source.number, item.number))
     lines = []
     for source, items in groupby(ordered, key=lambda item: item.source):
@@ -32,8 +39,25 @@ def show(workspace: Workspace, evidence: Sequence[Evidence]) -> str:
         for item in items:
             top, rule, rest = item.text.partition("\n|---")
             rows = rest.partition("\n")[2]
-            text = item.text if not rule else f"(same table)\n{rows}" if top == table_top else f"{top}\n{rows}"
-            place = f"({item.passage.heading}) " if item.passage.heading not in (heading, "") else ""
-            lines.append(f"[{item.id}] {place}{compact(text)}")
+            if rule:
+                text = f"(same table)\n{rows}" if top == table_top else f"{top}\n{rows}"
+            else:
+                text = item.text if said is None else _without_repeats(item, said)
+            is_new = item.passage.heading != heading and not text.startswith(item.passage.heading)
+            lines.append(f"[{item.id}] {f'({item.passage.heading}) ' * is_new}{compact(text)}")
             heading, table_top = item.passage.heading, top if rule else ""
     return "\n".join(lines)
+
+
+def _without_repeats(item: Evidence, said: dict[str, str]) -> str:
+    """Periodic reports and syndicated news say much the same, word for word."""
+
+    def first_in(sentence: str) -> str:
+        return said.setdefault(sentence.strip(), item.id) if len(sentence) > _SHORT_SENTENCE else item.id
+
+    parts = [(sentence, first_in(sentence)) for sentence in _SENTENCE.findall(item.text)]
+    shown = ""
+    for is_own, run in groupby(parts, key=lambda part: part[1] == item.id):
+        sentences, ids = zip(*run, strict=True)
+        shown += "".join(sentences) if is_own else f"(repeats words of {', '.join(dict.fromkeys(ids))}) "
+    return shown.rstrip()

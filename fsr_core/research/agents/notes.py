@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from pydantic import BaseModel, Field
 
+from fsr_core.citations.claims import split_claims
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import ConflictError, ToolError
 from fsr_core.research.agents.drafts import Draft, Edit
@@ -13,6 +14,10 @@ from fsr_core.research.run import Run
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.records import Conflict
 from fsr_core.workspace.workspace import NOTES
+
+MINOR = 0.05
+"""A note that loses no table row, and at most this share of its claims, is not worth a turn to mend.
+The writer is still shown the passages that those cited."""
 
 
 class Disagreement(BaseModel):
@@ -79,7 +84,8 @@ class Notebook:
             self._unseen_problems = True
             raise ToolError("Not saved: the analyst has just changed this note. Read it, then edit it.") from None
         self._versions[path] = self._run.workspace.files.read(path).version
-        self._unseen_problems |= bool(problems)
+        lost = [verdict.claim for verdict in draft.failed]
+        self._unseen_problems |= len(lost) > MINOR * len(split_claims(draft.text)) or any(c.context for c in lost)
         return f"Saved {short_name(path)}" + (
             f" without these, until they are mended:\n{problems}" if problems else "."
         )

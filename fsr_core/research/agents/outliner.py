@@ -22,7 +22,7 @@ def make_outline(run: Run, report: ReportFolder, words: int) -> Outline | None:
     def briefing(tokens: int) -> str:
         return blocks(
             briefings.request(run, report.request()),
-            ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6)),
+            ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6, citations=False)),
             briefings.open_points(workspace, tokens // 8),
             ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
             (

@@ -1,4 +1,4 @@
-"""The tools that read the workspace. Every result is paged, and no passage is shown twice by a search."""
+"""The tools that read the workspace. Every result is paged, and no passage is shown twice unless asked for by id."""
 
 import re
 import threading
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import regex
 
-from fsr_core.backbones.tokens import cut_to_tokens
+from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.rules import arithmetic
 from fsr_core.errors import FsrError, ToolError
@@ -16,14 +16,18 @@ from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.knowledge import note_title, short_name
 from fsr_core.research.run import Run
+from fsr_core.retrieval.ranking import strongest
 from fsr_core.workspace.records import Query, Role
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import NOTES
 
-SEARCH_TOKENS = 1300
+SEARCH_TOKENS = 1700
 PAGE_TOKENS = 3000
 SHORT_PAGE_TOKENS = 1400
+ENOUGH_TOKENS = 6000
+"""All that a researcher has read is sent again on each turn, so from here on a further turn costs more than it adds."""
+ENOUGH = "[You have read enough for a full note. Write it in your next reply. The writer can look up a missing detail.]"
 GREP_SECONDS = 5
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
 
@@ -34,6 +38,8 @@ class Reading:
         self._role: Role = role
         self._session, self._question = session, question
         self._shown: set[str] = set()
+        self._said: dict[str, str] = {}
+        self._read = 0
         self._lock = threading.Lock()
 
     def search_archive(self, query: str, source: str = "") -> Result:
@@ -42,16 +48,18 @@ class Reading:
         if self._role == "builder":
             self._workspace.queries.add(Query(text=query, scope="archive"))
         matches = self._run.ranker.rank(query, 20, sources=[self._source(source).id] if source else None)
-        return self.show_new([match.evidence for match in matches], SEARCH_TOKENS)
+        return self.show_new(strongest(matches, 4), SEARCH_TOKENS)
 
     def read_file(self, name: str, about: str = "", page: int = 1) -> Result:
-        """Read a note, a source (S12) or passages (S12.4-7). `about` picks what bears on it from a long source."""
+        """Read a note, passages (S12.4-7), or from a source (S12) what bears on `about`. Without it, all, by pages."""
         self._run.doing(self._session, f"Reading {name}")
         if ids := cited_ids(f"[{name.strip('[] ')}]"):
             found = [
                 item for item in map(self._workspace.sources.evidence, ids) if item and self._source(item.source.id)
             ]
-            return self._show(excerpts.within(found, self._page_tokens()), "" if found else "No such passage.")
+            # Asked for by id, a passage is shown whole, even if it was before.
+            text = excerpts.show(self._workspace, excerpts.within(found, self._page_tokens()))
+            return Result(text or "No such passage.")
         if source := re.match(r"(?:sources/)?(S\d+)(?:-|$)", name):
             return self.read_source(self._source(source[1]), about, page)
         rest, part = self._text_of(name), ""
@@ -105,32 +113,34 @@ class Reading:
         long = len(pages) > 1
         if pages and page == 1 and (about or (helped and long)):
             question = about or self._question
-            ranked = [match.evidence for match in self._run.ranker.rank(question, 40, sources=[source.id])]
-            chosen = self._condense(source, question, ranked) if helped and long else []
+            matches = self._run.ranker.rank(question, 40, sources=[source.id])
+            chosen = self._condense(source, question, [m.evidence for m in matches]) if helped and long else []
             chosen = excerpts.within(
-                chosen or ranked or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
+                chosen or strongest(matches, 2) or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
             )
-            return self._show(chosen, f"({len(chosen)} of {source.passages} passages; leave out `about` for all)")
+            return self._show(chosen, f"({len(chosen)} of {source.passages} passages; read_file {source.id} shows all)")
         if not 1 <= page <= len(pages):
             raise ToolError(f"{source.id} has {len(pages)} pages.")
         return self._show(pages[page - 1], f"(page {page} of {len(pages)})" if len(pages) > 1 else "")
 
     def show_new(self, ranked: Sequence[Evidence], tokens: int) -> Result:
-        with self._lock:
-            # What was shown before keeps its place, so that a repeated search is not padded with weaker passages.
-            best = excerpts.within(ranked, min(tokens, self._page_tokens()))
-            new, seen = [e for e in best if e.id not in self._shown], [e.id for e in best if e.id in self._shown]
-            return self._show(
-                new, f"(in another result: {', '.join(seen)})" if seen else "" if new else "Nothing found."
-            )
+        # What was shown before keeps its place, so that a repeated search is not padded with weaker passages.
+        return self._show(excerpts.within(ranked, min(tokens, self._page_tokens())), "" if ranked else "Nothing found.")
 
     def forget_shown(self) -> None:
         """For a fresh session, which has seen nothing."""
         self._shown.clear()
+        self._said.clear()
+        self._read = 0
 
     def _show(self, evidence: Sequence[Evidence], remark: str) -> Result:
-        self._shown.update(item.id for item in evidence)
-        text = f"{excerpts.show(self._workspace, evidence)}\n{remark}".strip()
+        with self._lock:
+            seen = ", ".join(item.id for item in evidence if item.id in self._shown)
+            new = excerpts.show(self._workspace, [item for item in evidence if item.id not in self._shown], self._said)
+            self._shown.update(item.id for item in evidence)
+            before, self._read = self._read, self._read + estimate_tokens(new)
+            enough = self._role == "builder" and before < ENOUGH_TOKENS <= self._read
+        text = "\n".join(filter(None, [new, seen and f"(in another result: {seen})", remark, ENOUGH * enough]))
         return Result(text, f"read_file shows it again: {', '.join(item.id for item in evidence[:12])}.")
 
     def _condense(self, source: Source, question: str, ranked: Sequence[Evidence]) -> list[Evidence]:

@@ -9,7 +9,7 @@ from fsr_core.research.run import Run
 from fsr_core.workspace.records import Role, TranscriptStep
 
 HANDOVERS = 3
-LARGEST_BRIEFING = 14_000
+LARGEST_BRIEFING = 18_000
 """Tokens. A briefing is sent again on every turn, so a large window is no reason to fill it."""
 
 

@@ -1,14 +1,13 @@
 """The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
 
-import re
-
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.citations.report import report_labels
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research import knowledge
 from fsr_core.research.agents import briefings, editor, excerpts, outliner
 from fsr_core.research.agents.briefings import blocks, listing
-from fsr_core.research.agents.drafts import Draft, Edit
+from fsr_core.research.agents.drafts import Draft
+from fsr_core.research.agents.mending import mend
 from fsr_core.research.agents.reading import Reading
 from fsr_core.research.agents.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
@@ -18,16 +17,13 @@ from fsr_core.research.run import Run
 from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
 
-REWORKS = 2
 AIM = 0.93
+"""Models may overshoot a length, so they are asked for this share of the limit."""
 SHORTFALL = 0.35
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
-FURTHER_TOKENS = 3600
+FURTHER_TOKENS = 2400
 PARAGRAPH_WORDS = 75
-"""Models overshoot a length, so they are asked for this share of the limit."""
-MEND = (
-    "Call `edit` once to mend all of these; with no tools, send the whole section again. What still fails is left out."
-)
+AGAIN = "Send the whole section again."
 
 
 class AgentWriter:
@@ -40,54 +36,35 @@ class AgentWriter:
     def write(self, assignment: Assignment) -> str | None:
         run, section, session = self._run, assignment.section, assignment.session
         reading = Reading(run, "writer", session, section.question or section.title)
-        background = " ".join(text for _, text in assignment.written if section.role != "body")
-        draft, checks = Draft(run.gate, "", ModelReviewer(run, session, background)), 0
-
-        def checked() -> str | Finished:
-            nonlocal checks
-            checks += 1
-            problems, over = draft.check(), count_words(draft.text) - section.words
-            if over > 0:
-                problems += f"\nIt is {over} words over the limit. Cut the least useful sentences."
-            elif checks == 1 and -over > SHORTFALL * section.words and self._could_be_fuller(assignment):
-                problems += f"\nIt leaves {-over} words unused. Add the evidence and analysis that matter most."
-            if not cited_ids(draft.text):
-                problems += "\nIt cites no passage."
-            if not problems or checks > REWORKS:
-                return Finished()
-            run.doing(session, f"Mending “{section.title}”")
-            return f"{problems.strip()}\n{MEND}"
+        draft = Draft(run.gate, "", ModelReviewer(run, session, _background(assignment)))
 
         def on_text(text: str) -> str | Finished:
             if text.strip(" .*").upper() == "NOT FOUND":
                 return Finished(report_labels(self._workspace, assignment.report, assignment.outline).nothing)
+            is_first = not draft.text
             # After a draft, a reply that cites nothing is a remark and must not replace it.
-            if cited_ids(text) or not draft.text:
-                draft.text = _without_wrapping(text, section.title)
-            return checked()
+            if cited_ids(text) or is_first:
+                draft.take(text, section.title)
+            unused = section.words - count_words(draft.text)
+            if is_first and not cited_ids(draft.text):
+                return f"It cites no passage. {AGAIN}"
+            if is_first and unused > SHORTFALL * section.words and self._could_be_fuller(assignment):
+                return f"It leaves {unused} words unused. Add the evidence and analysis that matter most. {AGAIN}"
+            return Finished()
 
-        def edit(edits: list[Edit]) -> str | Finished:
-            """Mend the draft that you sent."""
-            draft.edit(edits)
-            return checked()
-
-        tools = [
-            tool(reading.search_archive),
-            tool(reading.read_file),
-            tool(reading.calculate),
-            tool(edit, ordered=True),
-        ]
         ending = converse(
             run,
             "writer",
             session,
             prompt("write"),
             lambda tokens: self._briefing(assignment, reading, tokens),
-            tools,
+            [tool(reading.search_archive), tool(reading.read_file), tool(reading.calculate)],
             on_text=on_text,
         )
         if ending.value:
             return str(ending.value)
+        if cited_ids(draft.text):
+            mend(run, assignment, draft)
         return draft.text if cited_ids(run.gate.screen("", draft.text)[0]) else None
 
     def review(self, report: ReportFolder) -> None:
@@ -101,10 +78,12 @@ class AgentWriter:
         run, outline, section = self._run, assignment.outline, assignment.section
         reading.forget_shown()
         plan = (f"- {other.title}: {other.question or other.role}" for other in outline.sections if other != section)
-        evidence = self._evidence(assignment, reading, tokens * (2 if assignment.current else 3) // 5)
+        fifths = 2 if assignment.current else 3 if section.role == "body" else 4
+        evidence = self._evidence(assignment, reading, tokens * fifths // 5)
         named = filter(None, map(self._workspace.sources.evidence, cited_ids(assignment.instruction)))
         task = [
             f"Section: {section.title} ({section.role})",
+            prompt(section.role) if section.role != "body" else "",
             f"Question: {section.question}" if section.question else "",
             f"Length: about {int(section.words * AIM)} words, and never over {section.words}. "
             f"That is about {section.words // PARAGRAPH_WORDS + 1} full paragraphs or tables. "
@@ -117,7 +96,7 @@ class AgentWriter:
             briefings.request(run, assignment.report.request()),
             briefings.checklist(self._workspace, "Section") if section.role != "takeaways" else ("", ""),
             ("argument", outline.argument),
-            ("other_sections", listing(plan, tokens // 8)),
+            ("other_sections", listing(plan, tokens // 8) if evidence[0] != "finished_sections" else ""),
             evidence,
             ("passages", excerpts.show(self._workspace, excerpts.within(named, tokens // 5))),
             briefings.sources_cited(self._workspace, evidence[1], tokens // 12) if section.role == "body" else ("", ""),
@@ -148,10 +127,15 @@ class AgentWriter:
             room = min(FURTHER_TOKENS, tokens // 2)
             text = briefings.notes(self._run, [note for note in notes if note in best], tokens - room)
             # A cited table has rows that the note left out, and colleagues have archived passages on this question.
+            unmended = (id for item in self._run.gate.withheld() if item.path in notes for id in item.ids)
+            lost = list(filter(None, map(workspace.sources.evidence, dict.fromkeys(unmended))))
             cited = list(filter(None, map(workspace.sources.evidence, cited_ids(text))))
-            tables = excerpts.within((item for item in cited if item.passage.is_table), room * 2 // 3)
-            others = [match.evidence for match in self._run.ranker.rank(question, 20) if match.evidence not in cited]
-            further = excerpts.show(workspace, tables + excerpts.within(others, room // 3))
+            tables = excerpts.within([*lost, *(item for item in cited if item.passage.is_table)], room * 2 // 3)
+            vetted = {source_of(id) for id in knowledge.cited_passages(workspace)}
+            others = [
+                m.evidence for m in self._run.ranker.rank(question, 20, sources=vetted) if m.evidence not in cited
+            ]
+            further = excerpts.show(workspace, tables + excerpts.within(others, room // 3), {})
             return "notes", f"{text}\n\n=== Further passages, if of use\n{further}"
         found = reading.show_new([match.evidence for match in self._run.ranker.rank(question, 30)], tokens // 2)
         return (
@@ -160,7 +144,11 @@ class AgentWriter:
         )
 
 
-def _without_wrapping(text: str, title: str) -> str:
-    """Models put a section in a code fence, or under the heading that the outline already gives it."""
-    text = re.sub(r"\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", text.strip(), flags=re.DOTALL)
-    return re.sub(rf"\A(?:#{{1,2}} .*|#+ *{re.escape(title)} *)\n+", "", text)
+def _background(assignment: Assignment) -> str:
+    """What a section's inferences may rest on. Takeaways cite their own facts, so a body section's opening will do."""
+    role = assignment.section.role
+    return "\n".join(
+        text.partition("\n\n")[0] if role == "takeaways" and other.role == "body" else text
+        for other, text in assignment.written
+        if role != "body"
+    )

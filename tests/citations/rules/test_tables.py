@@ -110,3 +110,11 @@ def test_a_quarter_may_be_named_for_the_month_before_its_last_day(sales, outcome
 def test_a_right_sum_in_a_table_without_a_unit_is_only_in_doubt(total, outcome):
     table = f"| Period | Sales |\n|---|---|\n| Both | {total} [S1.1 = 94836+97278] |"
     assert [found.outcome for found in row_findings(table, {"S1.1": QUARTERS})] == [outcome]
+
+
+@pytest.mark.parametrize(("gap", "outcome"), [(" ", "pass"), ("\n\n", "fail")])
+def test_what_a_rate_is_per_may_be_said_by_the_sentence_before(gap, outcome):
+    text = f"It spent $551 million a week [S1.1 = 7709/14].{gap}That became $574 million [S2.1 = 7457/13]."
+    finding = check_claims(split_claims(text), SPENDING)[-1]
+    assert finding.outcome == outcome
+    assert all("what the rate is per" in reason for reason in finding.reasons)

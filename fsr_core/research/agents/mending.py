@@ -1,0 +1,58 @@
+"""Mending a drafted section. It takes a session of its own, which needs the draft but not the evidence behind it."""
+
+import re
+
+from fsr_core.citations.markers import cited_ids
+from fsr_core.react.tools import Finished, tool
+from fsr_core.research.agents import briefings, excerpts
+from fsr_core.research.agents.drafts import Draft, Edit
+from fsr_core.research.agents.reading import Reading
+from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.engines import Assignment
+from fsr_core.research.length import count_words
+from fsr_core.research.run import Run
+
+REWORKS = 2
+
+
+def mend(run: Run, assignment: Assignment, draft: Draft) -> None:
+    """Check the draft, and have its problems mended in place."""
+    section, session = assignment.section, assignment.session
+    reading, reworks = Reading(run, "writer", session, section.question or section.title), 0
+
+    def problems() -> str:
+        failed, over = draft.check(), count_words(draft.text) - section.words
+        too_long = f"It is {over} words over the limit. Cut the least useful sentences." if over > 0 else ""
+        return "\n".join(filter(None, [failed, too_long]))
+
+    def checked() -> str | Finished:
+        nonlocal reworks
+        reworks += 1
+        return left if (left := problems()) and reworks < REWORKS else Finished()
+
+    def on_text(text: str) -> str | Finished:
+        # A reply that cites nothing is a remark, and must not replace the draft.
+        if cited_ids(text):
+            draft.take(text, section.title)
+        return checked()
+
+    def edit(edits: list[Edit]) -> str | Finished:
+        """Mend the draft."""
+        draft.edit(edits)
+        return checked()
+
+    def briefing(tokens: int) -> str:
+        listed = problems()
+        ids = [*(id for verdict in draft.failed for id in verdict.claim.ids), *re.findall(r"S\d+\.\d+", listed)]
+        passages = excerpts.within(filter(None, map(run.workspace.sources.evidence, dict.fromkeys(ids))), tokens // 2)
+        return briefings.blocks(
+            briefings.request(run, assignment.report.request()),
+            ("draft", draft.text),
+            ("passages", excerpts.show(run.workspace, passages)),
+            ("problems", listed),
+        )
+
+    if problems():
+        run.doing(session, f"Mending “{section.title}”")
+        tools = [tool(reading.search_archive), tool(reading.read_file), tool(edit, ordered=True)]
+        converse(run, "writer", session, prompt("mend"), briefing, tools, on_text=on_text, max_turns=5)

@@ -1,0 +1,40 @@
+import pytest
+
+from fsr_core.citations.report import compose
+from fsr_core.export.tree import parse, tables_in
+from fsr_core.research import audit
+from tests.support.researches import assert_valid_report, report_of, world
+
+TABLE = "| Crop | Kilograms |\n|---|---|\n| Tea | 522 million [{id}] |"
+
+
+@pytest.fixture
+def workspace():
+    with world() as the:
+        return the.finished()
+
+
+def write(workspace, section, text):
+    id = next(e.id for s in workspace.sources.live() for e in workspace.sources.passages(s.id) if "522" in e.text)
+    version = workspace.report().section(section).version
+    audit.save_section(workspace, "", section, text.replace("TABLE", TABLE.format(id=id)), replaces=version)
+
+
+def test_captioned_tables_are_numbered_through_the_report_and_not_in_their_files(workspace):
+    write(
+        workspace, "tea", "*Exports. By crop*\n\nTABLE\n\nSource: the board\n\n*Again*\n\nTABLE\n\nSo it is.\n\nTABLE"
+    )
+    write(workspace, "coffee", "It is less.\n\n*Once more*\n\nTABLE")
+    parts = compose(workspace).parts
+    captions = [table.caption for part in parts for table in tables_in(parse(part.text))]
+    assert captions == ["Table 1. Exports. By crop", "Table 2. Again", "", "Table 3. Once more"]
+    assert "**Table 3.** *Once more*" in report_of(workspace)
+    assert "Table" not in workspace.report().section("tea").text
+    assert all(part.text[v.claim.start : v.claim.end] == v.claim.text for part in parts for v in part.verdicts)
+    assert_valid_report(workspace)
+
+
+def test_a_report_with_numbers_of_its_own_keeps_them(workspace):
+    write(workspace, "tea", "*Exports*\n\nTABLE")
+    write(workspace, "coffee", "*Table 7. Once more*\n\nTABLE")
+    assert "*Table 7. Once more*" in report_of(workspace) and "Table 1" not in report_of(workspace)
