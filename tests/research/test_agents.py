@@ -268,5 +268,5 @@ def test_a_mended_row_is_reviewed_with_the_row_that_its_change_follows_from():
     with world(Tabulating(TEA_ONLY), pages) as the:
         workspace = the.finished()
     (recheck,) = (block(r.briefing, "claims") for r in the.requests("verify") if "-25%" in block(r.briefing, "claims"))
-    assert "already checked: | Spring | 120 | n/a |" in recheck and "(-25% = 90 / 120 - 1)" in recheck
+    assert "for context only: | Spring | 120 | n/a |" in recheck and "(-25% = 90 / 120 - 1)" in recheck
     assert "| 90 | -25% |" in report_of(workspace)

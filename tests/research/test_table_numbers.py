@@ -21,10 +21,8 @@ def write(workspace, section, text):
 
 
 def test_captioned_tables_are_numbered_through_the_report_and_not_in_their_files(workspace):
-    write(
-        workspace, "tea", "*Exports. By crop*\n\nTABLE\n\nSource: the board\n\n*Again*\n\nTABLE\n\nSo it is.\n\nTABLE"
-    )
-    write(workspace, "coffee", "It is less.\n\n*Once more*\n\nTABLE")
+    write(workspace, "coffee", "*Exports. By crop*\n\nTABLE\n\nSource: us\n\n*Again*\n\nTABLE\n\nSo it is.\n\nTABLE")
+    write(workspace, "tea", "It is less.\n\n*Once more*\n\nTABLE")
     parts = compose(workspace).parts
     captions = [table.caption for part in parts for table in tables_in(parse(part.text))]
     assert captions == ["Table 1. Exports. By crop", "Table 2. Again", "", "Table 3. Once more"]

@@ -73,9 +73,10 @@ class ModelReviewer:
             if claim.context not in (context, ""):
                 lines.append(f"Table: {claim.context}")
             context = claim.context
-            above = [row for row in everything if row.claim.context == context and row.claim.start < claim.start][-1:]
-            if context and verdict.workings and above and above[0] not in claims:
-                lines.append(f"The row above, already checked: {strip_citations(above[0].claim.text)}")
+            # A mended claim comes alone, and its "it" or its change refers to the one before.
+            for before in [other for other in everything if other.claim.start < claim.start][-1:]:
+                if before not in claims and before.claim.kind == claim.kind:
+                    lines.append(f"Before it, for context only: {strip_citations(before.claim.text)}")
             inherited = [id for id in claim.ids if id not in claim.text and id not in context]
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
             covered = f" (covered by [{', '.join(inherited)}], if it needs a citation)" if inherited else ""

@@ -22,7 +22,6 @@ AIM = 0.93
 SHORTFALL = 0.35
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
 FURTHER_TOKENS = 2400
-PARAGRAPH_WORDS = 75
 AGAIN = "Send the whole section again."
 
 
@@ -86,8 +85,7 @@ class AgentWriter:
             prompt(section.role) if section.role != "body" else "",
             f"Question: {section.question}" if section.question else "",
             f"Length: about {int(section.words * AIM)} words, and never over {section.words}. "
-            f"That is about {section.words // PARAGRAPH_WORDS + 1} full paragraphs or tables. "
-            "Citations do not count, and a Chinese character is a word.",
+            "Tables count, citations do not, and a Chinese character is a word.",
             f"Revise the current text, changing no more than this asks: {assignment.instruction}"
             if assignment.instruction
             else "",
