@@ -12,6 +12,7 @@ from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.numbering import has_own_numbers, numbered
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import NoReportError
+from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.source_file import Source
@@ -94,8 +95,11 @@ def compose(workspace: Workspace, name: str = "") -> Report:
     parts = _with_table_numbers(parts, labels)
     limits = find_limits(workspace, {p.section.title: p.verdicts for p in parts if p.section.role == "body"})
     # An open question is in a model's words, which may hold a figure that nobody has checked.
-    stated = [limit for limit in limits if limit.kind != "open" or not gate.objection(limit.subject)]
-    lines = [escape(line) + (f" [{', '.join(ids)}]" if ids else "") for line, ids in summarise(stated, labels)]
+    sound = [limit for limit in limits if limit.kind != "open" or not gate.objection(limit.subject)]
+    sentences = {fingerprint(verdict.claim.text) for part in parts for verdict in part.verdicts}
+    told = {subject for subject, sentence in folder.progress().stated if sentence in sentences}
+    untold = [limit for limit in sound if limit.kind != "not_found" or limit.subject not in told]
+    lines = [escape(line) + (f" [{', '.join(ids)}]" if ids else "") for line, ids in summarise(untold, labels)]
     if withheld := sum(item.path in paths.values() for item in gate.withheld()):
         lines.append(labels.withheld.format(withheld))
     if failing := [strip_citations(v.claim.text) for part in parts for v in part.verdicts if v.state == "failed"]:

@@ -117,3 +117,5 @@ class ReportMark(Record):
     cut_short: bool = False
     outline_again: bool = False
     """A model has taken over from the extractive writer."""
+    stated: tuple[tuple[str, str], ...] = ()
+    """Each thing that was not found and that the report itself says so of, with the fingerprint of that sentence."""

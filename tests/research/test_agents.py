@@ -270,3 +270,27 @@ def test_a_mended_row_is_reviewed_with_the_row_that_its_change_follows_from():
     (recheck,) = (block(r.briefing, "claims") for r in the.requests("verify") if "-25%" in block(r.briefing, "claims"))
     assert "for context only: | Spring | 120 | n/a |" in recheck and "(-25% = 90 / 120 - 1)" in recheck
     assert "| 90 | -25% |" in report_of(workspace)
+
+
+def test_the_closing_limits_leave_out_a_gap_for_as_long_as_the_report_itself_tells_it():
+    class Candid(Scripted):
+        def gather(self, conversation):
+            write, (_, arguments) = super().gather(conversation).calls
+            return Answer(calls=[write, ("finish", {**arguments, "not_found": ["pickers' wages", "rainfall"]})])
+
+        def draft(self, conversation):
+            return super().draft(conversation) + " No source gives wages." * ("(body)" in conversation.briefing)
+
+        def review_report(self, conversation):
+            assert block(conversation.briefing, "not_found") == "1. pickers' wages\n2. rainfall"
+            stated = [{"point": 1, "words": "No source gives wages"}, {"point": 2, "words": "No source gives rain"}]
+            return Answer(calls=[("finish", {"stated": stated})])
+
+    with world(Candid(TEA_ONLY)) as the:
+        workspace = the.finished()
+    assert "sources: rainfall." in report_of(workspace) and "pickers' wages" not in report_of(workspace)
+    section = workspace.report().section("tea")
+    audit.save_section(
+        workspace, "", "tea", section.text.replace("No source gives wages.", ""), replaces=section.version
+    )
+    assert "pickers' wages; rainfall." in report_of(workspace)

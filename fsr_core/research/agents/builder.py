@@ -22,6 +22,8 @@ from fsr_core.workspace.todos import Todo
 
 MOST_TODOS = 8
 MOST_OPENING_SEARCHES = 5
+READING_TOKENS = 3000
+"""What a researcher has read is sent again on each turn. Past this, a fresh session in a later round is cheaper."""
 LAST_ROUND = (
     "No round is left, so todos will be shown to the reader as not researched. Give at most two, with no searches."
 )
@@ -172,6 +174,7 @@ class AgentBuilder:
             results = list(pool.map(search, range(len(searches))))
         if (text := bounded("\n\n".join(results), tokens)) != "\n\n".join(results):
             reading.forget_shown()
+        reading.allowance = READING_TOKENS
         return text
 
 

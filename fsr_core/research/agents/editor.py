@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from fsr_core.citations.claims import split_claims
+from fsr_core.citations.markers import strip_citations
 from fsr_core.errors import ConflictError, ToolError
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research.agents import briefings
@@ -13,6 +15,7 @@ from fsr_core.research.agents.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.length import count_words
 from fsr_core.research.run import Run
+from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder
 
@@ -30,6 +33,11 @@ class Reopening(BaseModel):
     instruction: str
 
 
+class Stated(BaseModel):
+    point: int
+    words: str = Field(min_length=8)
+
+
 def review_report(run: Run, report: ReportFolder) -> None:
     workspace, outline, session = run.workspace, report.outline(), f"{report.name}-report-review".lstrip("-")
     sections = dict(enumerate(outline.sections if outline else (), 1))
@@ -41,9 +49,14 @@ def review_report(run: Run, report: ReportFolder) -> None:
     if not editable:
         return
 
-    def finish(edits: Sequence[SectionEdit] = (), reopen: Sequence[Reopening] = ()) -> Finished:
+    # A search that failed is a fact about this run, which the closing limits always tell.
+    missing = dict(enumerate((gap.subject for gap in briefings.not_found(workspace) if gap.todo), 1))
+
+    def finish(
+        edits: Sequence[SectionEdit] = (), reopen: Sequence[Reopening] = (), stated: Sequence[Stated] = ()
+    ) -> Finished:
         """End the review."""
-        return Finished((edits, reopen))
+        return Finished((edits, reopen, stated))
 
     def briefing(tokens: int) -> str:
         texts = {
@@ -51,20 +64,26 @@ def review_report(run: Run, report: ReportFolder) -> None:
             for n, section in sections.items()
         }
         request, checklist = briefings.request(run, report.request()), briefings.checklist(workspace, "Report")
-        return briefings.blocks(request, checklist, ("report", briefings.texts(texts, tokens)))
+        points = briefings.listing((f"{n}. {subject}" for n, subject in missing.items()), tokens // 20)
+        return briefings.blocks(request, checklist, ("report", briefings.texts(texts, tokens)), ("not_found", points))
 
     with run.session(session, "Reading the report as a whole"):
         system, tools = prompt("review_report"), [tool(finish)]
         ending = converse(
             run, "writer", session, system, briefing, tools, on_text=lambda _: Finished(), largest_briefing=60_000
         )
-        edits, reopen = ending.value or ((), ())
+        edits, reopen, stated = ending.value or ((), (), ())
 
         def apply(number: int) -> int:
             own = [edit for edit in edits if edit.section == number]
             return _apply(run, report, sections[number], own, session) if own else 0
 
         made = sum(run.in_parallel(apply, editable))
+    claims = [claim.text for path in paths.values() for claim in split_claims(run.gate.published(path))]
+    quoted = ((missing[one.point], strip_citations(one.words)) for one in stated if one.point in missing)
+    report.set_progress(
+        stated=[(gap, fingerprint(text)) for gap, words in quoted for text in claims if words in strip_citations(text)]
+    )
     reopened = [one for one in reopen if one.section in editable and one.instruction.strip()][:MOST_REOPENED]
     for one in reopened:
         report.reopen(sections[one.section].id, one.instruction)
@@ -83,12 +102,15 @@ def _apply(run: Run, report: ReportFolder, section: Section, edits: Sequence[Sec
     everything = current.text
     for edit in edits:
         everything = edited(everything, edit)
-    run.gate.check(everything, ModelReviewer(run, session))
+    # An edited inference may rest on other sections, but so did the sentence that it replaces, which passed.
+    replaced_claims = (claim.text for claim in split_claims(current.text) if claim.text not in everything)
+    reviewer = ModelReviewer(run, session, "\n".join(replaced_claims))
+    run.gate.check(everything, reviewer)
     text, made, limit = current.text, 0, max(section.words, count_words(current.text))
     for edit in edits:
         candidate = edited(text, edit)
         # The call above has judged nearly every new sentence, so this one seldom asks the reviewer.
-        verdicts = run.gate.check(candidate, ModelReviewer(run, session))
+        verdicts = run.gate.check(candidate, reviewer)
         if candidate != text and count_words(candidate) <= limit and all(v.state != "failed" for v in verdicts):
             text, made = candidate, made + 1
     with suppress(ConflictError):

@@ -6,11 +6,11 @@ from itertools import groupby
 
 from fsr_core.backbones.tokens import estimate_tokens
 from fsr_core.research.agents.briefings import source_line
+from fsr_core.retrieval.readers.sentences import sentences
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 
 _PADDING = re.compile(r"\|[| ]+$| ?\| ?", re.MULTILINE)
-_SENTENCE = re.compile(r".+?(?:[.!?]\s+|[。！？\n]|\Z)", re.DOTALL)
 _SHORT_SENTENCE = 70
 
 
@@ -55,9 +55,9 @@ def _without_repeats(item: Evidence, said: dict[str, str]) -> str:
     def first_in(sentence: str) -> str:
         return said.setdefault(sentence.strip(), item.id) if len(sentence) > _SHORT_SENTENCE else item.id
 
-    parts = [(sentence, first_in(sentence)) for sentence in _SENTENCE.findall(item.text)]
+    parts = [(one, first_in(one)) for line in item.text.splitlines(keepends=True) for one in sentences(line)]
     shown = ""
     for is_own, run in groupby(parts, key=lambda part: part[1] == item.id):
-        sentences, ids = zip(*run, strict=True)
-        shown += "".join(sentences) if is_own else f"(repeats words of {', '.join(dict.fromkeys(ids))}) "
+        texts, ids = zip(*run, strict=True)
+        shown += "".join(texts) if is_own else f"(repeats words of {', '.join(dict.fromkeys(ids))}) "
     return shown.rstrip()

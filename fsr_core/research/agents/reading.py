@@ -25,8 +25,6 @@ from fsr_core.workspace.workspace import NOTES
 SEARCH_TOKENS = 1700
 PAGE_TOKENS = 3000
 SHORT_PAGE_TOKENS = 1400
-ENOUGH_TOKENS = 6000
-"""All that a researcher has read is sent again on each turn, so from here on a further turn costs more than it adds."""
 ENOUGH = "[You have read enough for a full note. Write it in your next reply. The writer can look up a missing detail.]"
 GREP_SECONDS = 5
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
@@ -39,7 +37,8 @@ class Reading:
         self._session, self._question = session, question
         self._shown: set[str] = set()
         self._said: dict[str, str] = {}
-        self._read = 0
+        self.allowance = 0
+        """When this many more tokens have been shown, the model is told that it has read enough."""
         self._lock = threading.Lock()
 
     def search_archive(self, query: str, source: str = "") -> Result:
@@ -131,15 +130,15 @@ class Reading:
         """For a fresh session, which has seen nothing."""
         self._shown.clear()
         self._said.clear()
-        self._read = 0
+        self.allowance = 0
 
     def _show(self, evidence: Sequence[Evidence], remark: str) -> Result:
         with self._lock:
             seen = ", ".join(item.id for item in evidence if item.id in self._shown)
             new = excerpts.show(self._workspace, [item for item in evidence if item.id not in self._shown], self._said)
             self._shown.update(item.id for item in evidence)
-            before, self._read = self._read, self._read + estimate_tokens(new)
-            enough = self._role == "builder" and before < ENOUGH_TOKENS <= self._read
+            before, self.allowance = self.allowance, self.allowance - estimate_tokens(new)
+            enough = self.allowance <= 0 < before
         text = "\n".join(filter(None, [new, seen and f"(in another result: {seen})", remark, ENOUGH * enough]))
         return Result(text, f"read_file shows it again: {', '.join(item.id for item in evidence[:12])}.")
 
