@@ -103,8 +103,8 @@ def _apply(run: Run, report: ReportFolder, section: Section, edits: Sequence[Sec
     for edit in edits:
         everything = edited(everything, edit)
     # An edited inference may rest on other sections, but so did the sentence that it replaces, which passed.
-    replaced_claims = (claim.text for claim in split_claims(current.text) if claim.text not in everything)
-    reviewer = ModelReviewer(run, session, "\n".join(replaced_claims))
+    inferences = (c.text for c in split_claims(current.text) if not c.ids and c.text not in everything)
+    reviewer = ModelReviewer(run, session, "\n".join(inferences))
     run.gate.check(everything, reviewer)
     text, made, limit = current.text, 0, max(section.words, count_words(current.text))
     for edit in edits:
