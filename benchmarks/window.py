@@ -73,7 +73,7 @@ if __name__ == "__main__":
     window = parser.parse_args().window
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"FSR_HOME": folder, "FSR_CACHE": folder, "FSR_EMBEDDINGS": "off"}
-        measured = build_and_write(window, subjects=20, pages=10)
+        measured = build_and_write(window, subjects=24, pages=10)
         assert_valid_report(measured.workspace)
         print(
             f"{len(measured.workspace.notes())} notes of {measured.knowledge_tokens:,} tokens, "

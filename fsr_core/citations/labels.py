@@ -32,6 +32,7 @@ class Labels(BaseModel):
     withheld: str
     failing: str
     more: str
+    between: str = "; "
 
 
 def labels_for(language: str, sample: str) -> Labels:

@@ -12,7 +12,7 @@ from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 
 OLD = timedelta(days=3 * 365)
-_SHOWN = 3
+_SHOWN = 4
 Kind = Literal["conflict", "not_found", "open", "unread", "one_source", "old_sources"]
 
 
@@ -60,7 +60,7 @@ def summarise(limits: Sequence[Limit], labels: Labels) -> list[tuple[str, tuple[
     for kind in dict.fromkeys(limit.kind for limit in limits if limit.kind != "conflict"):
         subjects = [limit.subject.rstrip(".。") for limit in limits if limit.kind == kind]
         more = [labels.more.format(len(subjects) - _SHOWN)] if len(subjects) > _SHOWN else []
-        lines.append((getattr(labels, kind).format("; ".join(subjects[:_SHOWN] + more)), ()))
+        lines.append((getattr(labels, kind).format(labels.between.join(subjects[:_SHOWN] + more)), ()))
     return lines
 
 

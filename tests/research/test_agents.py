@@ -68,18 +68,36 @@ def test_a_draft_far_short_of_its_length_goes_back_once_when_the_notes_hold_more
     assert ["words unused" in request.last[-1] for request in the.requests("write")] == [False, True, False]
 
 
-def test_a_note_is_saved_without_its_false_figure_and_the_model_is_told_before_it_may_finish():
+def test_a_note_is_saved_without_its_false_figure_and_then_mended():
     class Miscopying(Scripted):
         def note(self, conversation):
             subject, text = super().note(conversation)
             return subject, text.replace("41.7%", "71.4%")
 
+        def mend(self, conversation):
+            meanwhile.append(workspace.files.read(workspace.notes()[0]).text)
+            return Answer(calls=[("edit", {"edits": [{"old": "71.4%", "new": "41.7%"}]})])
+
+    meanwhile = []
     with world(Miscopying(TEA_ONLY)) as the:
-        workspace = the.finished()
+        the.run(workspace := the.create())
+    assert len(the.requests("gather")) == 1
+    assert "522 million" in meanwhile[0] and "Pakistan" not in meanwhile[0]
+    assert "Pakistan bought 41.7%" in workspace.files.read(workspace.notes()[0]).text
+
+
+def test_a_model_whose_note_could_not_be_saved_is_told_before_it_may_finish():
+    class Inventing(Scripted):
+        def gather(self, conversation):
+            if conversation.turn:
+                return super().gather(conversation)
+            note = {"name": "tea", "text": "Tea sold for $9 trillion [S1.1]."}
+            return Answer(calls=[("write_note", note), ("finish", {"not_found": ["prices"]})])
+
+    with world(Inventing(TEA_ONLY)) as the:
+        the.run(the.create())
     saved, refused = the.requests("gather")[1].last
-    assert "71.4%" in saved and "Not finished" in refused
-    note = workspace.files.read(workspace.notes()[0]).text
-    assert "522 million" in note and "71.4" not in note
+    assert "$9 trillion" in saved and "Not finished" in refused
 
 
 @pytest.mark.parametrize("verdict", ["supported: 1-99", "Everything looks fine to me."])
@@ -236,21 +254,6 @@ def test_no_request_outgrows_a_small_window_while_the_knowledge_base_does():
     assert measured.pointers > 0
     assert not measured.workspace.todos.open() and "digest" not in report_of(measured.workspace)
     assert_valid_report(measured.workspace)
-
-
-def test_one_lost_sentence_of_a_long_note_costs_no_turn_and_its_passage_reaches_the_writer():
-    class Slipping(Scripted):
-        def note(self, conversation):
-            subject, text = super().note(conversation)
-            id = re.search(r"\[(S\d+\.\d+)\] Pakistan", conversation.briefing)[1]
-            return subject, text.replace(f"41.7% of all the tea [{id}]", f"71.4% of all the tea [{id}]")
-
-    pages = {"/long": long_page("tea", 1, 9), "/buyers": article("Tea buyers", "Pakistan bought 41.7% of all the tea.")}
-    with world(Slipping(TEA_ONLY, note_words=5000), pages) as the:
-        workspace = the.finished()
-    assert len(the.requests("gather")) == 1
-    assert "71.4" not in workspace.files.read(workspace.notes()[0]).text
-    assert "Pakistan bought 41.7%" in the.requests("write")[0].briefing
 
 
 def test_a_mended_row_is_reviewed_with_the_row_that_its_change_follows_from():

@@ -56,6 +56,10 @@ def period(fact: Fact, facet: Facet) -> int | None:
 
 def later_first(one: Fact, other: Fact) -> tuple[Fact, Fact] | None:
     """The two in order of time, the later first, where the text tells."""
+    # "December 31, 2022 (Q1 FY23)" names two years, and lies between the columns that name only one of them.
+    years = [named(fact.column, "year") for fact in (one, other)]
+    if all(years) and len(spans := {(min(each), max(each)) for each in years}) > 1 and max(map(len, years)) > 1:
+        return (one, other) if (min(years[0]), max(years[0])) == max(spans) else (other, one)
     for facet in ("year", "quarter", "month"):
         first, second = period(one, facet), period(other, facet)
         if first and second and first != second:

@@ -46,6 +46,9 @@ def from_claim(claimed: Fact, known: Sequence[Fact]) -> Iterator[Derivation]:
     )
     nearest = [fact for group in groups for fact in sorted(group, key=lambda f: _distance(f, claimed))[:_MOST_INPUTS]]
     yield from _pairs(claimed, [fact for fact in near if fact in nearest], in_order=shares_cell)
+    # A share is most often that of the row's first figure, however many columns stand between.
+    if claimed.position and near and near[0] not in nearest:
+        yield from (each for whole in nearest for each in _parts(claimed, near[0], whole))
     yield from _total(claimed, [fact for fact in known if same_unit(fact.unit, claimed.unit)])
 
 

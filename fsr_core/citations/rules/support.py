@@ -13,6 +13,7 @@ from fsr_core.citations.rules.doubts import about_direction, about_figure
 from fsr_core.citations.rules.facts import Fact, Reading
 from fsr_core.citations.rules.finding import Cells, Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, rounds_to, states
+from fsr_core.citations.rules.senses import in_change_cell
 from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS
 from fsr_core.citations.rules.wording import about_count
 from fsr_core.citations.rules.workings import redo
@@ -147,11 +148,11 @@ class Support:
 
     def _derivations(self, claimed: Fact) -> Iterator[Derivation]:
         yield from self._given(claimed)
-        for exact in (True, False) if claimed.position else ():
-            rows = [cells.exact if exact else cells.written for cells in self.above]
-            yield from from_rows_above(claimed, self._inputs(claimed, exact), rows)
         for exact in (True, False):
-            yield from from_claim(claimed, self._inputs(claimed, exact))
+            inputs, rows = self._inputs(claimed, exact), [c.exact if exact else c.written for c in self.above]
+            own, above = from_claim(claimed, inputs), from_rows_above(claimed, inputs, rows) if rows else ()
+            # The first that fits is shown to the reader, and only a row or column of changes looks up first.
+            yield from chain(above, own) if in_change_cell(claimed) else chain(own, above)
         facts = self._facts(covering_ids(self.claim, claimed.position))
         for each in from_passages(claimed, facts, [] if claimed.position else self._repeated[:2]):
             # Taking next to nothing from a doubtful figure does not clear it.

@@ -108,6 +108,7 @@ class AgentBuilder:
         web = [tool(browsing.search_web), tool(browsing.read_webpage)] if run.settings.web else []
         tools = [*web, *_workspace_tools(reading, notebook), tool(finish, ordered=True)]
         ending = converse(run, "builder", session, prompt("gather"), briefing, tools, max_turns=12)
+        notebook.mend()
         notes = len(workspace.notes(todo.folder))
         if ending.name != "finished":
             return Gathered(False, f"the session ended early ({ending.name.replace('_', ' ')}); the todo stays open.")
@@ -155,6 +156,7 @@ class AgentBuilder:
         tools = [tool(reading.read_file), tool(reading.grep), *_note_tools(notebook), tool(finish, ordered=True)]
         with run.session(session, "Checking the notes against the checklist"):
             ending = converse(run, "builder", session, prompt("review_knowledge"), briefing, tools)
+            notebook.mend()
         return ending.value or Plan((), summary=f"Round {run.round} review ended early ({ending.name}).")
 
     def _opening_searches(self, todo: Todo, reading: Reading, browsing: Browsing, tokens: int) -> str:

@@ -21,15 +21,17 @@ class Edit(BaseModel):
 
 
 class Draft:
-    def __init__(self, gate: Gate, text: str, reviewer: Reviewer | None = None) -> None:
-        self._gate, self._reviewer = gate, reviewer
+    def __init__(self, gate: Gate, text: str, reviewer: Reviewer | None = None, title: str = "") -> None:
+        """`title` is that of a section, whose heading the outline holds."""
+        self._gate, self._reviewer, self._title = gate, reviewer, title
         self.text = text
         self.failed: list[Verdict] = []
 
-    def take(self, reply: str, title: str) -> None:
+    def take(self, reply: str) -> None:
         """Models put a section in a code fence or under its own heading, and leave the spaces out of tables."""
         text = re.sub(r"\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", reply.strip(), flags=re.DOTALL)
-        text = re.sub(rf"\A(?:#{{1,2}} .*|#+ *{re.escape(title)} *)\n+", "", text)
+        if self._title:
+            text = re.sub(rf"\A(?:#{{1,2}} .*|#+ *{re.escape(self._title)} *)\n+", "", text)
         self.text = re.sub(r"(?m)^\|(?![-:| ]+$).*\|$", lambda row: join_row(split_row(row[0])), text)
 
     def check(self) -> str:

@@ -1,4 +1,4 @@
-"""Mending a drafted section. It takes a session of its own, which needs the draft but not the evidence behind it."""
+"""Mending a drafted note or section. Its session needs the draft, but not all the evidence behind it."""
 
 import re
 
@@ -8,20 +8,19 @@ from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.research.agents.reading import Reading
 from fsr_core.research.agents.sessions import converse, prompt
-from fsr_core.research.engines import Assignment
 from fsr_core.research.length import count_words
 from fsr_core.research.run import Run
+from fsr_core.workspace.records import Role
 
 REWORKS = 2
 
 
-def mend(run: Run, assignment: Assignment, draft: Draft) -> None:
-    """Check the draft, and have its problems mended in place."""
-    section, session = assignment.section, assignment.session
-    reading, reworks = Reading(run, "writer", session, section.question or section.title), 0
+def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = None) -> None:
+    """Check the draft, and have its problems mended in place. More than `words` is one."""
+    reading, reworks = Reading(run, role, session, ""), 0
 
     def problems() -> str:
-        failed, over = draft.check(), count_words(draft.text) - section.words
+        failed, over = draft.check(), count_words(draft.text) - words if words else 0
         too_long = f"It is {over} words over the limit. Cut the least useful sentences." if over > 0 else ""
         return "\n".join(filter(None, [failed, too_long]))
 
@@ -33,7 +32,7 @@ def mend(run: Run, assignment: Assignment, draft: Draft) -> None:
     def on_text(text: str) -> str | Finished:
         # A reply that cites nothing is a remark, and must not replace the draft.
         if cited_ids(text):
-            draft.take(text, section.title)
+            draft.take(text)
         return checked()
 
     def edit(edits: list[Edit]) -> str | Finished:
@@ -46,13 +45,12 @@ def mend(run: Run, assignment: Assignment, draft: Draft) -> None:
         ids = [*(id for verdict in draft.failed for id in verdict.claim.ids), *re.findall(r"S\d+\.\d+", listed)]
         passages = excerpts.within(filter(None, map(run.workspace.sources.evidence, dict.fromkeys(ids))), tokens // 2)
         return briefings.blocks(
-            briefings.request(run, assignment.report.request()),
             ("draft", draft.text),
             ("passages", excerpts.show(run.workspace, passages)),
             ("problems", listed),
         )
 
     if problems():
-        run.doing(session, f"Mending “{section.title}”")
+        run.doing(session, "Mending what the check found")
         tools = [tool(reading.search_archive), tool(reading.read_file), tool(edit, ordered=True)]
-        converse(run, "writer", session, prompt("mend"), briefing, tools, on_text=on_text, max_turns=5)
+        converse(run, role, session, prompt("mend"), briefing, tools, on_text=on_text, max_turns=5)

@@ -1,23 +1,20 @@
 """The tools that write notes. What passes the gate is saved at once, so a session that dies loses nothing sound."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from pydantic import BaseModel, Field
 
-from fsr_core.citations.claims import split_claims
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import ConflictError, ToolError
 from fsr_core.research.agents.drafts import Draft, Edit
+from fsr_core.research.agents.mending import mend
 from fsr_core.research.knowledge import short_name
 from fsr_core.research.run import Run
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.records import Conflict
 from fsr_core.workspace.workspace import NOTES
-
-MINOR = 0.05
-"""A note that loses no table row, and at most this share of its claims, is not worth a turn to mend.
-The writer is still shown the passages that those cited."""
 
 
 class Disagreement(BaseModel):
@@ -31,7 +28,7 @@ class Notebook:
         self._run, self._session, self._folder = run, session, folder
         self._drafts: dict[str, Draft] = {}
         self._versions: dict[str, str] = {}
-        self._unseen_problems = False
+        self._unseen_error = False
 
     def write_note(self, name: str, text: str) -> str:
         """Save a new note in your folder, under a short descriptive name."""
@@ -47,21 +44,21 @@ class Notebook:
     def edit_note(self, name: str, edits: list[Edit]) -> str:
         """Mend, insert or delete text in a note of yours."""
         path = self._path(name)
-        self._unseen_problems = True
+        self._unseen_error = True
         if path not in self._drafts:
             current = self._run.workspace.files.read(path)
             if not current.text:
                 raise ToolError(f"You have no note {name}.")
             self._drafts[path], self._versions[path] = Draft(self._run.gate, current.text), current.version
         self._drafts[path].edit(edits)
-        self._unseen_problems = False
+        self._unseen_error = False
         return self._save(path)
 
     def close(self, conflicts: Sequence[Disagreement]) -> None:
-        """Refuses once after each write that left problems, so that the model gets to see them."""
-        if self._unseen_problems:
-            self._unseen_problems = False
-            raise ToolError("Not finished. Mend the problems that matter with edit_note, and finish in the same turn.")
+        """Refuses once after each write that saved nothing, so that the model gets to see why."""
+        if self._unseen_error:
+            self._unseen_error = False
+            raise ToolError("Not finished, since your last write failed. Put it right, and finish in the same turn.")
         for conflict in conflicts:
             ids = [
                 id for id in cited_ids(f"[{', '.join(conflict.passages)}]") if self._run.workspace.sources.evidence(id)
@@ -70,22 +67,29 @@ class Notebook:
                 record = Conflict(subject=conflict.subject, passages=tuple(ids), resolution=conflict.resolution)
                 self._run.workspace.conflicts.add(record)
 
+    def mend(self) -> None:
+        """After the session, whose history would make one more turn dear."""
+        for path, draft in list(self._drafts.items()):
+            before = draft.text
+            mend(self._run, "builder", self._session, draft)
+            if draft.text != before:
+                with suppress(ToolError):  # The analyst has changed the note meanwhile, and their text stands.
+                    self._save(path)
+
     def _save(self, path: str) -> str:
         draft, gate = self._drafts[path], self._run.gate
         self._run.doing(self._session, f"Writing {short_name(path)}")
         problems = draft.check()
         if not cited_ids(gate.screen(path, draft.text)[0]):
-            self._unseen_problems = True
+            self._unseen_error = True
             return f"Not saved: no cited statement in it passes.\n{problems}"
         try:
             gate.admit(path, draft.text, replaces=self._versions[path])
         except ConflictError:
             del self._drafts[path], self._versions[path]
-            self._unseen_problems = True
+            self._unseen_error = True
             raise ToolError("Not saved: the analyst has just changed this note. Read it, then edit it.") from None
         self._versions[path] = self._run.workspace.files.read(path).version
-        lost = [verdict.claim for verdict in draft.failed]
-        self._unseen_problems |= len(lost) > MINOR * len(split_claims(draft.text)) or any(c.context for c in lost)
         return f"Saved {short_name(path)}" + (
             f" without these, until they are mended:\n{problems}" if problems else "."
         )

@@ -27,7 +27,7 @@ def make_outline(run: Run, report: ReportFolder, words: int) -> Outline | None:
             ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
             (
                 "length",
-                f"The sections' words are upper limits, tables included. Share out all {words}.",
+                f"Words are upper limits, tables included. Share out all {words}, or fewer if the notes are thin.",
             ),
         )
 

@@ -25,7 +25,9 @@ from fsr_core.workspace.workspace import NOTES
 SEARCH_TOKENS = 1700
 PAGE_TOKENS = 3000
 SHORT_PAGE_TOKENS = 1400
-ENOUGH = "[You have read enough for a full note. Write it in your next reply. The writer can look up a missing detail.]"
+ENOUGH = (
+    "[Reading budget used. Unless little of this was relevant, write your note next; the writer can look up a detail.]"
+)
 GREP_SECONDS = 5
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
 

@@ -1,6 +1,6 @@
 """The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
 
-from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import report_labels
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research import knowledge
@@ -14,6 +14,7 @@ from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.engines import Assignment
 from fsr_core.research.length import count_words
 from fsr_core.research.run import Run
+from fsr_core.retrieval.ranking import strongest
 from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
 
@@ -35,7 +36,7 @@ class AgentWriter:
     def write(self, assignment: Assignment) -> str | None:
         run, section, session = self._run, assignment.section, assignment.session
         reading = Reading(run, "writer", session, section.question or section.title)
-        draft = Draft(run.gate, "", ModelReviewer(run, session, _background(assignment)))
+        draft = Draft(run.gate, "", ModelReviewer(run, session, _background(assignment)), section.title)
 
         def on_text(text: str) -> str | Finished:
             if text.strip(" .*").upper() == "NOT FOUND":
@@ -43,7 +44,7 @@ class AgentWriter:
             is_first = not draft.text
             # After a draft, a reply that cites nothing is a remark and must not replace it.
             if cited_ids(text) or is_first:
-                draft.take(text, section.title)
+                draft.take(text)
             unused = section.words - count_words(draft.text)
             if is_first and not cited_ids(draft.text):
                 return f"It cites no passage. {AGAIN}"
@@ -63,7 +64,7 @@ class AgentWriter:
         if ending.value:
             return str(ending.value)
         if cited_ids(draft.text):
-            mend(run, assignment, draft)
+            mend(run, "writer", session, draft, section.words)
         return draft.text if cited_ids(run.gate.screen("", draft.text)[0]) else None
 
     def review(self, report: ReportFolder) -> None:
@@ -124,22 +125,22 @@ class AgentWriter:
             best = sorted(notes, key=lambda note: rank.get(note, len(rank)))[: max(tokens // 600, 1)]
             room = min(FURTHER_TOKENS, tokens // 2)
             text = briefings.notes(self._run, [note for note in notes if note in best], tokens - room)
-            # A cited table has rows that the note left out, and colleagues have archived passages on this question.
-            unmended = (id for item in self._run.gate.withheld() if item.path in notes for id in item.ids)
-            lost = list(filter(None, map(workspace.sources.evidence, dict.fromkeys(unmended))))
-            cited = list(filter(None, map(workspace.sources.evidence, cited_ids(text))))
-            tables = excerpts.within([*lost, *(item for item in cited if item.passage.is_table)], room * 2 // 3)
-            vetted = {source_of(id) for id in knowledge.cited_passages(workspace)}
-            others = [
-                m.evidence for m in self._run.ranker.rank(question, 20, sources=vetted) if m.evidence not in cited
-            ]
-            further = excerpts.show(workspace, tables + excerpts.within(others, room // 3), {})
+            further = self._further_passages(text, question, room)
             return "notes", f"{text}\n\n=== Further passages, if of use\n{further}"
         found = reading.show_new([match.evidence for match in self._run.ranker.rank(question, 30)], tokens // 2)
         return (
             "evidence",
             f"{briefings.notes(self._run, workspace.index.notes(question, 2), tokens // 2)}\n\n{found.text}",
         )
+
+    def _further_passages(self, notes: str, question: str, tokens: int) -> str:
+        """Cited tables, for rows that the notes left out; then more from their sources; then what else they cite."""
+        cited = list(filter(None, map(self._workspace.sources.evidence, cited_ids(notes))))
+        tables = excerpts.within((item for item in cited if item.passage.is_table), tokens * 2 // 3)
+        matches = self._run.ranker.rank(question, 20, sources={item.source.id for item in cited})
+        others = excerpts.within((item for item in strongest(matches, 0) if item not in cited), tokens // 3)
+        chosen = excerpts.within(dict.fromkeys([*tables, *others, *cited]), tokens)
+        return excerpts.show(self._workspace, chosen, {})
 
 
 def _background(assignment: Assignment) -> str:

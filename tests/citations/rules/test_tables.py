@@ -118,3 +118,32 @@ def test_what_a_rate_is_per_may_be_said_by_the_sentence_before(gap, outcome):
     finding = check_claims(split_claims(text), SPENDING)[-1]
     assert finding.outcome == outcome
     assert all("what the rate is per" in reason for reason in finding.reasons)
+
+
+def test_columns_that_pair_a_date_with_a_fiscal_label_are_put_in_order():
+    header = "| $ billion | June 25, 2022 (Q3 FY22) | December 31, 2022 (Q1 FY23) | April 1, 2023 (Q2 FY23) |"
+    table = f"{header}\n|---|---|---|---|\n| Spent [S1.1, S2.1, S3.1] | 7.44 | 7.71 (+3.6%) | 7.46 (-3.3%) |"
+    (finding,) = row_findings(table, SPENDING)
+    assert finding.outcome == "pass"
+    assert [working.arithmetic for working in finding.workings] == ["7.709 / 7.442 - 1", "7.457 / 7.709 - 1"]
+
+
+def test_a_change_is_shown_to_follow_from_its_own_row_before_the_one_above():
+    evidence = {"S1.1": "It spent $8.0 billion and $7.0 billion, and bought $24.0 billion and $21.0 billion."}
+    table = "| $ billion [S1.1] | Old | New |\n|---|---|---|\n| Spent | 8.0 | 7.0 |\n| Bought | 24.0 | 21.0 (-12.5%) |"
+    assert row_findings(table, evidence)[1].workings[0].arithmetic == "21 / 24 - 1"
+
+
+@pytest.mark.parametrize(("share", "outcome"), [("53.1%", "pass"), ("35.1%", "fail")])
+def test_a_share_may_be_that_of_a_wide_rows_first_figure(share, outcome):
+    evidence = {"S1.1": "The amounts were 6,797, 6,012, 5,412, 12,809 and 82,959."}
+    header = "| Item | Ours | Other | Earlier | Total | Our share | Sales |\n" + "|---" * 7
+    (finding,) = row_findings(f"{header}|\n| A [S1.1] | 6,797 | 6,012 | 5,412 | 12,809 | {share} | 82,959 |", evidence)
+    assert finding.outcome == outcome
+
+
+@pytest.mark.parametrize(("due", "outcome"), [("54.8", "suspect"), ("58.4", "fail")])
+def test_a_right_cell_without_a_scale_is_only_in_doubt(due, outcome):
+    table = f"| Date | Owed ($ billions) | Due soon |\n|---|---|---|\n| December [S1.1] | 55.1 | {due} |"
+    (finding,) = row_findings(table, {"S1.1": "It owed $55.1 billion, with $54.8 billion due soon."})
+    assert finding.outcome == outcome
