@@ -18,8 +18,8 @@ Kind = Literal["sentence", "heading", "caption", "header", "row", "code"]
 _BLOCKS = MarkdownIt("js-default").disable(["reference", "inline"])
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _PREFIX = re.compile(r"(?:[\s>]|[-+*]\s|\d{1,9}[.)]\s)*")
-LABEL = re.compile(r"[*_]{0,3}(?:(?:Tab\w+|Figure|Exhibit) |[表图표] ?)\d[\d.-]*", re.IGNORECASE)
-_SOURCE_LINE = re.compile(
+LABEL = re.compile(r"[*_]{0,3}(?:(?:Tab(?:le|elle|leau|la)|Figure|Exhibit) |[表图표] ?)\d[\d.-]*", re.IGNORECASE)
+SOURCE_LINE = re.compile(
     r"[*_(（]{0,3}(?:(?:Sources?|Notes?|(?:数据|资料)?来源|注)[*_]{0,3}[:：]|[\W_]*$)", re.IGNORECASE
 )
 _SENTENCE_END = re.compile(r"""[.!?…。！？؟।]["'”’)）\]」]*$""")
@@ -237,7 +237,7 @@ def _bind_table(blocks: list[_Block], at: int) -> None:
     if stop < len(blocks) and blocks[stop].kind == "sentence":
         text = strip_citations(blocks[stop].claims[0].text)
         heads_next_table = stop + 1 < len(blocks) and blocks[stop + 1].kind == "header"
-        if _SOURCE_LINE.match(text) or (LABEL.match(text) and text[0] in "*_" and not heads_next_table):
+        if SOURCE_LINE.match(text) or (LABEL.match(text) and text[0] in "*_" and not heads_next_table):
             header.table.append(blocks[stop])
     captions = [claim for block in header.table if block.kind != "row" for claim in block.claims]
     # A heading is no caption, since it stays when its table goes. But its citation covers a table that has none.

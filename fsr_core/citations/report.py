@@ -9,7 +9,7 @@ from fsr_core.citations.gate import Gate
 from fsr_core.citations.labels import Labels, labels_for
 from fsr_core.citations.limits import Limit, find_limits, summarise
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
-from fsr_core.citations.numbering import has_own_numbers, numbered
+from fsr_core.citations.numbering import can_be_numbered, numbered
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import NoReportError
 from fsr_core.workspace.files import fingerprint
@@ -119,7 +119,7 @@ def compose(workspace: Workspace, name: str = "") -> Report:
 
 
 def _with_table_numbers(parts: tuple[Part, ...], labels: Labels) -> tuple[Part, ...]:
-    if any(has_own_numbers(part.verdicts) for part in parts):
+    if not all(can_be_numbered(part.text, part.verdicts) for part in parts):
         return parts
     numbers = map(labels.table.format, count(1))
     return tuple(Part(part.section, *numbered(part.text, part.verdicts, numbers)) for part in parts)

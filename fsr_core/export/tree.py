@@ -29,7 +29,7 @@ _MARK = re.compile("⸢\ufdd0(\\d+)⸣")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 _RULE_ROW = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
 _LONGEST_CAPTION = 300
-TABLE_LABEL = re.compile(r"(?i)(?:Tab\w+ |Figure |Exhibit |[表图표] ?)\d[\d.-]*[.:：]?\s*")
+TABLE_LABEL = re.compile(r"(?i)(?:Tab(?:le|elle|leau|la) |Figure |Exhibit |[表图표] ?)\d[\d.-]*[.:：]?\s*")
 # The CJK plugin leaves out Korean, where a particle follows `**(DRAM)**` with no space. An empty mark parts them.
 _BEFORE_PARTICLE = re.compile(r"(?<=[^\w\s*])\*\*(?=[가-힣])")
 

@@ -6,6 +6,7 @@ from benchmarks.window import build_and_write, long_page
 from fsr_core.backbones.tokens import estimate_tokens
 from fsr_core.citations.report import compose
 from fsr_core.research import audit
+from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.agents.reviewer import CONTROL
 from tests.support.model_server import SPECS, Answer, Fault
 from tests.support.researches import TEA_ONLY, assert_valid_report, report_of, results_of, world
@@ -297,3 +298,37 @@ def test_the_closing_limits_leave_out_a_gap_for_as_long_as_the_report_itself_tel
         workspace, "", "tea", section.text.replace("No source gives wages.", ""), replaces=section.version
     )
     assert "pickers' wages; rainfall." in report_of(workspace)
+
+
+def test_a_menders_remark_replaces_neither_a_note_nor_a_section():
+    class Remarking(Careless):
+        def note(self, conversation):
+            subject, text = super().note(conversation)
+            return subject, f"{text} Egypt bought 12% [S1.1]."
+
+        def mend(self, conversation):
+            return Answer("Leave it out [S1.1].")
+
+    with world(Remarking(TEA_ONLY)) as the:
+        workspace = the.finished()
+    assert "522 million" in workspace.files.read(workspace.notes()[0]).text
+    assert "522 million" in workspace.report().section("tea").text and "digest" not in report_of(workspace)
+
+
+def test_a_mender_is_not_shown_a_source_that_was_struck_meanwhile():
+    class Overtaken(Scripted):
+        def write(self, conversation):
+            for source in workspace.sources.live():
+                workspace.sources.set_state(source.id, struck=source.title == "Tea exports")
+            return super().write(conversation)
+
+    with world(Overtaken(TEA_ONLY)) as the:
+        the.run(workspace := the.create())
+    asked = the.requests("mend")[0].briefing
+    assert "was struck" in block(asked, "problems") and "522" not in block(asked, "passages")
+
+
+def test_a_draft_gets_spaces_in_its_tables_but_not_in_its_code():
+    draft = Draft(gate=None, text="")
+    draft.take("It is so.\n\n|a|b\\|c|\n|---|---|\n|1|2|\n\n```\n|a  |b|\n```\n\nEnd.")
+    assert draft.text == "It is so.\n\n| a | b\\|c |\n|---|---|\n| 1 | 2 |\n\n```\n|a  |b|\n```\n\nEnd."

@@ -21,18 +21,19 @@ def write(workspace, section, text):
 
 
 def test_captioned_tables_are_numbered_through_the_report_and_not_in_their_files(workspace):
-    write(workspace, "coffee", "*Exports. By crop*\n\nTABLE\n\nSource: us\n\n*Again*\n\nTABLE\n\nSo it is.\n\nTABLE")
-    write(workspace, "tea", "It is less.\n\n*Once more*\n\nTABLE")
+    write(workspace, "coffee", "*Exports. By crop*\n\nTABLE\n\nSource: us\n\n*Again*\n\nTABLE")
+    write(workspace, "tea", "**It is less.** Much.\n \n### More\n*Once more*\n\nTABLE")
     parts = compose(workspace).parts
     captions = [table.caption for part in parts for table in tables_in(parse(part.text))]
-    assert captions == ["Table 1. Exports. By crop", "Table 2. Again", "", "Table 3. Once more"]
+    assert captions == ["Table 1. Exports. By crop", "Table 2. Again", "Table 3. Once more"]
     assert "**Table 3.** *Once more*" in report_of(workspace)
     assert "Table" not in workspace.report().section("tea").text
     assert all(part.text[v.claim.start : v.claim.end] == v.claim.text for part in parts for v in part.verdicts)
     assert_valid_report(workspace)
 
 
-def test_a_report_with_numbers_of_its_own_keeps_them(workspace):
+@pytest.mark.parametrize("above", ["*Table 7. Once more*", "*Source: the board*", "So it is."])
+def test_no_table_is_numbered_when_one_has_its_own_number_or_no_caption(workspace, above):
     write(workspace, "tea", "*Exports*\n\nTABLE")
-    write(workspace, "coffee", "*Table 7. Once more*\n\nTABLE")
-    assert "*Table 7. Once more*" in report_of(workspace) and "Table 1" not in report_of(workspace)
+    write(workspace, "coffee", f"{above}\n\nTABLE")
+    assert above in report_of(workspace) and "**Table" not in report_of(workspace)

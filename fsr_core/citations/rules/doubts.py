@@ -114,7 +114,8 @@ def _period(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
                 # Between sentences only years are compared: one sentence's span seldom holds for all its figures.
                 in_step = rival.line is fact.line or (rival.position if fact.position else facet == "year")
                 # The "March 2023" quarter may end on April 1, and is not the one that ended on March 26, 2022.
-                years = {period(claimed, "year"), period(rival, "year")} - {None} if facet == "month" else set()
+                ends_next = facet == "month" and period(fact, facet) == ours + 1
+                years = {period(claimed, "year"), period(rival, "year")} - {None} if ends_next else set()
                 if in_step and period(rival, facet) == ours and len(years) < 2:
                     return f"{claimed.figure.text} is for another period in {fact.source}: check the date"
     return ""

@@ -57,8 +57,6 @@ def match_unscaled(claimed: Fact, facts: Sequence[Fact]) -> tuple[list[Fact], st
         return [], ""
     if claimed.readings[0][1] != 1:
         return [fact for fact in bare if fact.readings[0][1] == 1 and rounds_to(fact.figure.number, figure)], ""
-    # A cell may take its scale from further up than the rules look.
-    scaled = [fact for fact in facts if claimed.position and fact.is_quantity and same_unit(fact.unit, claimed.unit)]
-    found = [fact for fact in dict.fromkeys(bare + scaled) if fact.figure.number == figure.number]
+    found = [fact for fact in bare if fact.figure.number == figure.number]
     needs_scale = found and (claimed.position or is_currency(figure.unit))
     return found, f"{figure.text} lacks the scale that {found[0].source} gives it: add it" if needs_scale else ""

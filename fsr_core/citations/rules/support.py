@@ -16,7 +16,7 @@ from fsr_core.citations.rules.matching import match_unscaled, matches, rounds_to
 from fsr_core.citations.rules.senses import in_change_cell
 from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS
 from fsr_core.citations.rules.wording import about_count
-from fsr_core.citations.rules.workings import redo
+from fsr_core.citations.rules.workings import divides_by_a_count, redo
 
 T = TypeVar("T")
 
@@ -60,8 +60,6 @@ class Support:
         for _ in range(2):
             for fact in [fact for fact in unsettled if self._compute(fact, self._derivations(fact))]:
                 del unsettled[fact]
-        for fact in [fact for fact, doubt in unsettled.items() if not doubt and self._lacks_only_its_scale(fact)]:
-            unsettled[fact] = f"{fact.figure.text} lacks the scale of its inputs: give the table's unit in its caption"
         self.doubts += filter(None, unsettled.values())
         self.absent = [fact for fact, doubt in unsettled.items() if not doubt]
         for fact in self.absent:
@@ -78,11 +76,11 @@ class Support:
         return Cells(*(tuple(self._sound(row, exact)) for exact in (False, True)))
 
     def _lacks_only_its_scale(self, claimed: Fact) -> bool:
-        """A sum in a table whose unit is said further up, where the rules do not look."""
         if not claimed.position or claimed.unit in RATIOS or claimed.readings[0][1] != 1:
             return False
-        amounts = (each for each in self._given(claimed) if each.unit not in RATIOS)
-        return any(rounds_to(each.value / each.inputs[0].readings[0][1], claimed.figure) for each in amounts)
+        given = (each.value / each.inputs[0].readings[0][1] for each in self._given(claimed) if each.unit not in RATIOS)
+        printed = (fact.figure.number for fact in self._facts(self.claim.ids) if fact.figure.scale != 1)
+        return any(rounds_to(number, claimed.figure) for number in chain(given, printed))
 
     def _is_stated_divisor(self, fact: Fact) -> bool:
         """The `14 weeks` that the claim's own arithmetic divides by is an assumption, for the reviewer to weigh."""
@@ -137,7 +135,8 @@ class Support:
     def _given(self, claimed: Fact) -> Iterator[Derivation]:
         """What the arithmetic in the claim's citations comes to."""
         # "Weekly spending was $551 million. It then reached $574 million" says only once what the rate is per.
-        before = [other.text for other in self.established[-1:] if self.claim.start - other.end < _SAME_PARAGRAPH]
+        rates = (other for other in self.established[-1:] if divides_by_a_count(other.arithmetic))
+        before = [other.text for other in rates if self.claim.start - other.end < _SAME_PARAGRAPH]
         words = " ".join([claimed.words, self.claim.context, *before])
         for expression in self.claim.arithmetic[:_MOST_FIGURES]:
             try:
@@ -164,6 +163,8 @@ class Support:
         elsewhere = where_cited(claimed, self.established)
         if not ids:
             return f"{text} has no citation: {elsewhere or 'cite the passage that gives it, or leave it out'}"
+        if self._lacks_only_its_scale(claimed):
+            return f"{text} has no unit: give it in the cell, its row, its column header or the table's caption"
         if self._errors:
             expression, error = next(iter(self._errors.items()))
             return f"{text} does not follow from {expression[:80]}: {error}"

@@ -67,6 +67,10 @@ def redo(expression: str, facts: Sequence[Fact], words: str) -> list[Derivation]
     return derivations
 
 
+def divides_by_a_count(expressions: Sequence[str]) -> bool:
+    return any(int(count) in _COUNTS for count in re.findall(r"/ ?(\d{1,3})(?![\d.,])", " ".join(expressions)))
+
+
 def _jobs(node: ast.expr, job: str) -> Iterator[tuple[ast.Constant, str]]:
     """Each number, and whether it is a term, a factor or part of an exponent."""
     match node:

@@ -32,7 +32,9 @@ class Draft:
         text = re.sub(r"\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", reply.strip(), flags=re.DOTALL)
         if self._title:
             text = re.sub(rf"\A(?:#{{1,2}} .*|#+ *{re.escape(self._title)} *)\n+", "", text)
-        self.text = re.sub(r"(?m)^\|(?![-:| ]+$).*\|$", lambda row: join_row(split_row(row[0])), text)
+        for row in reversed([claim for claim in split_claims(text) if claim.kind in ("row", "header")]):
+            text = text[: row.start] + join_row(split_row(row.text)) + text[row.end :]
+        self.text = text
 
     def check(self) -> str:
         """The numbered problems, or nothing."""

@@ -2,7 +2,7 @@
 
 import re
 
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.drafts import Draft, Edit
@@ -16,7 +16,7 @@ REWORKS = 2
 
 
 def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = None) -> None:
-    """Check the draft, and have its problems mended in place. More than `words` is one."""
+    """Check the draft, and have its problems mended in place. `words` is the limit of a section."""
     reading, reworks = Reading(run, role, session, ""), 0
 
     def problems() -> str:
@@ -30,8 +30,8 @@ def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = N
         return left if (left := problems()) and reworks < REWORKS else Finished()
 
     def on_text(text: str) -> str | Finished:
-        # A reply that cites nothing is a remark, and must not replace the draft.
-        if cited_ids(text):
+        # A remark must not replace the draft. Only a writer may lack tools, and then it sends most of it again.
+        if words and cited_ids(text) and count_words(text) > min(count_words(draft.text), words) / 2:
             draft.take(text)
         return checked()
 
@@ -43,7 +43,9 @@ def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = N
     def briefing(tokens: int) -> str:
         listed = problems()
         ids = [*(id for verdict in draft.failed for id in verdict.claim.ids), *re.findall(r"S\d+\.\d+", listed)]
-        passages = excerpts.within(filter(None, map(run.workspace.sources.evidence, dict.fromkeys(ids))), tokens // 2)
+        sources = run.workspace.sources
+        allowed = (sources.evidence(id) for id in dict.fromkeys(ids) if source_of(id) not in sources.struck())
+        passages = excerpts.within(filter(None, allowed), tokens // 2)
         return briefings.blocks(
             ("draft", draft.text),
             ("passages", excerpts.show(run.workspace, passages)),

@@ -106,12 +106,6 @@ def test_a_quarter_may_be_named_for_the_month_before_its_last_day(sales, outcome
     assert [found.outcome for found in row_findings(table, {"S1.1": QUARTERS})] == [outcome]
 
 
-@pytest.mark.parametrize(("total", "outcome"), [("192,114", "suspect"), ("192,411", "fail")])
-def test_a_right_sum_in_a_table_without_a_unit_is_only_in_doubt(total, outcome):
-    table = f"| Period | Sales |\n|---|---|\n| Both | {total} [S1.1 = 94836+97278] |"
-    assert [found.outcome for found in row_findings(table, {"S1.1": QUARTERS})] == [outcome]
-
-
 @pytest.mark.parametrize(("gap", "outcome"), [(" ", "pass"), ("\n\n", "fail")])
 def test_what_a_rate_is_per_may_be_said_by_the_sentence_before(gap, outcome):
     text = f"It spent $551 million a week [S1.1 = 7709/14].{gap}That became $574 million [S2.1 = 7457/13]."
@@ -142,8 +136,18 @@ def test_a_share_may_be_that_of_a_wide_rows_first_figure(share, outcome):
     assert finding.outcome == outcome
 
 
-@pytest.mark.parametrize(("due", "outcome"), [("54.8", "suspect"), ("58.4", "fail")])
-def test_a_right_cell_without_a_scale_is_only_in_doubt(due, outcome):
-    table = f"| Date | Owed ($ billions) | Due soon |\n|---|---|---|\n| December [S1.1] | 55.1 | {due} |"
+@pytest.mark.parametrize("cell", ["54.8", "109.9 [S1.1 = 55.1+54.8]"])
+def test_a_cell_that_lacks_only_its_unit_is_told_so(cell):
+    table = f"| Date | Owed ($ billions) | Due soon |\n|---|---|---|\n| December [S1.1] | 55.1 | {cell} |"
     (finding,) = row_findings(table, {"S1.1": "It owed $55.1 billion, with $54.8 billion due soon."})
-    assert finding.outcome == outcome
+    assert finding.outcome == "fail" and "has no unit" in finding.reasons[0]
+
+
+def test_a_rate_word_in_the_sentence_before_does_not_excuse_a_count():
+    text = "The board meets weekly. It spent $148 million in the year [S1.1 = 7709/52]."
+    assert check_claims(split_claims(text), SPENDING)[-1].outcome == "fail"
+
+
+def test_a_month_that_only_another_year_has_is_in_doubt():
+    source = "(in millions)\n|  | September 30, 2023 | December 31, 2022 |\n|---|---|---|\n| Sales | $818 | $702 |"
+    assert check_text("Sales were $818 million in December 2023.", source).outcome == "suspect"
