@@ -13,7 +13,7 @@ from itertools import combinations, pairwise
 from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.senses import direction, in_change_cell, is_level, naming
-from fsr_core.citations.rules.units import PERCENT, POINTS, TIMES, same_unit
+from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS, TIMES, same_unit
 from fsr_core.citations.rules.words import stems
 
 _SHARE = re.compile(
@@ -60,7 +60,11 @@ def from_rows_above(claimed: Fact, own: Sequence[Fact], rows: Sequence[Sequence[
 
     for row in rows[-2:]:
         for previous, cell in pairwise(cells(claimed.position - 1, [row]) + cells(claimed.position, [row])):
-            yield from _changes(claimed, previous, cell, in_order=True)
+            for change in _changes(claimed, previous, cell, in_order=True):
+                yield change
+                # A row of changes with no unit of its own has that of the row which it follows.
+                if change.unit not in RATIOS and claimed.readings[0][1] == cell.figure.scale == 1:
+                    yield replace(change, value=change.value / cell.readings[0][1])
     # "117.2 (+41%)" may also compare its cell with the one above.
     columns = (claimed.position, claimed.position - 1)
     for previous, cell in (pair for column in columns for pair in pairwise(cells(column, [*rows[-1:], own]))):

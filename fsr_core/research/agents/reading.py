@@ -22,7 +22,7 @@ from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import NOTES
 
-SEARCH_TOKENS = 1700
+SEARCH_TOKENS = 1500
 PAGE_TOKENS = 3000
 SHORT_PAGE_TOKENS = 1400
 ENOUGH = (

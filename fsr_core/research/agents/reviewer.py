@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from fsr_core.backbones.tokens import estimate_tokens
+from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.gate import describe
 from fsr_core.citations.markers import cited_ids, strip_citations
 from fsr_core.citations.verdicts import Judgement, Verdict
-from fsr_core.react.history import bounded
 from fsr_core.react.tools import Finished
 from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
@@ -77,7 +76,7 @@ class ModelReviewer:
             for before in [other for other in everything if other.claim.start < claim.start][-1:]:
                 if before not in claims and before.claim.kind == claim.kind:
                     lines.append(f"Before it, for context only: {strip_citations(before.claim.text)}")
-            inherited = [id for id in claim.ids if id not in claim.text and id not in context]
+            inherited = [id for id in claim.ids if id not in cited_ids(f"{claim.text} {context}")]
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
             covered = f" (covered by [{', '.join(inherited)}], if it needs a citation)" if inherited else ""
             implied = (w for w in verdict.workings if claim.kind == "row" and w.arithmetic not in claim.arithmetic)
@@ -91,7 +90,7 @@ class ModelReviewer:
         room = min(OTHER_CLAIMS_TOKENS, self._run.model("helper").room // 4)
         return blocks(
             ("passages", excerpts.show(self._run.workspace, evidence)),
-            ("other_claims", bounded(settled, room) if infers and settled else ""),
+            ("other_claims", cut_to_tokens(settled, room) if infers else ""),
             ("claims", "\n".join(lines)),
         )
 

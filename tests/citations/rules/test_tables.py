@@ -151,3 +151,10 @@ def test_a_rate_word_in_the_sentence_before_does_not_excuse_a_count():
 def test_a_month_that_only_another_year_has_is_in_doubt():
     source = "(in millions)\n|  | September 30, 2023 | December 31, 2022 |\n|---|---|---|\n| Sales | $818 | $702 |"
     assert check_text("Sales were $818 million in December 2023.", source).outcome == "suspect"
+
+
+@pytest.mark.parametrize(("change", "outcome"), [("-0.25", "pass"), ("-0.52", "fail"), ("-0.25 million", "fail")])
+def test_a_row_of_changes_has_the_unit_of_the_row_above(change, outcome):
+    rows = f"| Spent, $ billions | 7.71 | 7.46 |\n| Change | n/a | {change} (-3.3%) |"
+    table = f"| Measure [S1.1, S2.1] | Old | New |\n|---|---|---|\n{rows}"
+    assert row_findings(table, SPENDING)[1].outcome == outcome
