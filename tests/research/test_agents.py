@@ -332,3 +332,16 @@ def test_a_draft_gets_spaces_in_its_tables_but_not_in_its_code():
     draft = Draft(gate=None, text="")
     draft.take("It is so.\n\n|a|b\\|c|\n|---|---|\n|1|2|\n\n```\n|a  |b|\n```\n\nEnd.")
     assert draft.text == "It is so.\n\n| a | b\\|c |\n|---|---|\n| 1 | 2 |\n\n```\n|a  |b|\n```\n\nEnd."
+
+
+def test_the_editors_changes_to_all_sections_are_reviewed_in_one_call():
+    class Editing(Scripted):
+        def review_report(self, conversation):
+            words = [(2, "Belgium was", "Belgium ranked as"), (3, "Brokers blamed", "Brokers pointed to")]
+            edits = [{"section": n, "old": old, "new": new} for n, old, new in words]
+            return Answer(calls=[("finish", {"edits": edits})])
+
+    with world(Editing()) as the:
+        workspace = the.finished()
+    assert [step_of(request) for request in the.model.requests[-2:]] == ["review_report", "verify"]
+    assert "Belgium ranked as" in report_of(workspace) and "Brokers pointed to" in report_of(workspace)

@@ -1,7 +1,8 @@
 """The report-level review: one reading of the whole, whose edits pass the gate like any other text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import reduce
 
 from pydantic import BaseModel, Field
 
@@ -74,11 +75,9 @@ def review_report(run: Run, report: ReportFolder) -> None:
         )
         edits, reopen, stated = ending.value or ((), (), ())
 
-        def apply(number: int) -> int:
-            own = [edit for edit in edits if edit.section == number]
-            return _apply(run, report, sections[number], own, session) if own else 0
-
-        made = sum(run.in_parallel(apply, editable))
+        own = {n: [edit for edit in edits if edit.section == n] for n in editable}
+        reviewer = _review_together(run, session, {paths[n]: own[n] for n in editable})
+        made = sum(_apply(run, report, sections[n], own[n], reviewer) for n in editable if own[n])
     claims = [claim.text for path in paths.values() for claim in split_claims(run.gate.published(path))]
     quoted = ((missing[one.point], strip_citations(one.words)) for one in stated if one.point in missing)
     report.set_progress(
@@ -90,26 +89,35 @@ def review_report(run: Run, report: ReportFolder) -> None:
     workspace.log(f"Report review: {made} of {len(edits)} edits made, {len(reopened)} sections reopened.")
 
 
-def _apply(run: Run, report: ReportFolder, section: Section, edits: Sequence[SectionEdit], session: str) -> int:
+def _edited(text: str, edit: SectionEdit) -> str:
+    with suppress(ToolError):
+        return replaced(text, edit.old, edit.new)
+    return text
+
+
+def _review_together(run: Run, session: str, edits: Mapping[str, Sequence[SectionEdit]]) -> ModelReviewer:
+    """Have the edited paragraphs of all sections judged in one call. The gate keeps the judgements."""
+    paragraphs, inferences = list[str](), list[str]()
+    for path, own in edits.items():
+        before = run.workspace.files.read(path).text
+        after = reduce(_edited, own, before)
+        paragraphs += (paragraph for paragraph in after.split("\n\n") if paragraph not in before)
+        # An edited inference may rest on other sections, but so did the sentence that it replaces, which passed.
+        inferences += (claim.text for claim in split_claims(before) if not claim.ids and claim.text not in after)
+    reviewer = ModelReviewer(run, session, "\n".join(inferences))
+    run.gate.check("\n\n".join(paragraphs), reviewer)
+    return reviewer
+
+
+def _apply(
+    run: Run, report: ReportFolder, section: Section, edits: Sequence[SectionEdit], reviewer: ModelReviewer
+) -> int:
     """An edit that would lose a claim at the gate is dropped, since the sentence was sound before it."""
     current = report.section(section.id)
-
-    def edited(text: str, edit: SectionEdit) -> str:
-        with suppress(ToolError):
-            return replaced(text, edit.old, edit.new)
-        return text
-
-    everything = current.text
-    for edit in edits:
-        everything = edited(everything, edit)
-    # An edited inference may rest on other sections, but so did the sentence that it replaces, which passed.
-    inferences = (c.text for c in split_claims(current.text) if not c.ids and c.text not in everything)
-    reviewer = ModelReviewer(run, session, "\n".join(inferences))
-    run.gate.check(everything, reviewer)
     text, made, limit = current.text, 0, max(section.words, count_words(current.text))
     for edit in edits:
-        candidate = edited(text, edit)
-        # The call above has judged nearly every new sentence, so this one seldom asks the reviewer.
+        candidate = _edited(text, edit)
+        # Nearly every new sentence has been judged, so this seldom asks the reviewer.
         verdicts = run.gate.check(candidate, reviewer)
         if candidate != text and count_words(candidate) <= limit and all(v.state != "failed" for v in verdicts):
             text, made = candidate, made + 1

@@ -26,7 +26,7 @@ SEARCH_TOKENS = 1500
 PAGE_TOKENS = 3000
 SHORT_PAGE_TOKENS = 1400
 ENOUGH = (
-    "[Reading budget used. Unless little of this was relevant, write your note next; the writer can look up a detail.]"
+    "[This turn ends your reading. Next, write what bears on the question and finish. The writer can look up a detail.]"
 )
 GREP_SECONDS = 5
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
