@@ -117,7 +117,7 @@ class Reading:
             matches = self._run.ranker.rank(question, 40, sources=[source.id])
             chosen = self._condense(source, question, [m.evidence for m in matches]) if helped and long else []
             chosen = excerpts.within(
-                chosen or strongest(matches, 3) or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
+                chosen or strongest(matches, 4) or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
             )
             return self._show(chosen, f"({len(chosen)} of {source.passages} passages; read_file {source.id} shows all)")
         if not 1 <= page <= len(pages):
