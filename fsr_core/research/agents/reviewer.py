@@ -74,7 +74,7 @@ class ModelReviewer:
             context = claim.context
             # A mended claim comes alone, and its "it" or its change refers to the one before.
             for before in [other for other in everything if other.claim.start < claim.start][-1:]:
-                if before not in claims and before.claim.kind == claim.kind:
+                if before not in claims and before.claim.kind == claim.kind and claim.start - before.claim.end < 2:
                     lines.append(f"Before it, for context only: {strip_citations(before.claim.text)}")
             inherited = [id for id in claim.ids if id not in cited_ids(f"{claim.text} {context}")]
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
