@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from fsr_core.citations.claims import Claim
-from fsr_core.citations.markers import source_of, strip_citations
+from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.rules.claimed import claimed_facts
 from fsr_core.citations.rules.facts import Reading, read_passage
 from fsr_core.citations.rules.finding import Cells, Finding, Outcome, Working
@@ -89,7 +89,8 @@ def _check(
         if not is_quoted_from(quotation, texts):
             reason = f'"{quotation[:80]}" is in no cited passage: quote its exact words, or drop the quotation marks'
             (doubts if is_term(quotation) else failures).append(reason)
-    doubts += about_dates(text, texts)
+    # A header that cites nothing itself has its dates held against each row's passages, and not its caption's.
+    doubts += about_dates(text, texts) if claim.kind != "header" or cited_ids(claim.text) else ()
     doubts += about_wording(text, evidence)
     # Without a citation there is no evidence to raise a doubt against: such a sentence is interpretation.
     reasons = _sentences(failures or (doubts if claim.ids else []))

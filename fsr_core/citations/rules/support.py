@@ -175,6 +175,8 @@ class Support:
             given = "; ".join(self.claim.arithmetic)[:120]
             return f"{text} is not in the passages, nor the result of {given}: correct it, or add its arithmetic"
         if twin := next((fact for fact in self._facts(ids) if _same_digits(claimed, fact)), None):
+            if twin.figure.text == text:
+                return f"{text} has another scale or unit in {twin.source}: give its own in the cell or column header"
             return f"{twin.source} has {twin.figure.text}, which is not {text}: check the scale and the unit"
         mend = elsewhere or "correct it, cite its passage, or add its arithmetic to the citation: [ids = a / b - 1]"
         return f"{text} is not in {', '.join(ids) if len(ids) < 4 else 'the cited passages'}: {mend}"

@@ -158,3 +158,11 @@ def test_a_row_of_changes_has_the_unit_of_the_row_above(change, outcome):
     rows = f"| Spent, $ billions | 7.71 | 7.46 |\n| Change | n/a | {change} (-3.3%) |"
     table = f"| Measure [S1.1, S2.1] | Old | New |\n|---|---|---|\n{rows}"
     assert row_findings(table, SPENDING)[1].outcome == outcome
+
+
+@pytest.mark.parametrize(("citation", "outcome"), [("", "pass"), (" [S2.1]", "suspect")])
+def test_a_headers_dates_need_not_be_in_the_passage_that_its_caption_cites(citation, outcome):
+    evidence = {"S1.1": QUARTERS, "S2.1": "The quarter to December 31, 2022 had an extra week."}
+    table = f"| $ million | April 1, 2023{citation} |\n|---|---|\n| Sales [S1.1] | 94,836 |"
+    _, header, _ = check_claims(split_claims(f"*One quarter was longer [S2.1]*\n\n{table}"), evidence)
+    assert header.outcome == outcome
