@@ -7,8 +7,8 @@ from fsr_core.backbones.prices import price
 from fsr_core.settings import EXTRACTIVE, Settings
 
 # Tokens and seconds as measured in the runs of docs/evaluation.md. A real topic can take half or twice as much.
-ROUND_TOKENS_IN, ROUND_TOKENS_OUT, ROUND_SECONDS = 70_000, 4_000, 45
-TOKENS_IN_A_WORD, TOKENS_OUT_A_WORD, WRITING_SECONDS = 25, 1.5, 45
+ROUND_TOKENS_IN, ROUND_TOKENS_OUT, ROUND_SECONDS = 80_000, 9_000, 45
+TOKENS_IN_A_WORD, TOKENS_OUT_A_WORD, WRITING_SECONDS = 32, 2.3, 70
 SESSIONS = 5
 EXTRACTIVE_ROUND_SECONDS = 5
 
