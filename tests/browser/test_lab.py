@@ -20,6 +20,8 @@ def cells(page, label):
 
 
 def upload(page, text):
+    page.locator("input[type=file]").first.wait_for(state="attached")
+    settle(page)
     with page.expect_response("**/upload_file/**"):
         file = {"name": "gold.jsonl", "mimeType": "text/plain", "buffer": text.encode()}
         page.locator("input[type=file]").first.set_input_files(file)
