@@ -1,6 +1,5 @@
 """Review: claims that were withheld or are in doubt, conflicts between sources, and gaps."""
 
-import re
 from collections.abc import Sequence
 from math import ceil
 
@@ -8,6 +7,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.limits import Kind, Limit, find_limits
+from fsr_core.citations.markers import named_ids
 from fsr_core.citations.report import compose
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.errors import NoReportError
@@ -63,7 +63,7 @@ def decide(workspace: Workspace, doubt: Doubt) -> None:
 
 def also_named(workspace: Workspace, doubt: Doubt) -> list[Evidence]:
     """Such as the passage that does give the figure, or the cited one as it reads after a refresh."""
-    ids = dict.fromkeys(re.findall(r"S\d+\.\d+", doubt.reason))
+    ids = named_ids(doubt.reason)
     return list(filter(None, (workspace.sources.evidence(id) for id in ids if id not in doubt.claim.ids)))
 
 

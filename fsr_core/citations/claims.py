@@ -18,7 +18,8 @@ Kind = Literal["sentence", "heading", "caption", "header", "row", "code"]
 _BLOCKS = MarkdownIt("js-default").disable(["reference", "inline"])
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _PREFIX = re.compile(r"(?:[\s>]|[-+*]\s|\d{1,9}[.)]\s)*")
-LABEL = re.compile(r"[*_]{0,3}(?:(?:Tab(?:le|elle|leau|la)|Figure|Exhibit) |[表图표] ?)\d[\d.-]*", re.IGNORECASE)
+TABLE_NUMBER = r"(?:(?:Tab(?:le|elle|leau|la)|Figure|Exhibit) |[表图표] ?)\d[\d.-]*"
+LABEL = re.compile(rf"[*_]{{0,3}}{TABLE_NUMBER}", re.IGNORECASE)
 SOURCE_LINE = re.compile(
     r"[*_(（]{0,3}(?:(?:Sources?|Notes?|(?:数据|资料)?来源|注)[*_]{0,3}[:：]|[\W_]*$)", re.IGNORECASE
 )

@@ -28,6 +28,11 @@ def cited_ids(text: str) -> list[str]:
     return list(dict.fromkeys(id_ for citation in find_citations(text) for id_ in citation.ids))
 
 
+def named_ids(text: str) -> list[str]:
+    """The passage ids in a reason or a reply, whether or not they stand in brackets."""
+    return list(dict.fromkeys(re.findall(r"S\d+\.\d+", text)))
+
+
 def source_of(passage_id: str) -> str:
     """`S12` for `S12.4`."""
     return passage_id.partition(".")[0]

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_cjk_friendly import cjk_friendly, is_cjk
 
-from fsr_core.citations.claims import split_claims
+from fsr_core.citations.claims import TABLE_NUMBER, split_claims
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.labels import labels_for
 from fsr_core.citations.markers import Citation, find_citations, strip_citations
@@ -29,7 +29,7 @@ _MARK = re.compile("⸢\ufdd0(\\d+)⸣")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 _RULE_ROW = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
 _LONGEST_CAPTION = 300
-TABLE_LABEL = re.compile(r"(?i)(?:Tab(?:le|elle|leau|la) |Figure |Exhibit |[表图표] ?)\d[\d.-]*[.:：]?\s*")
+TABLE_LABEL = re.compile(rf"(?i){TABLE_NUMBER}[.:：]?\s*")
 # The CJK plugin leaves out Korean, where a particle follows `**(DRAM)**` with no space. An empty mark parts them.
 _BEFORE_PARTICLE = re.compile(r"(?<=[^\w\s*])\*\*(?=[가-힣])")
 

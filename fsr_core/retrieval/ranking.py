@@ -60,7 +60,7 @@ class Ranker:
         return None
 
 
-def strongest(matches: Sequence[Match], at_least: int) -> list[Evidence]:
+def strongest(matches: Sequence[Match], at_least: int = 4) -> list[Evidence]:
     """The passages of one ranking without its weak tail, which a model would pay for on every turn and seldom cite."""
     least = matches[0].score * _CLOSE_TO_THE_BEST if matches else 0
     return [match.evidence for place, match in enumerate(matches) if place < at_least or match.score >= least]

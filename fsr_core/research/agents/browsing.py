@@ -34,7 +34,7 @@ class Browsing:
         # Reading here saves the turn in which a model would only ask for the top results.
         pages = self._run.library.read_all([hit.url for hit in hits[:PAGES_READ]])
         ids = self._on_subject(query, [page for page in pages if isinstance(page, Source)])
-        ranked = strongest(self._run.ranker.rank(query, 20, sources=ids), 4) if ids else []
+        ranked = strongest(self._run.ranker.rank(query, 20, sources=ids)) if ids else []
         best_of_each = {item.source.id: item for item in reversed(ranked)}
         ranked = excerpts.within(
             sorted(ranked, key=lambda item: item is not best_of_each[item.source.id]), SEARCH_TOKENS
@@ -63,5 +63,7 @@ class Browsing:
         sources = self._run.workspace.sources
         # The request's first word has a capital whether or not it is a name.
         names = set(_NAME.findall(query)) & set(_NAME.findall(self._run.workspace.topic, 1))
+        if not names:
+            return list(dict.fromkeys(page.id for page in pages))
         texts = {p.id: " ".join([p.title, *(item.text for item in sources.passages(p.id))]).lower() for p in pages}
         return [id for id, text in texts.items() if any(name.lower() in text for name in names)] or list(texts)

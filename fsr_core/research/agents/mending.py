@@ -1,8 +1,6 @@
 """Mending a drafted note or section. Its session needs the draft, but not all the evidence behind it."""
 
-import re
-
-from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.citations.markers import cited_ids, named_ids, source_of
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.drafts import Draft, Edit
@@ -42,9 +40,9 @@ def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = N
 
     def briefing(tokens: int) -> str:
         listed = problems()
-        ids = [*(id for verdict in draft.failed for id in verdict.claim.ids), *re.findall(r"S\d+\.\d+", listed)]
-        sources = run.workspace.sources
-        allowed = (sources.evidence(id) for id in dict.fromkeys(ids) if source_of(id) not in sources.struck())
+        ids = [*(id for verdict in draft.failed for id in verdict.claim.ids), *named_ids(listed)]
+        struck = run.workspace.sources.struck()
+        allowed = (run.workspace.sources.evidence(id) for id in dict.fromkeys(ids) if source_of(id) not in struck)
         passages = excerpts.within(filter(None, allowed), tokens // 2)
         return briefings.blocks(
             ("draft", draft.text),

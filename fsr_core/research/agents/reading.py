@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import regex
 
 from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, named_ids
 from fsr_core.citations.rules import arithmetic
 from fsr_core.errors import FsrError, ToolError
 from fsr_core.react.tools import Finished, Result
@@ -49,7 +49,7 @@ class Reading:
         if self._role == "builder":
             self._workspace.queries.add(Query(text=query, scope="archive"))
         matches = self._run.ranker.rank(query, 20, sources=[self._source(source).id] if source else None)
-        return self.show_new(strongest(matches, 4), SEARCH_TOKENS)
+        return self.show_new(strongest(matches), SEARCH_TOKENS)
 
     def read_file(self, name: str, about: str = "", page: int = 1) -> Result:
         """Read a note, passages (S12.4-7), or from a source (S12) what bears on `about`. Without it, all, by pages."""
@@ -117,7 +117,7 @@ class Reading:
             matches = self._run.ranker.rank(question, 40, sources=[source.id])
             chosen = self._condense(source, question, [m.evidence for m in matches]) if helped and long else []
             chosen = excerpts.within(
-                chosen or strongest(matches, 4) or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
+                chosen or strongest(matches) or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
             )
             return self._show(chosen, f"({len(chosen)} of {source.passages} passages; read_file {source.id} shows all)")
         if not 1 <= page <= len(pages):
@@ -156,7 +156,7 @@ class Reading:
         reply = converse(
             self._run, "helper", session, prompt("condense"), briefing, on_text=Finished, largest_briefing=40_000
         )
-        return [whole[id] for id in dict.fromkeys(re.findall(r"S\d+\.\d+", reply.value or "")) if id in whole]
+        return [whole[id] for id in named_ids(reply.value or "") if id in whole]
 
     def _page_tokens(self) -> int:
         return min(self._run.model(self._role).window // 6, PAGE_TOKENS)

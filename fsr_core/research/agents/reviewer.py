@@ -73,10 +73,11 @@ class ModelReviewer:
                 lines.append(f"Table: {claim.context}")
             context = claim.context
             # A mended claim comes alone, and its "it" or its change refers to the one before.
-            for before in [other for other in everything if other.claim.start < claim.start][-1:]:
-                if before not in claims and before.claim.kind == claim.kind and claim.start - before.claim.end < 2:
-                    lines.append(f"Before it, for context only: {strip_citations(before.claim.text)}")
-            inherited = [id for id in claim.ids if id not in cited_ids(f"{claim.text} {context}")]
+            before = next((other for other in reversed(everything) if other.claim.start < claim.start), None)
+            if before and before not in claims and _follows_directly(claim, before.claim):
+                lines.append(f"Before it, for context only: {strip_citations(before.claim.text)}")
+            shown = cited_ids(f"{claim.text} {context}")
+            inherited = [id for id in claim.ids if id not in shown]
             doubt = f" (doubt: {verdict.reason})" if verdict.state == "doubtful" else ""
             covered = f" (covered by [{', '.join(inherited)}], if it needs a citation)" if inherited else ""
             implied = (w for w in verdict.workings if claim.kind == "row" and w.arithmetic not in claim.arithmetic)
@@ -107,6 +108,11 @@ def parse_answers(reply: str, count: int) -> dict[int, tuple[bool, str]]:
             "" if supported else f"{'Partly' if answer[0] in 'pP' else 'Not'} supported: {reason.strip()}",
         )
     return answers
+
+
+def _follows_directly(claim: Claim, before: Claim) -> bool:
+    """As the next sentence of a paragraph, or the next row of a table."""
+    return before.kind == claim.kind and claim.start - before.end < 2
 
 
 def _close_to_the_source(verdict: Verdict) -> bool:

@@ -138,7 +138,7 @@ class AgentWriter:
         cited = list(filter(None, map(self._workspace.sources.evidence, cited_ids(notes))))
         tables = excerpts.within((item for item in cited if item.passage.is_table), tokens * 2 // 3)
         matches = self._run.ranker.rank(question, 20, sources={item.source.id for item in cited})
-        others = excerpts.within((item for item in strongest(matches, 0) if item not in cited), tokens // 3)
+        others = excerpts.within((item for item in strongest(matches, at_least=0) if item not in cited), tokens // 3)
         chosen = excerpts.within(dict.fromkeys([*tables, *others, *cited]), tokens)
         return excerpts.show(self._workspace, chosen, {})
 

@@ -79,9 +79,9 @@ def _quote_passage(excerpts: list[Excerpt]) -> str:
     if table := Table.parse(evidence.text):
         rows = tuple(tuple(map(escape, excerpt.row)) for excerpt in excerpts)
         header = [escape(cell) for cell in table.header]
-        if not _caption(evidence):
+        if not (words := _caption(evidence)):
             header[0] += f" [{evidence.id}]"
-        caption = f"{_literal(_caption(evidence))} [{evidence.id}]\n\n" if _caption(evidence) else ""
+        caption = f"{_literal(words)} [{evidence.id}]\n\n" if words else ""
         return f"{caption}{Table((), tuple(header), rows)}"
     runs = [[excerpts[0]]]
     for excerpt in excerpts[1:]:
