@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections import Counter
 
-from fsr_core.research.status import status
+from fsr_core.research.runs.status import status
 from tests.support.researches import assert_valid_report, report_of, world
 from tests.support.scripted import PAGES, Scripted
 

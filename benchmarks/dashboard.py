@@ -15,7 +15,7 @@ from statistics import median
 from playwright.sync_api import Locator, Page
 
 from benchmarks.dashboard_data import WORDS, finished, listed, sentence
-from fsr_core.research.status import status
+from fsr_core.research.runs.status import status
 from fsr_core.settings import Settings
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace

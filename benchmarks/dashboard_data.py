@@ -5,7 +5,7 @@ from itertools import accumulate, product
 
 from fsr_core.citations.assembly import assemble
 from fsr_core.citations.gate import Gate
-from fsr_core.research import knowledge
+from fsr_core.research.building import knowledge
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.outline import Outline, Section

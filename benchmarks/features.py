@@ -32,7 +32,13 @@ PRELUDE = """
 import sys, time
 from pathlib import Path
 from fsr_core.export import bundle, formats
-from fsr_core.research import ask, audit, deeper, pipeline, refresh, start, striking
+from fsr_core.research import ask
+from fsr_core.research.checking import audit
+from fsr_core.research.updates import follow_up
+from fsr_core.research import pipeline
+from fsr_core.research.updates import refresh
+from fsr_core.research import start
+from fsr_core.research.updates import striking
 from fsr_core.retrieval import documents
 from fsr_core.settings import Settings
 from fsr_core.workspace.reports import ReportRequest
@@ -49,11 +55,11 @@ FEATURES = {
     "refresh": ("refresh digest", "refresh.refresh(Workspace('digest'))"),
     "go deeper": (
         "resume digest --question 'How large are honey stocks?'",
-        "deeper.go_deeper(w := Workspace('digest'), questions=['How large are honey stocks?'])" + AGAIN,
+        "follow_up.go_deeper(w := Workspace('digest'), questions=['How large are honey stocks?'])" + AGAIN,
     ),
     "another report": (
         "report digest brief --words 500",
-        "deeper.add_report(w := Workspace('digest'), 'brief', ReportRequest(words=500))" + AGAIN,
+        "follow_up.add_report(w := Workspace('digest'), 'brief', ReportRequest(words=500))" + AGAIN,
     ),
     "ask": ("ask digest 'Why did cotton prices fall?'", "ask.ask(Workspace('digest'), 'Why did cotton prices fall?')"),
     "check": ("check {written}", "audit.audit(Workspace({written}))"),

@@ -25,9 +25,10 @@ from fsr_core.citations.report import compose
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.articles import body
 from fsr_core.evaluation.recall import Fact, fact_recall
-from fsr_core.research import building, pipeline
+from fsr_core.research import pipeline
+from fsr_core.research.building import rounds
 from fsr_core.research.extractive.builder import ExtractiveBuilder
-from fsr_core.research.run import Run, execute
+from fsr_core.research.runs.run import Run, execute
 from fsr_core.settings import Credentials, Endpoint, Settings
 from fsr_core.workspace.workspace import Workspace
 from tests.support.site import Site
@@ -85,13 +86,13 @@ def measure(row: dict, credentials: Credentials, budgets: list[int], words: int,
 
     def job(run: Run) -> str:
         builder = ExtractiveBuilder(run)
-        building.plan(run, builder)
-        going_on = building.start_round(run, builder)
+        rounds.plan(run, builder)
+        going_on = rounds.start_round(run, builder)
         while going_on:
             with timed(building_took):
-                building.gather(run, builder)
-                building.review(run, builder)
-                done, going_on = run.round, building.start_round(run, builder)
+                rounds.gather(run, builder)
+                rounds.review(run, builder)
+                done, going_on = run.round, rounds.start_round(run, builder)
             if done in budgets or not going_on:
                 report_on(run.workspace, done)
         return "Measured."

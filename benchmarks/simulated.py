@@ -17,8 +17,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from fsr_core.research.length import count_words
-from fsr_core.research.status import total
+from fsr_core.research.runs.status import total
+from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.workspace import Workspace
 from tests.support.model_server import Answer, ModelServer
 from tests.support.scripted import Scripted, block

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect
 
-from fsr_core.research.sample import create_sample
+from fsr_core.research.sample.ferries import create_sample
 from fsr_core.workspace.catalog import LOCAL_USER
 from tests.support.dashboard import Dashboard, chromium, settle
 from tests.support.pages import button, cell, standing, turn_to, visit

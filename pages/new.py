@@ -7,9 +7,9 @@ import streamlit as st
 
 from fsr_core.jobs.accounts import credentials_for
 from fsr_core.jobs.queue import submit
-from fsr_core.research.estimate import estimate
+from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.start import create_research
-from fsr_core.research.templates import templates
+from fsr_core.research.writing.templates import templates
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.catalog import entry_of
 from pages.widgets.access import viewer

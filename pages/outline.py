@@ -8,7 +8,7 @@ import streamlit as st
 
 from fsr_core.citations.markers import source_of
 from fsr_core.errors import ConflictError
-from fsr_core.research import knowledge
+from fsr_core.research.building import knowledge
 from fsr_core.research.start import add_question
 from fsr_core.workspace.files import ABSENT, version_of
 from fsr_core.workspace.memo import memo

@@ -3,8 +3,8 @@
 import htpy as h
 import streamlit as st
 
+from fsr_core.research.runs.status import by_role_and_round, status
 from fsr_core.research.start import add_question, steer
-from fsr_core.research.status import by_role_and_round, status
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace import todos
 from fsr_core.workspace.workspace import Workspace

@@ -11,8 +11,8 @@ from fsr_core.citations.markers import named_ids
 from fsr_core.citations.report import compose
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.errors import NoReportError
-from fsr_core.research import audit
-from fsr_core.research.audit import Doubt
+from fsr_core.research.checking import audit
+from fsr_core.research.checking.audit import Doubt
 from fsr_core.research.start import add_question
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.memo import memo

@@ -6,10 +6,10 @@ import streamlit as st
 from fsr_core.errors import FsrError
 from fsr_core.jobs.accounts import credentials_of
 from fsr_core.jobs.queue import submit
-from fsr_core.research import deeper, redline
-from fsr_core.research.refresh import is_unfinished
-from fsr_core.research.run import open_backbones
-from fsr_core.research.status import progress
+from fsr_core.research.runs.run import open_backbones
+from fsr_core.research.runs.status import progress
+from fsr_core.research.updates import follow_up, redline
+from fsr_core.research.updates.refresh import is_unfinished
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.reports import ReportRequest
 from pages.widgets.access import Opened
@@ -61,7 +61,7 @@ def go_deeper(opened: Opened) -> None:
         if not (questions or urls or documents or rounds):
             raise FsrError("Add a question, a page, a document or a round first.")
         with documents.stored() as paths:
-            deeper.go_deeper(workspace, rounds=rounds, questions=questions, documents=paths, urls=urls, keep_web=web)
+            follow_up.go_deeper(workspace, rounds=rounds, questions=questions, documents=paths, urls=urls, keep_web=web)
         run(opened)
 
 
@@ -76,7 +76,7 @@ def write_up(opened: Opened) -> None:
         privacy(opened, settings)
         if st.button("Write it up"):
             open_backbones(settings, credentials)
-            deeper.change_writer(workspace, writer)
+            follow_up.change_writer(workspace, writer)
             run(opened)
 
 
@@ -90,7 +90,7 @@ def another_report(opened: Opened) -> None:
             language = st.text_input("Language", placeholder="Unchanged")
         if st.form_submit_button("Write it"):
             request = ReportRequest(instructions=instructions, language=language.strip(), words=words)
-            run(opened, "report", report=deeper.add_report(opened.workspace, name, request).name)
+            run(opened, "report", report=follow_up.add_report(opened.workspace, name, request).name)
 
 
 def offers(opened: Opened) -> None:

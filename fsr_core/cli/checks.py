@@ -7,7 +7,8 @@ from collections import Counter
 from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.cli.display import printable
-from fsr_core.research import audit, striking
+from fsr_core.research.checking import audit
+from fsr_core.research.updates import striking
 from fsr_core.workspace.workspace import Workspace
 
 LIMIT_NAMES = {
@@ -59,7 +60,7 @@ def strike(arguments: Namespace) -> None:
 
 
 def _check_claims(arguments: Namespace) -> int:
-    from fsr_core.research.claim_files import check_rows, read_rows, review_rows
+    from fsr_core.research.checking.claim_files import check_rows, read_rows, review_rows
 
     rows = read_rows(arguments.claims)
     if arguments.backbone:

@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from fsr_core.research import status
+from fsr_core.research.runs import status
 from fsr_core.workspace.workspace import Workspace
 
 

@@ -16,8 +16,8 @@ from fsr_core.evaluation.outputs import OUTPUTS
 from fsr_core.evaluation.rows import GivenFile
 from fsr_core.evaluation.summary import summarise, table, yield_curves
 from fsr_core.evaluation.tasks import Task, find_task, one_task, read_tasks
+from fsr_core.research.runs.status import total
 from fsr_core.research.start import checked_documents
-from fsr_core.research.status import total
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace.catalog import LOCAL_USER
 from fsr_core.workspace.workspace import Workspace

@@ -8,13 +8,13 @@ from fsr_core.cli.display import printable, showing_progress
 from fsr_core.cli.options import given_settings, new_settings, own_credentials
 from fsr_core.errors import BusyError
 from fsr_core.jobs.accounts import credentials_of
-from fsr_core.research import deeper, redline
-from fsr_core.research import refresh as refreshing
-from fsr_core.research import status as standing
-from fsr_core.research.estimate import estimate
 from fsr_core.research.pipeline import research
-from fsr_core.research.run import open_backbones
+from fsr_core.research.runs import status as standing
+from fsr_core.research.runs.estimate import estimate
+from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.start import checked_documents, create_research
+from fsr_core.research.updates import follow_up, redline
+from fsr_core.research.updates import refresh as refreshing
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace import catalog
 from fsr_core.workspace.records import RunMark
@@ -49,9 +49,9 @@ def resume(arguments: Namespace) -> int:
     open_backbones(workspace.settings.changed(**given, seed_urls=arguments.url), credentials_of(entry))
     checked_documents(arguments.docs)
     catalog.register(workspace, base_url=entry.base_url)
-    deeper.change_writer(workspace, given.get("writer", workspace.settings.writer))
+    follow_up.change_writer(workspace, given.get("writer", workspace.settings.writer))
     workspace.change(**given)
-    deeper.go_deeper(
+    follow_up.go_deeper(
         workspace,
         questions=arguments.question,
         documents=arguments.docs,
@@ -66,7 +66,7 @@ def report(arguments: Namespace) -> int:
     request = ReportRequest(
         instructions=arguments.instructions or "", language=arguments.language or "", words=arguments.words
     )
-    return _execute(workspace, research, deeper.add_report(workspace, arguments.name, request).path)
+    return _execute(workspace, research, follow_up.add_report(workspace, arguments.name, request).path)
 
 
 def refresh(arguments: Namespace) -> int:

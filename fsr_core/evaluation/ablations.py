@@ -9,15 +9,17 @@ from fsr_core.evaluation import trials
 from fsr_core.evaluation.experiment import FULL
 from fsr_core.evaluation.prompts import prompt
 from fsr_core.react.tools import Finished, tool
-from fsr_core.research import knowledge, length, pipeline
+from fsr_core.research import pipeline
 from fsr_core.research.agents import briefings, sessions
 from fsr_core.research.agents.browsing import Browsing
 from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.agents.reading import Reading
 from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
-from fsr_core.research.run import Run
-from fsr_core.research.writing import Desk
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing import length
+from fsr_core.research.writing.drafting import Desk
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.journal import Record
 from fsr_core.workspace.todos import Todo

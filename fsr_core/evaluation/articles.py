@@ -9,8 +9,8 @@ from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.report import Report
 from fsr_core.evaluation.scores import Measures
 from fsr_core.evaluation.trials import seconds_spent
-from fsr_core.research.length import count_words
-from fsr_core.research.status import total
+from fsr_core.research.runs.status import total
+from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 

@@ -17,7 +17,7 @@ from fsr_core.evaluation.scores import Measures
 from fsr_core.evaluation.summary import arm_name
 from fsr_core.evaluation.tasks import Task
 from fsr_core.research import pipeline
-from fsr_core.research.run import Run, execute
+from fsr_core.research.runs.run import Run, execute
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.workspace import MANIFEST, Workspace

@@ -18,8 +18,8 @@ from fsr_core.react.loop import run_session
 from fsr_core.react.tools import Finished
 from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
-from fsr_core.research.metering import MeteredModel
-from fsr_core.research.run import Run
+from fsr_core.research.runs.metering import MeteredModel
+from fsr_core.research.runs.run import Run
 from fsr_core.settings import Credentials, describe_invalid
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.journal import Record

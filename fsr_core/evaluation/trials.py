@@ -7,11 +7,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fsr_core.backbones.messages import Usage
-from fsr_core.research import building, knowledge, length, pipeline
+from fsr_core.research import pipeline
+from fsr_core.research.building import knowledge, rounds
 from fsr_core.research.engines import Builder
-from fsr_core.research.metering import count_lost_calls
-from fsr_core.research.run import Run
-from fsr_core.research.writing import Desk
+from fsr_core.research.runs.metering import count_lost_calls
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing import length
+from fsr_core.research.writing.drafting import Desk
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.journal import Journal, Record
@@ -72,10 +74,10 @@ def seconds_spent(workspace: Workspace) -> float:
 
 def build(run: Run, builder: Builder, rounds: int) -> None:
     """Up to `rounds` in all, or fewer if the builder stops by itself. A later call carries on from there."""
-    building.plan(run, builder)
-    while len(run.workspace.rounds.read()) < rounds and building.start_round(run, builder):
-        building.gather(run, builder)
-        building.review(run, builder)
+    rounds.plan(run, builder)
+    while len(run.workspace.rounds.read()) < rounds and rounds.start_round(run, builder):
+        rounds.gather(run, builder)
+        rounds.review(run, builder)
     run.round = 0
 
 

@@ -14,7 +14,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from fsr_core.errors import FsrError
-from fsr_core.research.status import State, status, total
+from fsr_core.research.runs.status import State, status, total
 from fsr_core.settings import cache_folder, home
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry

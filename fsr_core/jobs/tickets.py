@@ -8,7 +8,7 @@ from typing import Literal
 
 from fsr_core.errors import BusyError, FsrError
 from fsr_core.jobs import accounts
-from fsr_core.research.status import status
+from fsr_core.research.runs.status import status
 from fsr_core.settings import Credentials
 from fsr_core.workspace import catalog
 from fsr_core.workspace.records import RunMark
@@ -73,7 +73,7 @@ def _run(method: Callable[[Workspace, Credentials], RunMark], entry: catalog.Ent
 def _method(job: Job) -> Callable[[Workspace, Credentials], RunMark]:
     with _loading:
         from fsr_core.research.pipeline import research
-        from fsr_core.research.refresh import refresh
+        from fsr_core.research.updates.refresh import refresh
     return refresh if job == "refresh" else research
 
 

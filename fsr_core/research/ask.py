@@ -6,10 +6,10 @@ from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import escape
 from fsr_core.errors import FsrError
-from fsr_core.research import knowledge
+from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
-from fsr_core.research.run import Run
-from fsr_core.research.writing import Desk
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing.drafting import Desk
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.journal import Record

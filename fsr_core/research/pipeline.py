@@ -1,11 +1,13 @@
 """The method, from topic to report. Each step looks at the files first, so resuming is running it again."""
 
 from fsr_core.errors import CapReachedError, FsrError, PausedError
-from fsr_core.research import building, filing, knowledge, refresh, writing
 from fsr_core.research.agents.builder import AgentBuilder
+from fsr_core.research.building import knowledge, late_sources, rounds
 from fsr_core.research.engines import Builder
 from fsr_core.research.extractive.builder import ExtractiveBuilder
-from fsr_core.research.run import Run, execute
+from fsr_core.research.runs.run import Run, execute
+from fsr_core.research.updates import refresh
+from fsr_core.research.writing import drafting
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.records import RunMark
@@ -49,7 +51,7 @@ def read_what_was_given(run: Run) -> None:
         with run.session("documents", "Reading your documents") as session:
             run.library.attach(documents, lambda text: run.doing(session, text))
             run.library.read_all(urls)
-        filing.file_new_sources(run, knowledge.given_sources(run.workspace))
+        late_sources.file_new_sources(run, knowledge.given_sources(run.workspace))
     if not run.settings.web and not run.workspace.sources.live():
         raise FsrError(knowledge.why_no_evidence(run.workspace))
 
@@ -58,11 +60,11 @@ def build(run: Run, builder: Builder) -> None:
     """Plan, then gather and review in rounds until the review passes, a round adds nothing or the budget is spent."""
     run.budget.held_back = 0 if run.settings.writer == EXTRACTIVE else KEPT_FOR_THE_REPORT
     try:
-        if building.plan(run, builder) and "plan" in run.settings.pauses:
+        if rounds.plan(run, builder) and "plan" in run.settings.pauses:
             raise PausedError("The plan is ready. Change its questions if you like, then resume.")
-        while building.start_round(run, builder):
-            building.gather(run, builder)
-            building.review(run, builder)
+        while rounds.start_round(run, builder):
+            rounds.gather(run, builder)
+            rounds.review(run, builder)
     finally:
         run.budget.held_back, run.round = 0, 0
 
@@ -70,7 +72,7 @@ def build(run: Run, builder: Builder) -> None:
 def write(run: Run, cap: CapReachedError | None = None) -> None:
     """Outline each report, write the sections that are due, and review a new report once as a whole."""
     for report in run.workspace.reports():
-        desk = writing.Desk(run, report, cap)
+        desk = drafting.Desk(run, report, cap)
         # An outline that the builder was sent back for is shown again, as long as nothing has been written.
         to_look_at = desk.outline() or (desk.take_in_new_evidence() and not run.workspace.files.read(report.path).text)
         if to_look_at and "outline" in run.settings.pauses and not report.name and not desk.cap:

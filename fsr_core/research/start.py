@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fsr_core.errors import FsrError
-from fsr_core.research.run import open_backbones
+from fsr_core.research.runs.run import open_backbones
 from fsr_core.retrieval.documents import find_files
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace import catalog

@@ -2,7 +2,7 @@
 
 import htpy as h
 
-from fsr_core.research.status import progress, status, total
+from fsr_core.research.runs.status import progress, status, total
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.records import Event
 from fsr_core.workspace.workspace import Workspace

@@ -4,8 +4,8 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.markers import strip_citations
-from fsr_core.research import redline
-from fsr_core.research.redline import Proposal
+from fsr_core.research.updates import redline
+from fsr_core.research.updates.redline import Proposal
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
 from pages.widgets.cited import marker, previews

@@ -12,8 +12,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.backbones.background import start
 from fsr_core.jobs.queue import stop, submit
-from fsr_core.research import audit, redline
-from fsr_core.research.status import State, Status, progress, status
+from fsr_core.research.checking import audit
+from fsr_core.research.runs.status import State, Status, progress, status
+from fsr_core.research.updates import redline
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened, open_research
 from pages.widgets.caps import cap_inputs

@@ -9,7 +9,7 @@ from fsr_core.evaluation.outputs import OUTPUTS
 from fsr_core.evaluation.scores import pooled
 from fsr_core.evaluation.summary import arm_name, summarise, table
 from fsr_core.jobs.accounts import credentials_for
-from fsr_core.research.status import progress, status, total
+from fsr_core.research.runs.status import progress, status, total
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import lab_figures, lab_forms
 from pages.widgets.access import viewer

@@ -2,7 +2,7 @@
 
 import re
 
-from fsr_core.research import redline
+from fsr_core.research.updates import redline
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.markup import count
 

@@ -6,7 +6,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.markers import strip_citations
-from fsr_core.research.knowledge import note_title
+from fsr_core.research.building.knowledge import note_title
 from fsr_core.workspace.index import search_words
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import marker, previews

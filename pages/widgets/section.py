@@ -4,7 +4,7 @@ import streamlit as st
 
 from fsr_core.errors import FsrError
 from fsr_core.export.charts import ChartKind, chartable_tables, with_chart
-from fsr_core.research.audit import save_section
+from fsr_core.research.checking.audit import save_section
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.files import Text
 from fsr_core.workspace.outline import Section

@@ -28,7 +28,7 @@ def open_page(entry: Entry, page: str = "progress") -> None:
 
 
 def try_the_sample(owner: str) -> None:
-    from fsr_core.research.sample import create_sample
+    from fsr_core.research.sample.ferries import create_sample
 
     entry = catalog.entry_of(create_sample(owner))
     queue.submit(entry)

@@ -6,8 +6,9 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.markers import cited_ids
-from fsr_core.research import knowledge, striking
-from fsr_core.research.striking import Reliance
+from fsr_core.research.building import knowledge
+from fsr_core.research.updates import striking
+from fsr_core.research.updates.striking import Reliance
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import claim_words

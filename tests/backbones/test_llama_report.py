@@ -8,8 +8,8 @@ from importlib.resources import files
 import pytest
 
 from fsr_core.backbones.connect import open_backbone
-from fsr_core.research import run
 from fsr_core.research.pipeline import research
+from fsr_core.research.runs import run
 from fsr_core.research.start import create_research
 from fsr_core.settings import Credentials, Endpoint, Settings
 
@@ -28,7 +28,7 @@ def phrases(text):
 def test_what_the_model_invents_does_not_reach_the_report(tmp_path, monkeypatch):
     # The model rambles up to any limit, at a few tokens a second.
     monkeypatch.setattr(run, "open_backbone", lambda *given: replace(open_backbone(*given), max_output=250))
-    library = files("fsr_core.research") / "sample_library"
+    library = files("fsr_core.research.sample") / "library"
     credentials = Credentials(compatible=Endpoint(base_url=f"{URL}/v1"))
     settings = Settings(writer="compatible:smollm2", rounds=1, words=200, workers=1, window=8192)
     workspace = create_research(TOPIC, settings, documents=[str(library)], folder=tmp_path, credentials=credentials)

@@ -10,10 +10,10 @@ import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
-from fsr_core.research import redline, refresh
 from fsr_core.research.pipeline import research
+from fsr_core.research.runs.status import status
 from fsr_core.research.start import create_research
-from fsr_core.research.status import status
+from fsr_core.research.updates import redline, refresh
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.outline import Section

@@ -4,7 +4,7 @@ import threading
 from playwright.sync_api import expect
 
 from fsr_core.evaluation.experiment import experiments_of
-from fsr_core.research.status import status
+from fsr_core.research.runs.status import status
 from fsr_core.workspace import catalog
 from tests.support.dashboard import settle, wait_until
 from tests.support.lab import GOLD, PRICED, Judging, finished

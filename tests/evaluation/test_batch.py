@@ -12,7 +12,7 @@ from fsr_core.evaluation.batch import create_comparison, run_experiment
 from fsr_core.evaluation.experiment import Experiment
 from fsr_core.evaluation.summary import summarise, yield_curves
 from fsr_core.evaluation.tasks import one_task
-from fsr_core.research.status import status, total
+from fsr_core.research.runs.status import status, total
 from fsr_core.settings import Settings
 from fsr_core.workspace.workspace import Workspace
 from tests.support.lab import GOLD, PRICED, Judging, create, finished, lab_step

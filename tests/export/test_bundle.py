@@ -9,7 +9,7 @@ import pytest
 from fsr_core.errors import FsrError
 from fsr_core.export.bundle import import_workspace
 from fsr_core.export.formats import export
-from fsr_core.research.status import status
+from fsr_core.research.runs.status import status
 from fsr_core.workspace.records import RunMark, TranscriptStep
 
 MANIFEST = json.dumps({"topic": "Pumps", "settings": {}})

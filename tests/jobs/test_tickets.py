@@ -1,7 +1,7 @@
 import pytest
 
 from fsr_core.jobs import accounts, tickets
-from fsr_core.research.status import status
+from fsr_core.research.runs.status import status
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.records import RunMark

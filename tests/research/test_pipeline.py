@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from fsr_core.errors import FsrError
-from fsr_core.research import status
-from fsr_core.research.length import count_words
+from fsr_core.research.runs import status
 from fsr_core.research.start import add_question, steer
+from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.outline import Section
 from tests.support.model_server import KEYS, SPECS, Answer, Fault
 from tests.support.researches import AGENT, assert_valid_report, report_of, sections_of, world

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from fsr_core.citations.assembly import with_passage_ids
 from fsr_core.citations.markers import cited_ids
-from fsr_core.research.audit import audit
+from fsr_core.research.checking.audit import audit
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import create_research
 from fsr_core.settings import Settings

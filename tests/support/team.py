@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from fsr_core.research.status import status
+from fsr_core.research.runs.status import status
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.workspace import Workspace

@@ -7,7 +7,10 @@ from fsr_core.citations.assembly import with_passage_ids
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
 from fsr_core.export.formats import export
-from fsr_core.research import ask, audit, redline, status
+from fsr_core.research import ask
+from fsr_core.research.checking import audit
+from fsr_core.research.runs import status
+from fsr_core.research.updates import redline
 from fsr_core.workspace.workspace import Workspace
 from tests.support.researches import assert_valid_report, report_of, sections_of, world
 

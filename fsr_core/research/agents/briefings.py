@@ -7,8 +7,8 @@ from datetime import date
 
 from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
-from fsr_core.research.knowledge import cited_passages, short_name
-from fsr_core.research.run import Run
+from fsr_core.research.building.knowledge import cited_passages, short_name
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.records import Gap
 from fsr_core.workspace.reports import ReportRequest
 from fsr_core.workspace.source_file import Source

@@ -6,7 +6,7 @@ from fsr_core.errors import SearchError, ToolError, UnreadableError
 from fsr_core.react.tools import Result
 from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.reading import SEARCH_TOKENS, Reading
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.ranking import strongest
 from fsr_core.workspace.source_file import Source
 

@@ -8,15 +8,15 @@ from pydantic import BaseModel, Field
 from fsr_core.errors import FsrError, ToolError
 from fsr_core.react.history import bounded
 from fsr_core.react.tools import Finished, Tool, tool
-from fsr_core.research import knowledge
 from fsr_core.research.agents import briefings
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.browsing import Browsing
 from fsr_core.research.agents.notes import Disagreement, Notebook
 from fsr_core.research.agents.reading import Reading
 from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.sources import Reliability
 from fsr_core.workspace.todos import Todo
 

@@ -14,8 +14,8 @@ from fsr_core.research.agents import briefings
 from fsr_core.research.agents.drafts import replaced
 from fsr_core.research.agents.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
-from fsr_core.research.length import count_words
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder

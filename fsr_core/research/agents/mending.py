@@ -6,8 +6,8 @@ from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.research.agents.reading import Reading
 from fsr_core.research.agents.sessions import converse, prompt
-from fsr_core.research.length import count_words
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.records import Role
 
 REWORKS = 2

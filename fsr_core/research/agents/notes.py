@@ -10,8 +10,8 @@ from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import ConflictError, ToolError
 from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.research.agents.mending import mend
-from fsr_core.research.knowledge import short_name
-from fsr_core.research.run import Run
+from fsr_core.research.building.knowledge import short_name
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.records import Conflict
 from fsr_core.workspace.workspace import NOTES

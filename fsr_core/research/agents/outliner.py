@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from fsr_core.citations.report import report_labels
 from fsr_core.react.tools import Finished
-from fsr_core.research import knowledge
 from fsr_core.research.agents import briefings
 from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.agents.reviewer import OTHER_CLAIMS_TOKENS, ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
-from fsr_core.research.run import Run
+from fsr_core.research.building import knowledge
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.outline import Outline, Section, parse_outline
 from fsr_core.workspace.reports import ReportFolder
 

@@ -14,8 +14,8 @@ from fsr_core.errors import FsrError, ToolError
 from fsr_core.react.tools import Finished, Result
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.sessions import converse, prompt
-from fsr_core.research.knowledge import note_title, short_name
-from fsr_core.research.run import Run
+from fsr_core.research.building.knowledge import note_title, short_name
+from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.ranking import strongest
 from fsr_core.workspace.records import Query, Role
 from fsr_core.workspace.source_file import Source

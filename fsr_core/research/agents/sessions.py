@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from fsr_core.react.loop import Ending, Step, run_session
 from fsr_core.react.tools import Finished, Tool
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.records import Role, TranscriptStep
 
 HANDOVERS = 3

@@ -3,7 +3,6 @@
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import report_labels
 from fsr_core.react.tools import Finished, tool
-from fsr_core.research import knowledge
 from fsr_core.research.agents import briefings, editor, excerpts, outliner
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.drafts import Draft
@@ -11,9 +10,10 @@ from fsr_core.research.agents.mending import mend
 from fsr_core.research.agents.reading import Reading
 from fsr_core.research.agents.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
-from fsr_core.research.length import count_words
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.ranking import strongest
 from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fsr_core.citations.report import escape
 from fsr_core.errors import SearchError
-from fsr_core.research import knowledge
+from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.leads import first_searches, next_searches
@@ -13,7 +13,7 @@ from fsr_core.research.extractive.quoting import digest, note_title
 from fsr_core.research.extractive.relevance import Found, find
 from fsr_core.research.extractive.request import NARROWED, read_question, split_request
 from fsr_core.research.extractive.selection import Demand, choose
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.records import Query
 from fsr_core.workspace.todos import Todo

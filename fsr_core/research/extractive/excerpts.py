@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.research.extractive.terms import figures, pattern
-from fsr_core.research.length import count_words
+from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.readers.cells import is_figure
 from fsr_core.retrieval.readers.lines import BULLET, ends_sentence
 from fsr_core.retrieval.readers.sentences import sentences

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsr_core.research.extractive import change, series, signs
+from fsr_core.research.extractive import change, relevance_scores, series
 from fsr_core.research.extractive.candidates import Candidates, find_candidates
 from fsr_core.research.extractive.excerpts import BOILERPLATE, Excerpt, excerpts_of
 from fsr_core.research.extractive.request import Question, proper_names, read_question
 from fsr_core.research.extractive.terms import bags, keywords, label_terms
 from fsr_core.research.extractive.timeline import points, series_of
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.embeddings import Vectors
 from fsr_core.workspace.sources import Evidence
 
@@ -25,7 +25,7 @@ class Found:
     question: Question
     names: tuple[str, ...]
     excerpts: tuple[Excerpt, ...]
-    scores: signs.Scores
+    scores: relevance_scores.Scores
     """The best is about 1."""
     vectors: Vectors
     answers: bool
@@ -87,7 +87,7 @@ def _weighed(run: Run, question: Question, candidates: Candidates, ids: set[str]
         return Found(question, candidates.names, (), np.zeros(0), bags([]), answers=False)
     embedder = run.ranker.embedder(question.whole)
     embed = embedder.embed if embedder else bags
-    vectors, wording = embed([excerpt.gist for excerpt in excerpts]), signs.Wording(question, candidates)
+    vectors, wording = embed([excerpt.gist for excerpt in excerpts]), relevance_scores.Wording(question, candidates)
     core = [
         word
         for word in keywords(question.whole if question.leans else question.text)
@@ -95,8 +95,10 @@ def _weighed(run: Run, question: Question, candidates: Candidates, ids: set[str]
     ]
     own, whole, bare = embed([question.text, question.whole, " ".join(core) or question.text])
     asked = own + 2 * whole + bare if question.leans else 3 * own + whole * (1.5 if question.sequel else 0.5) + bare / 2
-    scores = signs.by_meaning(excerpts, vectors, asked / (np.linalg.norm(asked) or 1), embed)
-    scores += signs.by_words(excerpts, wording, candidates, alone=not embedder) + signs.by_kind(excerpts, question)
+    scores = relevance_scores.by_meaning(excerpts, vectors, asked / (np.linalg.norm(asked) or 1), embed)
+    scores += relevance_scores.by_words(excerpts, wording, candidates, alone=not embedder) + relevance_scores.by_kind(
+        excerpts, question
+    )
 
     # A passage with nothing to quote, such as an index that repeats the request, answers nothing.
     covered = max(map(wording.covered, {excerpt.evidence for excerpt in excerpts}))

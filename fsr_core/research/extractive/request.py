@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from fsr_core.research.extractive.terms import keywords, pattern
-from fsr_core.research.length import count_words
+from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.readers.sentences import sentences
 
 NARROWED = " → "

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import report_labels
-from fsr_core.research import knowledge
+from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.quoting import digest
@@ -19,8 +19,8 @@ from fsr_core.research.extractive.takeaways import takeaways
 from fsr_core.research.extractive.terms import label
 from fsr_core.research.extractive.themes import divide, find_themes
 from fsr_core.research.extractive.timeline import tabulated
-from fsr_core.research.length import count_words
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 

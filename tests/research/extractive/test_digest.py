@@ -10,11 +10,11 @@ from fsr_core.citations.report import compose
 from fsr_core.errors import FsrError
 from fsr_core.research.engines import Assignment
 from fsr_core.research.extractive.writer import ExtractiveWriter
-from fsr_core.research.length import count_words
 from fsr_core.research.pipeline import research
-from fsr_core.research.run import Run
-from fsr_core.research.sample import create_sample
+from fsr_core.research.runs.run import Run
+from fsr_core.research.sample.ferries import create_sample
 from fsr_core.research.start import create_research
+from fsr_core.research.writing.length import count_words
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace.outline import Outline, Section
 from tests.support.site import Response, Site, article, as_json

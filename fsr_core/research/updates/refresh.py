@@ -4,8 +4,9 @@ from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import remove_claims
 from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.citations.report import compose
-from fsr_core.research import filing, knowledge, redline, redrafting, rereading
-from fsr_core.research.run import Run, execute
+from fsr_core.research.building import knowledge, late_sources
+from fsr_core.research.runs.run import Run, execute
+from fsr_core.research.updates import redline, redrafting, rereading
 from fsr_core.settings import Credentials
 from fsr_core.workspace.journal import Record
 from fsr_core.workspace.outline import Section
@@ -42,7 +43,7 @@ def bring_up_to_date(run: Run) -> str:
         run.stage("refresh", "Searching for what is new")
         unchecked += rereading.search_again(run)
     versions = {state.superseded_by for state in archive.states().values()}
-    filing.file_new_sources(run, [source for source in archive.live() if source.id not in versions])
+    late_sources.file_new_sources(run, [source for source in archive.live() if source.id not in versions])
     for note in workspace.notes():
         _update_note(run, note)
 
@@ -89,5 +90,5 @@ def _update_note(run: Run, path: str) -> None:
     passages = filter(None, map(run.workspace.sources.evidence, cited_ids(note.text)))
     if found := {change.was: change.now for change in filter(None, map(changes.of_passage, passages))}:
         stale = [verdict.claim for verdict in run.gate.check(note.text) if found.keys() & set(verdict.evidence)]
-        text = filing.with_quotations(remove_claims(note.text, stale), list(filter(None, found.values())))
+        text = late_sources.with_quotations(remove_claims(note.text, stale), list(filter(None, found.values())))
         run.gate.admit(path, text, replaces=note.version)

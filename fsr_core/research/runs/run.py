@@ -11,7 +11,7 @@ from fsr_core.backbones.connect import Backbone, open_backbone
 from fsr_core.backbones.model import Model
 from fsr_core.citations.gate import Gate
 from fsr_core.errors import CapReachedError, FsrError, PausedError, StoppedError
-from fsr_core.research.metering import MeteredModel, count_lost_calls
+from fsr_core.research.runs.metering import MeteredModel, count_lost_calls
 from fsr_core.retrieval.library import Library
 from fsr_core.retrieval.ranking import Ranker
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings

@@ -4,9 +4,10 @@ import pytest
 
 from fsr_core.citations.gate import Gate
 from fsr_core.errors import FsrError
-from fsr_core.research import audit, deeper, redline, striking
-from fsr_core.research.refresh import NOTHING_NEW, refresh
+from fsr_core.research.checking import audit
 from fsr_core.research.start import add_question
+from fsr_core.research.updates import follow_up, redline, striking
+from fsr_core.research.updates.refresh import NOTHING_NEW, refresh
 from fsr_core.workspace.outline import parse_outline
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.todos import parse_todos
@@ -60,7 +61,7 @@ def test_a_login_page_is_no_new_version(the):
 def test_documents_added_later_turn_search_off_but_pages_are_still_refreshed(the, folder):
     workspace = the.finished()
     searches = list(the.site.searches)
-    deeper.go_deeper(workspace, documents=[folder], questions=["What about Belgium?"])
+    follow_up.go_deeper(workspace, documents=[folder], questions=["What about Belgium?"])
     the.run(workspace)
     the.site.pages["/farms"] = PAGES["/farms"].replace("71%", "75%")
     accept_all(the, workspace)
@@ -142,7 +143,7 @@ def test_a_rewrite_that_fails_leaves_the_section_as_it_was(reply):
 def test_a_write_up_that_fails_leaves_the_digest():
     with world(lambda _: Fault(404, "model not found")) as the:
         workspace = the.finished("extractive")
-        deeper.change_writer(workspace, AGENT)
+        follow_up.change_writer(workspace, AGENT)
         with pytest.raises(FsrError):
             the.run(workspace)
     assert audit.audit(workspace).report.parts

@@ -1,9 +1,10 @@
 import pytest
 
 from fsr_core.errors import FsrError
-from fsr_core.research import audit, deeper, redline
 from fsr_core.research.ask import answers, ask, keep_as_note
-from fsr_core.research.refresh import NOTHING_NEW, refresh
+from fsr_core.research.checking import audit
+from fsr_core.research.updates import follow_up, redline
+from fsr_core.research.updates.refresh import NOTHING_NEW, refresh
 from fsr_core.workspace.reports import ReportRequest
 from tests.support.researches import AGENT, assert_valid_report, report_of, sections_of, world
 from tests.support.scripted import PAGES, Scripted
@@ -139,7 +140,7 @@ def test_an_added_url_is_fetched_once_and_reopens_only_what_it_bears_on(the, bac
     workspace = the.finished(backbone)
     before, reads = sections_of(workspace), the.site.reads.copy()
     the.site.pages["/roasters"] = ROASTERS
-    deeper.go_deeper(workspace, urls=[f"{the.site.url}/roasters"])
+    follow_up.go_deeper(workspace, urls=[f"{the.site.url}/roasters"])
     the.run(workspace)
     assert the.site.reads - reads == {"/roasters": 1}
     assert "Korea" in report_of(workspace)
@@ -150,7 +151,7 @@ def test_an_added_question_gets_a_round_and_a_section():
     with world(Scripted((("tea",),))) as the:
         workspace = the.finished(rounds=1)
         tea = sections_of(workspace)["tea"]
-        deeper.go_deeper(workspace, questions=["What about coffee?"])
+        follow_up.go_deeper(workspace, questions=["What about coffee?"])
         the.run(workspace)
     assert "Belgium" in report_of(workspace) and sections_of(workspace)["tea"] == tea
 
@@ -159,7 +160,7 @@ def test_a_digest_is_written_up_by_a_model_without_reading_anything_again(the):
     workspace = the.finished("extractive")
     digest, fetched = report_of(workspace), len(the.site.requests)
     assert "This is a digest" in digest
-    deeper.change_writer(workspace, AGENT)
+    follow_up.change_writer(workspace, AGENT)
     the.run(workspace)
     assert "digest" not in report_of(workspace) and "reports say" in report_of(workspace)
     assert len(the.site.requests) == fetched
@@ -170,9 +171,9 @@ def test_a_digest_is_written_up_by_a_model_without_reading_anything_again(the):
 def test_another_report_leaves_the_first_alone(the, backbone):
     workspace = the.finished(backbone)
     first = report_of(workspace)
-    deeper.add_report(workspace, "One page", ReportRequest(instructions="A brief", words=200))
+    follow_up.add_report(workspace, "One page", ReportRequest(instructions="A brief", words=200))
     the.run(workspace)
     assert report_of(workspace) == first
     assert "](../../sources/S" in report_of(workspace, "one-page")
     with pytest.raises(FsrError, match="already"):
-        deeper.add_report(workspace, "one page", ReportRequest())
+        follow_up.add_report(workspace, "one page", ReportRequest())

@@ -6,12 +6,13 @@ from typing import TypeVar, get_args
 from fsr_core.citations.assembly import assemble
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import CapReachedError, ConflictError, FsrError
-from fsr_core.research import knowledge, length
 from fsr_core.research.agents.writer import AgentWriter
+from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment, Writer
 from fsr_core.research.extractive.writer import ExtractiveWriter
-from fsr_core.research.new_evidence import take_in
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
+from fsr_core.research.writing import length
+from fsr_core.research.writing.new_evidence import take_in
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.files import ABSENT
 from fsr_core.workspace.outline import Outline, Section, SectionRole

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from fsr_core.research import knowledge
-from fsr_core.research.run import Run
+from fsr_core.research.building import knowledge
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.files import ABSENT
 from fsr_core.workspace.index import search_words
 from fsr_core.workspace.outline import Outline, Section

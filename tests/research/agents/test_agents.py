@@ -5,9 +5,9 @@ import pytest
 from benchmarks.window import build_and_write, long_page
 from fsr_core.backbones.tokens import estimate_tokens
 from fsr_core.citations.report import compose
-from fsr_core.research import audit
 from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.agents.reviewer import CONTROL
+from fsr_core.research.checking import audit
 from tests.support.model_server import SPECS, Answer, Fault
 from tests.support.researches import TEA_ONLY, assert_valid_report, report_of, results_of, world
 from tests.support.scripted import PAGES, Scripted, block, step_of

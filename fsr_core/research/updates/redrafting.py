@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import remove_claims
 from fsr_core.citations.markers import source_of, strip_citations
-from fsr_core.research import knowledge, redline
-from fsr_core.research.redline import AffectedClaim, Proposal
-from fsr_core.research.run import Run
-from fsr_core.research.writing import Desk
+from fsr_core.research.building import knowledge
+from fsr_core.research.runs.run import Run
+from fsr_core.research.updates import redline
+from fsr_core.research.updates.redline import AffectedClaim, Proposal
+from fsr_core.research.writing.drafting import Desk
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder
 

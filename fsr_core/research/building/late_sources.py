@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.report import escape
-from fsr_core.research import knowledge
+from fsr_core.research.building import knowledge
 from fsr_core.research.extractive.quoting import quote
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.journal import Record
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence

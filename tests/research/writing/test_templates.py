@@ -1,4 +1,4 @@
-from fsr_core.research.templates import templates
+from fsr_core.research.writing.templates import templates
 from fsr_core.settings import Settings
 
 

@@ -6,7 +6,7 @@ Each function returns how many things it could not check. Those are left as they
 from collections.abc import Collection
 
 from fsr_core.errors import SearchError, UnreadableError
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.documents import find_files, read_files
 from fsr_core.retrieval.library import file_origin
 from fsr_core.retrieval.web.client import GoneError

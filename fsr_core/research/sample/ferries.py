@@ -16,7 +16,7 @@ TOPIC = (
 def create_sample(owner: str) -> Workspace:
     """The sample research, ready to run."""
     # A copy in the data folder stays valid after an upgrade, and for a worker on another machine.
-    library = shutil.copytree(Path(__file__).with_name("sample_library"), home() / "sample", dirs_exist_ok=True)
+    library = shutil.copytree(Path(__file__).with_name("library"), home() / "sample", dirs_exist_ok=True)
     settings = Settings(web=False, words=1500)
     workspace = create_research(TOPIC, settings, documents=[library], credentials=Credentials(), owner=owner)
     workspace.change(name="Electric ferries in Veldmark (fictional sample)")

@@ -5,9 +5,9 @@ from typing import Literal
 
 from fsr_core.citations.markers import source_of
 from fsr_core.errors import FsrError
-from fsr_core.research import filing, knowledge
+from fsr_core.research.building import knowledge, late_sources
 from fsr_core.research.engines import Builder, Plan
-from fsr_core.research.run import Run
+from fsr_core.research.runs.run import Run
 from fsr_core.workspace.files import ABSENT
 from fsr_core.workspace.records import Gap, Round
 from fsr_core.workspace.todos import Todo
@@ -90,7 +90,7 @@ def review(run: Run, builder: Builder) -> None:
     _adopt(run, builder.review(last=spent or run.round >= budget))
     cited, left_open = knowledge.cited_passages(workspace), tuple(todo.question for todo in workspace.todos.open())
     verdict: Literal["continue", "passed", "no_yield"] = "no_yield" if spent else "continue" if left_open else "passed"
-    filing.mark_filed(workspace)
+    late_sources.mark_filed(workspace)
     workspace.rounds.add(
         Round(
             number=run.round,

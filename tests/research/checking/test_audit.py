@@ -6,8 +6,10 @@ from fsr_core.citations.assembly import assemble
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.report import compose
 from fsr_core.errors import ConflictError, FsrError
-from fsr_core.research import audit, status, striking
 from fsr_core.research.ask import ask
+from fsr_core.research.checking import audit
+from fsr_core.research.runs import status
+from fsr_core.research.updates import striking
 from tests.support.researches import assert_valid_report, report_of, sections_of, world
 from tests.support.scripted import Scripted
 

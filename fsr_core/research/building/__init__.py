@@ -1,0 +1,1 @@
+"""The builder's side: its rounds, and the knowledge base that they fill."""

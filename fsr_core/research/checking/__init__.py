@@ -1,0 +1,1 @@
+"""Checking claims outside a run: the analyst's review, and files of claims."""

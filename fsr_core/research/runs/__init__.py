@@ -1,0 +1,1 @@
+"""One execution of a research: what its sessions share, what it costs and where it stands."""

@@ -1,0 +1,1 @@
+"""The fictional research that a newcomer can try with no key."""

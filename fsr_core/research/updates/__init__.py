@@ -1,0 +1,1 @@
+"""What changes a research once it has a report: new, changed and struck sources, and follow-up work."""

@@ -1,0 +1,1 @@
+"""The writer's side: outlines, sections and their length."""
