@@ -3,8 +3,8 @@
 import random
 from itertools import accumulate, product
 
-from fsr_core.citations.assembly import assemble
 from fsr_core.citations.gate import Gate
+from fsr_core.report.assembly import assemble
 from fsr_core.research.building import knowledge
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog

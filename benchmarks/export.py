@@ -13,8 +13,8 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from fsr_core.citations.markers import strip_citations
-from fsr_core.citations.report import compose
 from fsr_core.export.formats import FORMATS, export
+from fsr_core.report.composition import compose
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.workspace import Workspace

@@ -21,10 +21,10 @@ from pathlib import Path
 from statistics import mean, median
 from urllib.parse import urlsplit
 
-from fsr_core.citations.report import compose
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.articles import body
 from fsr_core.evaluation.recall import Fact, fact_recall
+from fsr_core.report.composition import compose
 from fsr_core.research import pipeline
 from fsr_core.research.building import rounds
 from fsr_core.research.extractive.builder import ExtractiveBuilder

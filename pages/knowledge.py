@@ -7,8 +7,8 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.gate import Gate
-from fsr_core.citations.report import escape
 from fsr_core.errors import FsrError
+from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.workspace.files import ABSENT, slug
 from fsr_core.workspace.workspace import NOTES, STEERING, Workspace

@@ -3,11 +3,11 @@
 import htpy as h
 import streamlit as st
 
-from fsr_core.citations.report import compose
 from fsr_core.evaluation.articles import measured
 from fsr_core.evaluation.experiment import Experiment, experiments_of
 from fsr_core.evaluation.summary import table, yield_curves
 from fsr_core.jobs import listing
+from fsr_core.report.composition import compose
 from fsr_core.research.runs.status import status
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import lab_figures, lab_forms

@@ -5,8 +5,8 @@ from collections import Counter
 import htpy as h
 import streamlit as st
 
-from fsr_core.citations.report import Part, Reference, Report, compose
 from fsr_core.citations.verdicts import STATE_NAMES
+from fsr_core.report.composition import Part, Reference, Report, compose
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder

@@ -6,11 +6,11 @@ from math import ceil
 import htpy as h
 import streamlit as st
 
-from fsr_core.citations.limits import Kind, Limit, find_limits
 from fsr_core.citations.markers import named_ids
-from fsr_core.citations.report import compose
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.errors import NoReportError
+from fsr_core.report.composition import compose
+from fsr_core.report.limits import Kind, Limit, find_limits
 from fsr_core.research.checking import audit
 from fsr_core.research.checking.audit import Doubt
 from fsr_core.research.start import add_question

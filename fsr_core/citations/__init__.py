@@ -1,1 +1,1 @@
-"""Claims, the rules that check them, the gate, and references."""
+"""Claims, the rules that check them, and the gate."""

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 
-from fsr_core.citations.assembly import to_markdown
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
-from fsr_core.citations.report import Report
 from fsr_core.evaluation.scores import Measures
 from fsr_core.evaluation.trials import seconds_spent
+from fsr_core.report.assembly import to_markdown
+from fsr_core.report.composition import Report
 from fsr_core.research.runs.status import total
 from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.sources import Evidence

@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 
 from fsr_core.backbones.background import start
-from fsr_core.citations.report import Report, compose
 from fsr_core.errors import FsrError
 from fsr_core.evaluation import articles, outputs, trials
 from fsr_core.evaluation.ablations import ARMS
@@ -16,6 +15,7 @@ from fsr_core.evaluation.recall import fact_recall
 from fsr_core.evaluation.scores import Measures
 from fsr_core.evaluation.summary import arm_name
 from fsr_core.evaluation.tasks import Task
+from fsr_core.report.composition import Report, compose
 from fsr_core.research import pipeline
 from fsr_core.research.runs.run import Run, execute
 from fsr_core.settings import Credentials, Settings

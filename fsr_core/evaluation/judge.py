@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field, ValidationError
 
 from fsr_core.backbones.connect import open_backbone
 from fsr_core.backbones.model import Model
-from fsr_core.citations.report import Report
 from fsr_core.errors import FsrError
 from fsr_core.evaluation import articles, scores
 from fsr_core.evaluation.prompts import prompt
@@ -16,6 +15,7 @@ from fsr_core.evaluation.scores import Measures
 from fsr_core.evaluation.tasks import Rubric, Task
 from fsr_core.react.loop import run_session
 from fsr_core.react.tools import Finished
+from fsr_core.report.composition import Report
 from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.runs.metering import MeteredModel

@@ -5,13 +5,13 @@ import io
 import json
 from collections.abc import Iterable, Sequence
 
-from fsr_core.citations.report import compose
 from fsr_core.evaluation import articles
 from fsr_core.evaluation.experiment import FULL, Experiment
 from fsr_core.evaluation.summary import Curve, summarise
 from fsr_core.evaluation.trials import is_finished
 from fsr_core.export.charts import Chart, Series
 from fsr_core.export.drawing import draw
+from fsr_core.report.composition import compose
 from fsr_core.workspace.files import write_atomically
 from fsr_core.workspace.workspace import Workspace
 

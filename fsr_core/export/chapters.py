@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import groupby
 
 from fsr_core.citations.claims import Claim
-from fsr_core.citations.report import Reference, Report
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.export.charts import failing_lines
 from fsr_core.export.drawing import WIDTH, text_width
 from fsr_core.export.tree import Node, parse, plain_text, printable
+from fsr_core.report.composition import Reference, Report
 from fsr_core.workspace.tables import split_row
 
 LONG_ROW = 400

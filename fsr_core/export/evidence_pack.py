@@ -7,9 +7,7 @@ from importlib.resources import files
 from itertools import takewhile
 from string import Template
 
-from fsr_core.citations.assembly import link_target
 from fsr_core.citations.markers import Citation, cited_ids
-from fsr_core.citations.report import Reference, Report
 from fsr_core.citations.verdicts import STATE_NAMES, State, Verdict
 from fsr_core.export.chapters import (
     Chapter,
@@ -24,6 +22,8 @@ from fsr_core.export.chapters import (
 from fsr_core.export.html import render_link, render_nodes, render_passage
 from fsr_core.export.markdown import public_url
 from fsr_core.export.tree import printable
+from fsr_core.report.assembly import link_target
+from fsr_core.report.composition import Reference, Report
 from fsr_core.workspace.sources import Evidence
 
 _MEANINGS: dict[State, str] = {

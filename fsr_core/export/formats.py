@@ -31,7 +31,7 @@ FORMATS = {
 
 def export(workspace: "Workspace", extension: str, name: str = "") -> bytes:
     """The main report, or the further one called `name`. The zip holds them all, and needs none."""
-    from fsr_core.citations.report import compose
+    from fsr_core.report.composition import compose
 
     extension = extension.lower().removeprefix(".")
     if extension not in FORMATS:

@@ -1,7 +1,7 @@
 """A report as Markdown that needs no workspace beside it."""
 
-from fsr_core.citations.assembly import link_target, to_markdown
-from fsr_core.citations.report import Report
+from fsr_core.report.assembly import link_target, to_markdown
+from fsr_core.report.composition import Report
 from fsr_core.workspace.sources import Evidence
 
 

@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Sequence
 
-from fsr_core.citations.assembly import link_target
-from fsr_core.citations.report import Report
 from fsr_core.errors import FsrError
 from fsr_core.export.chapters import (
     LONG_ROW,
@@ -19,6 +17,8 @@ from fsr_core.export.charts import chart_of
 from fsr_core.export.drawing import draw
 from fsr_core.export.tree import Node, printable
 from fsr_core.export.typesetting import Typesetter
+from fsr_core.report.assembly import link_target
+from fsr_core.report.composition import Report
 
 _TOLERATED = 0.02
 """The share of a report's characters that may lack a glyph: an emoji or a foreign title, but not its language."""

@@ -12,9 +12,9 @@ from mdit_py_cjk_friendly import cjk_friendly, is_cjk
 
 from fsr_core.citations.claims import TABLE_NUMBER, split_claims
 from fsr_core.citations.gate import CHART
-from fsr_core.citations.labels import labels_for
 from fsr_core.citations.markers import Citation, find_citations, strip_citations
 from fsr_core.export.amounts import Amount, is_blank, read_amount
+from fsr_core.report.labels import labels_for
 from fsr_core.workspace.tables import split_row
 
 Block = Literal["paragraph", "caption", "note", "heading", "blockquote", "bullet_list", "ordered_list", "list_item"]

@@ -7,8 +7,6 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from fsr_core.citations.assembly import link_target
-from fsr_core.citations.report import Reference, Report
 from fsr_core.export import word_xml as xml
 from fsr_core.export.chapters import (
     Chapter,
@@ -23,6 +21,8 @@ from fsr_core.export.charts import chart_of
 from fsr_core.export.drawing import draw
 from fsr_core.export.tree import Node, printable
 from fsr_core.export.typesetting import Typesetter
+from fsr_core.report.assembly import link_target
+from fsr_core.report.composition import Reference, Report
 
 _PARTS = {
     "[Content_Types].xml": "content_types.xml",

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import xlsxwriter
 
-from fsr_core.citations.report import Report
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.export.amounts import Amount, read_amount
 from fsr_core.export.chapters import Chapter, chapters_of, claim_words, remarks_on, spelled_out
 from fsr_core.export.tree import Node, line_of, printable, tables_in
+from fsr_core.report.composition import Report
 
 Cell = str | int | Amount
 

@@ -4,8 +4,8 @@ import uuid
 
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
-from fsr_core.citations.report import escape
 from fsr_core.errors import FsrError
+from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
 from fsr_core.research.runs.run import Run

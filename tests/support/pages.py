@@ -5,8 +5,8 @@ from contextlib import suppress
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
-from fsr_core.citations.assembly import assemble
 from fsr_core.citations.gate import Gate
+from fsr_core.report.assembly import assemble
 from fsr_core.research.building import knowledge
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog

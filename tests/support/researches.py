@@ -5,8 +5,8 @@ import re
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from fsr_core.citations.assembly import with_passage_ids
 from fsr_core.citations.markers import cited_ids
+from fsr_core.report.assembly import with_passage_ids
 from fsr_core.research.checking.audit import audit
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import create_research

@@ -3,10 +3,10 @@
 import zipfile
 from pathlib import Path
 
-from fsr_core.citations.assembly import with_passage_ids
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
 from fsr_core.export.formats import export
+from fsr_core.report.assembly import with_passage_ids
 from fsr_core.research import ask
 from fsr_core.research.checking import audit
 from fsr_core.research.runs import status

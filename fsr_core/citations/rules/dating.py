@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.measures import CONTRAST, are_listed, is_baseline
 from fsr_core.citations.rules.periods import Facet, named, scan_periods
-from fsr_core.citations.rules.senses import CONTRAST, are_listed, is_baseline
 from fsr_core.citations.rules.words import CJK
 
 # A date is "#" in the text that these search.

@@ -12,7 +12,7 @@ from itertools import combinations, pairwise
 
 from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.senses import direction, in_change_cell, is_level, naming
+from fsr_core.citations.rules.measures import direction, in_change_cell, is_level, naming
 from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS, TIMES, same_unit
 from fsr_core.citations.rules.words import stems
 

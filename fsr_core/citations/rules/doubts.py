@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.periods import scan_periods
-from fsr_core.citations.rules.senses import (
+from fsr_core.citations.rules.measures import (
     are_listed,
     direction,
     in_change_cell,
@@ -16,6 +15,7 @@ from fsr_core.citations.rules.senses import (
     phrase,
     words_beside,
 )
+from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.citations.rules.units import PERCENT
 from fsr_core.citations.rules.words import CJK, stems, terms
 

@@ -13,7 +13,7 @@ from fsr_core.citations.rules.doubts import about_direction, about_figure
 from fsr_core.citations.rules.facts import Fact, Reading
 from fsr_core.citations.rules.finding import Cells, Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, rounds_to, states
-from fsr_core.citations.rules.senses import in_change_cell
+from fsr_core.citations.rules.measures import in_change_cell
 from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS
 from fsr_core.citations.rules.wording import about_count
 from fsr_core.citations.rules.workings import divides_by_a_count, redo

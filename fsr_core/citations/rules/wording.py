@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.measures import DIRECTION, sense
 from fsr_core.citations.rules.periods import scan_periods
-from fsr_core.citations.rules.senses import DIRECTION, sense
 from fsr_core.citations.rules.words import CJK, NEGATION, clauses, plain, sentences, stem_list, stems, terms
 from fsr_core.workspace.tables import Table
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from fsr_core.citations.report import report_labels
 from fsr_core.react.tools import Finished
+from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings
 from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.agents.reviewer import OTHER_CLAIMS_TOKENS, ModelReviewer

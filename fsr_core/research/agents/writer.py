@@ -1,8 +1,8 @@
 """The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
 
 from fsr_core.citations.markers import cited_ids
-from fsr_core.citations.report import report_labels
 from fsr_core.react.tools import Finished, tool
+from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings, editor, excerpts, outliner
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.drafts import Draft

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from fsr_core.citations.markers import cited_ids, source_of
-from fsr_core.citations.report import escape
+from fsr_core.report.composition import escape
 from fsr_core.retrieval.web.urls import canonical
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.source_file import Source

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fsr_core.citations.markers import cited_ids
-from fsr_core.citations.report import escape
+from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.research.extractive.quoting import quote
 from fsr_core.research.runs.run import Run

@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Sequence
 
-from fsr_core.citations.report import escape
 from fsr_core.errors import SearchError
+from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.extractive.excerpts import Excerpt

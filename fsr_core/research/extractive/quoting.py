@@ -7,8 +7,8 @@ from string import capwords
 from typing import TypeVar
 
 from fsr_core.citations.claims import split_claims
-from fsr_core.citations.report import escape
 from fsr_core.citations.rules import check_claim
+from fsr_core.report.composition import escape
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
 from fsr_core.research.extractive.series import document_of, month_of
 from fsr_core.research.extractive.terms import label

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.markers import cited_ids
-from fsr_core.citations.report import report_labels
+from fsr_core.report.composition import report_labels
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
 from fsr_core.research.extractive.excerpts import Excerpt

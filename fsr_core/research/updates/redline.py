@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from fsr_core.citations.assembly import assemble
 from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import strip_citations
-from fsr_core.citations.report import escape
 from fsr_core.errors import ConflictError
+from fsr_core.report.assembly import assemble
+from fsr_core.report.composition import escape
 from fsr_core.workspace.journal import Journal, Record
 from fsr_core.workspace.workspace import Workspace
 

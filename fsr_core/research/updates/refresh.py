@@ -3,7 +3,7 @@
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import remove_claims
 from fsr_core.citations.markers import cited_ids, source_of
-from fsr_core.citations.report import compose
+from fsr_core.report.composition import compose
 from fsr_core.research.building import knowledge, late_sources
 from fsr_core.research.runs.run import Run, execute
 from fsr_core.research.updates import redline, redrafting, rereading

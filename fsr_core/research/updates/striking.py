@@ -3,9 +3,9 @@
 import shutil
 from dataclasses import dataclass
 
-from fsr_core.citations.assembly import assemble, with_passage_ids
 from fsr_core.citations.claims import Claim, claims_citing, remove_claims
 from fsr_core.errors import FsrError, NoReportError
+from fsr_core.report.assembly import assemble, with_passage_ids
 from fsr_core.research.updates.redline import CHANGES
 from fsr_core.retrieval import documents
 from fsr_core.workspace.files import read_text, write_atomically

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar, get_args
 
-from fsr_core.citations.assembly import assemble
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import CapReachedError, ConflictError, FsrError
+from fsr_core.report.assembly import assemble
 from fsr_core.research.agents.writer import AgentWriter
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment, Writer

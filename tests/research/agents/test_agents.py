@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.window import build_and_write, long_page
 from fsr_core.backbones.tokens import estimate_tokens
-from fsr_core.citations.report import compose
+from fsr_core.report.composition import compose
 from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.agents.reviewer import CONTROL
 from fsr_core.research.checking import audit

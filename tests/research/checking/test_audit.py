@@ -2,10 +2,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from fsr_core.citations.assembly import assemble
 from fsr_core.citations.gate import Gate
-from fsr_core.citations.report import compose
 from fsr_core.errors import ConflictError, FsrError
+from fsr_core.report.assembly import assemble
+from fsr_core.report.composition import compose
 from fsr_core.research.ask import ask
 from fsr_core.research.checking import audit
 from fsr_core.research.runs import status

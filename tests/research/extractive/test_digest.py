@@ -6,8 +6,8 @@ import pytest
 
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
-from fsr_core.citations.report import compose
 from fsr_core.errors import FsrError
+from fsr_core.report.composition import compose
 from fsr_core.research.engines import Assignment
 from fsr_core.research.extractive.writer import ExtractiveWriter
 from fsr_core.research.pipeline import research

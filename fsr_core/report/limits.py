@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from fsr_core.citations.labels import Labels
 from fsr_core.citations.markers import source_of
 from fsr_core.citations.verdicts import Verdict
+from fsr_core.report.labels import Labels
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 

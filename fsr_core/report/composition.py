@@ -6,12 +6,12 @@ from datetime import UTC, date, datetime
 from itertools import count
 
 from fsr_core.citations.gate import Gate
-from fsr_core.citations.labels import Labels, labels_for
-from fsr_core.citations.limits import Limit, find_limits, summarise
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
-from fsr_core.citations.numbering import can_be_numbered, numbered
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import NoReportError
+from fsr_core.report.labels import Labels, labels_for
+from fsr_core.report.limits import Limit, find_limits, summarise
+from fsr_core.report.numbering import can_be_numbered, numbered
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.markers import find_citations
-from fsr_core.citations.report import Reference, Report, compose, escape
+from fsr_core.report.composition import Reference, Report, compose, escape
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 

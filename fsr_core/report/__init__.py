@@ -1,0 +1,1 @@
+"""Sections into a report: numbering, references, labels and limits."""
