@@ -5,7 +5,7 @@ from typing import Any
 import htpy as h
 import streamlit as st
 
-from fsr_core.jobs.accounts import credentials_for
+from fsr_core.accounts.user_settings import credentials_for
 from fsr_core.jobs.queue import submit
 from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.start import create_research

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import htpy as h
 import streamlit as st
 
+from fsr_core.accounts import user_settings
 from fsr_core.backbones.connect import list_models
-from fsr_core.jobs import accounts, queue
+from fsr_core.jobs import queue
 from fsr_core.settings import PROVIDERS, Credentials, Endpoint, home
 from pages.widgets.access import viewer
 from pages.widgets.markup import attempt, badge, count, show
@@ -49,7 +50,7 @@ def standing(own: Endpoint | None, servers: Endpoint, service: Service) -> h.Ele
 
 
 def test(name: str) -> None:
-    credentials = accounts.credentials_for(who.name)
+    credentials = user_settings.credentials_for(who.name)
     if name not in PROVIDERS:
         from fsr_core.retrieval.web.client import check_search
 
@@ -62,7 +63,7 @@ def test(name: str) -> None:
 
 
 def card(service: Service) -> None:
-    name, own = service.name, accounts.stored(who.name).get(service.name)
+    name, own = service.name, user_settings.stored(who.name).get(service.name)
     servers = getattr(Credentials.from_environment(), name)
     # A new revision gives new, empty inputs, which drops a saved key from the session as well as from the page.
     revision = st.session_state.setdefault(f"revision {name}", 0)
@@ -88,7 +89,9 @@ def card(service: Service) -> None:
         answer = st.container()
         with attempt():
             if saves or tests or removes:
-                accounts.forget(who.name, name) if removes else accounts.save(who.name, name, key=key, base_url=address)
+                user_settings.forget(who.name, name) if removes else user_settings.save(
+                    who.name, name, key=key, base_url=address
+                )
                 st.session_state.update({f"revision {name}": revision + 1, "to test": tests and name})
                 st.rerun()
             if st.session_state.get("to test") == name:
@@ -105,7 +108,7 @@ with st.container(key="narrow"):
     show(h.h2["Web search"])
     for service in SEARCH:
         card(service)
-    cap, runs = accounts.highest_cap(), queue.most_runs()
+    cap, runs = user_settings.highest_cap(), queue.most_runs()
     show(
         h.h2["This server"],
         h.ul(".muted")[

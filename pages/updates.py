@@ -3,8 +3,8 @@
 import htpy as h
 import streamlit as st
 
+from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.errors import FsrError
-from fsr_core.jobs.accounts import credentials_of
 from fsr_core.jobs.queue import submit
 from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.runs.status import progress

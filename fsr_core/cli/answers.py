@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
+from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.citations.markers import cited_ids
 from fsr_core.cli.display import printable
-from fsr_core.jobs.accounts import credentials_of
 from fsr_core.research import ask as asking
 from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.workspace import Workspace

@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.errors import FsrError
-from fsr_core.jobs.accounts import credentials_of
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace.catalog import Entry
 

@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.cli.display import printable, showing_progress
 from fsr_core.cli.options import given_settings, new_settings, own_credentials
 from fsr_core.errors import BusyError
-from fsr_core.jobs.accounts import credentials_of
 from fsr_core.research.pipeline import research
 from fsr_core.research.runs import status as standing
 from fsr_core.research.runs.estimate import estimate

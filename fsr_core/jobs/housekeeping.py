@@ -5,9 +5,10 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from fsr_core.accounts import user_settings
+from fsr_core.accounts.login import Login
 from fsr_core.errors import BusyError, FsrError
-from fsr_core.jobs import accounts, listing, queue
-from fsr_core.jobs.login import Login
+from fsr_core.jobs import listing, queue
 from fsr_core.settings import home
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
@@ -24,7 +25,7 @@ def start_again(entry: Entry) -> Entry:
         earlier.topic,
         earlier.settings,
         documents=entry.document_paths,
-        credentials=accounts.credentials_of(entry),
+        credentials=user_settings.credentials_of(entry),
         owner=entry.owner,
     )
     workspace.change(name=earlier.manifest.name)
@@ -37,7 +38,7 @@ def import_zip(data: bytes, name: str, owner: str) -> Entry:
     from fsr_core.export.bundle import import_workspace
 
     workspace = import_workspace(data, catalog.new_folder(Path(name).stem))
-    accounts.hold_to_cap(workspace)  # questions to the knowledge base spend too, and do not pass the queue
+    user_settings.hold_to_cap(workspace)  # questions to the knowledge base spend too, and do not pass the queue
     return catalog.register(workspace, owner=owner)
 
 

@@ -11,10 +11,11 @@ from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 from pathlib import Path
 
+from fsr_core.accounts import user_settings
+from fsr_core.accounts.login import Login
 from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
-from fsr_core.jobs import accounts, companion, queue
-from fsr_core.jobs.login import Login
+from fsr_core.jobs import companion, queue
 
 FIRST_PAGE_SECONDS = 3
 RETRY_SECONDS = 15
@@ -40,7 +41,7 @@ def serve(port: int | None = None) -> None:
 
 def checked_login(address: str | None) -> Login | None:
     """The login, if there is one. Raises FsrError for any setting with which the server must not start."""
-    accounts.highest_cap()
+    user_settings.highest_cap()
     queue.most_runs()
     login = Login.from_environment()
     if not login and not is_loopback(address or ""):

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
+from fsr_core.accounts import user_settings
 from fsr_core.errors import BusyError, FsrError
-from fsr_core.jobs import accounts
 from fsr_core.research.runs.status import status
 from fsr_core.settings import Credentials
 from fsr_core.workspace import catalog
@@ -21,7 +21,7 @@ _loading = threading.Lock()
 
 def issue(workspace: Workspace) -> str | None:
     """Mark a research as queued, and name that place in the queue. None when it is running."""
-    accounts.hold_to_cap(workspace)
+    user_settings.hold_to_cap(workspace)
     with workspace.files.locked():
         state = status(workspace).state
         if state == "running":
@@ -61,8 +61,8 @@ def redeem(id: str, job: Job, ticket: str) -> None:
 
 def _run(method: Callable[[Workspace, Credentials], RunMark], entry: catalog.Entry, workspace: Workspace) -> None:
     try:
-        accounts.hold_to_cap(workspace)
-        credentials = accounts.credentials_of(entry)
+        user_settings.hold_to_cap(workspace)
+        credentials = user_settings.credentials_of(entry)
     except FsrError as error:
         workspace.runs.add(RunMark(state="failed", message=str(error)))
         raise

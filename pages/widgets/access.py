@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from fsr_core.jobs.login import Login
+from fsr_core.accounts.login import Login
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.workspace import Workspace

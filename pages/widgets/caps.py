@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from fsr_core.jobs.accounts import highest_cap
+from fsr_core.accounts.user_settings import highest_cap
 from fsr_core.settings import Settings
 
 

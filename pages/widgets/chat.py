@@ -3,8 +3,8 @@
 import htpy as h
 import streamlit as st
 
+from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.citations.gate import Gate
-from fsr_core.jobs.accounts import credentials_of
 from fsr_core.research.ask import NOT_KNOWN, Answer, answers, ask, keep_as_note
 from fsr_core.research.start import add_question
 from pages.widgets.access import Opened

@@ -12,7 +12,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from fsr_core.jobs.login import Login
+from fsr_core.accounts.login import Login
 from fsr_core.jobs.server import is_loopback
 
 # An archived page that is opened from its download address must not run as part of the dashboard.

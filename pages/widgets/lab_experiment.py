@@ -3,11 +3,11 @@
 import htpy as h
 import streamlit as st
 
+from fsr_core.accounts.user_settings import credentials_for
 from fsr_core.evaluation.experiment import Experiment
 from fsr_core.evaluation.outputs import OUTPUTS
 from fsr_core.evaluation.scores import pooled
 from fsr_core.evaluation.summary import arm_name, summarise, table
-from fsr_core.jobs.accounts import credentials_for
 from fsr_core.report.composition import compose
 from fsr_core.research.runs.status import progress, status, total
 from fsr_core.workspace.workspace import Workspace

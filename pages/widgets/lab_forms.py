@@ -6,13 +6,13 @@ from pathlib import Path
 import htpy as h
 import streamlit as st
 
+from fsr_core.accounts.user_settings import credentials_for, hold_to_cap
 from fsr_core.errors import BusyError, FsrError
 from fsr_core.evaluation.ablations import ARMS, ablation_arms
 from fsr_core.evaluation.batch import create_comparison, start_experiment
 from fsr_core.evaluation.experiment import FULL, KINDS, Experiment, Kind, Plan, experiments_of, new_folder, round_counts
 from fsr_core.evaluation.rows import GivenFile
 from fsr_core.evaluation.tasks import Task, one_task, read_tasks
-from fsr_core.jobs.accounts import credentials_for, hold_to_cap
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import viewer

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from fsr_core.jobs import accounts
+from fsr_core.accounts import user_settings
 from tests.support.model_server import KEYS, ModelServer
 from tests.support.site import Site
 
@@ -47,7 +47,7 @@ def test_a_key_is_tested_never_shown_again_and_not_carried_to_a_new_address(dash
     assert KEY.encode() not in b"".join(received) + dashboard.log.read_bytes()
     card.get_by_role("button", name="Remove").click()
     expect(card).to_contain_text("Not set up")
-    assert accounts.stored("local") == {}
+    assert user_settings.stored("local") == {}
 
 
 def test_a_search_service_is_tested_and_a_bad_address_is_not_saved(settings, page):
@@ -55,7 +55,7 @@ def test_a_search_service_is_tested_and_a_bad_address_is_not_saved(settings, pag
     card = page.locator(".st-key-service-searxng")
     save_and_test(card, Address="my **search** server")
     expect(card.get_by_role("alert")).to_contain_text("only http and https")
-    assert accounts.stored("local") == {}
+    assert user_settings.stored("local") == {}
     with Site() as site:
         save_and_test(card, Address=site.url)
         expect(card).to_contain_text("It works")

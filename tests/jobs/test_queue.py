@@ -4,9 +4,10 @@ import time
 
 import pytest
 
+from fsr_core.accounts import user_settings
 from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
-from fsr_core.jobs import accounts, queue
+from fsr_core.jobs import queue
 from fsr_core.settings import cache_folder, home
 from tests.support.dashboard import ROOT, free_port, wait_until
 from tests.support.team import POSTGRES, listed, marks, postgres, scripted_research, state, worker
@@ -19,7 +20,7 @@ def start_worker(tmp_path, runs):
 
 
 def test_some_run_at_once_the_rest_queue_and_no_key_is_recorded(held, only_queues, tmp_path):
-    accounts.save("local", "compatible", key=MARKER)
+    user_settings.save("local", "compatible", key=MARKER)
     first, second, third, fourth = entries = [scripted_research() for _ in range(4)]
     with start_worker(tmp_path, runs=2):
         for entry in [*entries, first, fourth]:

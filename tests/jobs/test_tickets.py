@@ -1,6 +1,7 @@
 import pytest
 
-from fsr_core.jobs import accounts, tickets
+from fsr_core.accounts import user_settings
+from fsr_core.jobs import tickets
 from fsr_core.research.runs.status import status
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
@@ -82,7 +83,7 @@ def test_a_run_whose_credentials_cannot_be_used_fails_and_says_why():
 
 def test_a_run_uses_its_owners_key(held):
     held.release()
-    accounts.save("ann@example.org", "compatible", key="key-of-ann")
+    user_settings.save("ann@example.org", "compatible", key="key-of-ann")
     entry = scripted_research(owner="ann@example.org")
     for job in ("research", "refresh"):
         tickets.redeem(entry.id, job, tickets.issue(Workspace(entry.folder)))

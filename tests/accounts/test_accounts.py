@@ -4,9 +4,9 @@ import stat
 
 import pytest
 
+from fsr_core.accounts import user_settings
+from fsr_core.accounts.login import VARIABLES, Login
 from fsr_core.errors import FsrError
-from fsr_core.jobs import accounts
-from fsr_core.jobs.login import VARIABLES, Login
 from fsr_core.jobs.server import checked_login
 from fsr_core.settings import home
 from fsr_core.workspace.catalog import Entry
@@ -31,44 +31,44 @@ def pair(credentials):
 
 
 def test_a_users_key_is_theirs_alone_and_replaces_the_servers():
-    accounts.save(ANN, "compatible", key=" anns-key\n")
-    assert pair(accounts.credentials_for(ANN)) == ("anns-key", SERVERS)
-    assert pair(accounts.credentials_for(BOB)) == ("servers-key", SERVERS)
-    accounts.forget(ANN, "compatible")
-    assert pair(accounts.credentials_for(ANN)) == ("servers-key", SERVERS)
+    user_settings.save(ANN, "compatible", key=" anns-key\n")
+    assert pair(user_settings.credentials_for(ANN)) == ("anns-key", SERVERS)
+    assert pair(user_settings.credentials_for(BOB)) == ("servers-key", SERVERS)
+    user_settings.forget(ANN, "compatible")
+    assert pair(user_settings.credentials_for(ANN)) == ("servers-key", SERVERS)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
 def test_only_the_servers_account_can_read_the_keys():
-    accounts.save(ANN, "openai", key="anns-key")
+    user_settings.save(ANN, "openai", key="anns-key")
     (file,) = (home() / "accounts").glob("*.json")
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize("user", [ANN, "local"])
 def test_a_new_address_gets_neither_the_servers_key_nor_an_earlier_one(user):
-    accounts.save(user, "compatible", key="own-key")
-    accounts.save(user, "compatible", base_url=OTHER)
-    assert pair(accounts.credentials_for(user)) == (None, OTHER)
+    user_settings.save(user, "compatible", key="own-key")
+    user_settings.save(user, "compatible", base_url=OTHER)
+    assert pair(user_settings.credentials_for(user)) == (None, OTHER)
 
 
 def test_saving_again_with_no_key_keeps_the_key_for_its_address():
-    accounts.save(ANN, "compatible", key="anns-key", base_url=OTHER)
-    accounts.save(ANN, "compatible", base_url=f"{OTHER}/")
-    assert pair(accounts.credentials_for(ANN))[0] == "anns-key"
+    user_settings.save(ANN, "compatible", key="anns-key", base_url=OTHER)
+    user_settings.save(ANN, "compatible", base_url=f"{OTHER}/")
+    assert pair(user_settings.credentials_for(ANN))[0] == "anns-key"
 
 
 def test_a_key_stays_with_its_address_when_the_servers_changes(monkeypatch):
-    accounts.save("local", "compatible", key="own-key")
+    user_settings.save("local", "compatible", key="own-key")
     monkeypatch.setenv("FSR_COMPATIBLE_BASE_URL", OTHER)
-    assert pair(accounts.credentials_for("local")) == ("own-key", SERVERS)
+    assert pair(user_settings.credentials_for("local")) == ("own-key", SERVERS)
 
 
 def test_a_base_url_gets_the_environments_key_or_the_one_saved_for_it(monkeypatch):
     def at(base_url, owner="local"):
-        return pair(accounts.credentials_of(Entry(id="a", path="a", owner=owner, base_url=base_url)))
+        return pair(user_settings.credentials_of(Entry(id="a", path="a", owner=owner, base_url=base_url)))
 
-    accounts.save("local", "compatible", key="saved-key", base_url=OTHER)
+    user_settings.save("local", "compatible", key="saved-key", base_url=OTHER)
     assert at(OTHER) == ("saved-key", OTHER)
     assert at("http://localhost:11434/v1") == ("servers-key", "http://localhost:11434/v1")
     assert at(OTHER, ANN) == (None, OTHER)
@@ -90,29 +90,29 @@ def test_a_base_url_gets_the_environments_key_or_the_one_saved_for_it(monkeypatc
 )
 def test_a_signed_in_user_cannot_point_the_server_at_its_own_network(service, address):
     with pytest.raises(FsrError, match="cannot be used"):
-        accounts.save(ANN, service, base_url=address)
-    assert accounts.stored(ANN) == {}
+        user_settings.save(ANN, service, base_url=address)
+    assert user_settings.stored(ANN) == {}
 
 
 def test_the_operator_can_allow_a_private_host(monkeypatch):
     monkeypatch.setenv("FSR_ALLOW_HOSTS", "inside.example.org:8000")
-    accounts.save(ANN, "compatible", base_url="http://inside.example.org:8000/v1")
-    assert pair(accounts.credentials_for(ANN)) == (None, "http://inside.example.org:8000/v1")
+    user_settings.save(ANN, "compatible", base_url="http://inside.example.org:8000/v1")
+    assert pair(user_settings.credentials_for(ANN)) == (None, "http://inside.example.org:8000/v1")
 
 
 def test_a_name_that_turns_private_later_is_refused_when_it_is_used(names):
-    accounts.save(ANN, "compatible", base_url=OTHER)
+    user_settings.save(ANN, "compatible", base_url=OTHER)
     names["models.example.org"] = "10.0.0.7"
     with pytest.raises(FsrError, match="private address"):
-        accounts.credentials_for(ANN)
+        user_settings.credentials_for(ANN)
 
 
 def test_a_damaged_file_is_named_and_not_quoted():
-    accounts.save(ANN, "openai", key="anns-key")
+    user_settings.save(ANN, "openai", key="anns-key")
     (file,) = (home() / "accounts").glob("*.json")
     file.write_text(file.read_text("utf-8")[:-5], "utf-8")
     with pytest.raises(FsrError, match=file.name) as raised:
-        accounts.credentials_for(ANN)
+        user_settings.credentials_for(ANN)
     assert "anns-key" not in str(raised.value)
 
 
