@@ -9,16 +9,16 @@ from starlette.middleware import Middleware
 
 from fsr_core.errors import FsrError
 from fsr_core.jobs import server
+from pages.middleware.request_guard import RequestGuard
+from pages.middleware.signed_in import BackToTheLink, OwnDownloads
 from pages.widgets import sidebar
-from pages.widgets.doorway import Doorway
 from pages.widgets.markup import attempt
 from pages.widgets.message import failure
-from pages.widgets.signed_in import BackToTheLink, OwnDownloads
 
 
 def page(name: str, title: str, icon: str) -> st.Page:
     return st.Page(
-        f"pages/{name}.py", title=title, icon=f":material/{icon}:", url_path=name, default=name == "researches"
+        f"pages/{name}/page.py", title=title, icon=f":material/{icon}:", url_path=name, default=name == "researches"
     )
 
 
@@ -60,6 +60,9 @@ app = st.App(
     main,
     secrets={"auth": {**login.auth_section()}} if login else None,
     lifespan=lifespan,
-    middleware=[Middleware(Doorway, login), *([Middleware(OwnDownloads), Middleware(BackToTheLink)] if login else [])],
+    middleware=[
+        Middleware(RequestGuard, login),
+        *([Middleware(OwnDownloads), Middleware(BackToTheLink)] if login else []),
+    ],
     on_script_error=failure,
 )

@@ -1,1 +1,1 @@
-"""One file a page. `app.py` declares them."""
+"""One folder a page: `page.py`, and the pieces that only it uses. `app.py` declares them."""

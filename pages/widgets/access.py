@@ -57,7 +57,7 @@ def open_research() -> Opened:
 def _turn_back(title: str, advice: str) -> NoReturn:
     empty(title, advice)
     with st.container(horizontal_alignment="center"):
-        st.page_link("pages/researches.py", label="Go to your researches", icon=":material/arrow_back:")
+        st.page_link("pages/researches/page.py", label="Go to your researches", icon=":material/arrow_back:")
     st.stop()
 
 

@@ -78,7 +78,7 @@ def is_active(workspace: Workspace) -> bool:
 
 
 def turn_to(page: str, **parameters: str) -> None:
-    st.switch_page(f"pages/{page}.py", query_params={"research": st.query_params["research"], **parameters})
+    st.switch_page(f"pages/{page}/page.py", query_params={"research": st.query_params["research"], **parameters})
 
 
 def run(opened: Opened, page: str = "progress", **parameters: str) -> None:

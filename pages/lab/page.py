@@ -10,10 +10,10 @@ from fsr_core.jobs import listing
 from fsr_core.report.composition import compose
 from fsr_core.research.runs.status import status
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets import lab_figures, lab_forms
+from pages.lab import lab_figures, lab_forms
+from pages.lab.experiment import show_experiment
 from pages.widgets.access import viewer
 from pages.widgets.frame import STATES
-from pages.widgets.lab_experiment import show_experiment
 from pages.widgets.markup import badge, empty, plain, show, when
 
 EXPERIMENTS, NEW, YIELD, COMPARE = "Experiments", "New experiment", "Yield by round", "Compare reports"
@@ -29,7 +29,9 @@ def experiments() -> None:
             title = workspace.manifest.title[:200]
             with st.container(key=f"row-{name}", horizontal=True, vertical_alignment="center", wrap=False):
                 with st.container(gap=None):
-                    st.page_link("pages/lab.py", label=plain(title), query_params={"experiment": name}, width="stretch")
+                    st.page_link(
+                        "pages/lab/page.py", label=plain(title), query_params={"experiment": name}, width="stretch"
+                    )
                     show(h.p(".muted")[when(workspace.manifest.created)])
                 with st.container(width=130):
                     show(h.div(".standing")[badge(*STATES[status(workspace).state])])
@@ -70,7 +72,7 @@ def compare() -> None:
 
 with st.container(key="shelf"), lab_figures.attempt():
     if name := st.query_params.get("experiment"):
-        st.page_link("pages/lab.py", label="Lab", icon=":material/arrow_back:")
+        st.page_link("pages/lab/page.py", label="Lab", icon=":material/arrow_back:")
         # Looked up among the viewer's own, so that no address leads to another's.
         if found := experiments_of(who.name).get(name):
             show_experiment(Experiment(found.root.parent))

@@ -88,7 +88,7 @@ def _begin(kind: Kind, create: Callable[[Path], Experiment]) -> None:
     _refuse_a_second()
     experiment = create(new_folder(viewer().name, kind))
     launch(experiment)
-    st.switch_page("pages/lab.py", query_params={"experiment": experiment.root.name})
+    st.switch_page("pages/lab/page.py", query_params={"experiment": experiment.root.name})
 
 
 def _refuse_a_second() -> None:

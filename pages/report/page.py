@@ -11,13 +11,13 @@ from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
+from pages.report.chat import chat
+from pages.report.section import section_editor
 from pages.widgets.access import Opened
-from pages.widgets.chat import chat
 from pages.widgets.cited import TONES, cited_text, site_of
 from pages.widgets.frame import is_active, reading_and_rail, research_page
 from pages.widgets.markup import address, badge, count, empty, facts, go, message, show
 from pages.widgets.reports import chosen_report, downloads
-from pages.widgets.section import section_editor
 
 
 def versions(workspace: Workspace) -> list[str]:

@@ -112,4 +112,4 @@ with st.container(key="narrow"):
             with documents.stored() as paths:
                 workspace = create_research(topic, settings, documents=paths, credentials=credentials, owner=user)
             submit(entry := entry_of(workspace))
-            st.switch_page("pages/progress.py", query_params={"research": entry.id})
+            st.switch_page("pages/progress/page.py", query_params={"research": entry.id})

@@ -15,11 +15,11 @@ from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
+from pages.outline.grid import Row, outline_grid
 from pages.widgets.access import Opened
 from pages.widgets.editor import earlier_versions
 from pages.widgets.frame import research_page, run
 from pages.widgets.markup import attempt, count, empty, message, show
-from pages.widgets.outline_grid import Row, outline_grid
 from pages.widgets.reports import chosen_report
 
 THIN = 3

@@ -12,10 +12,10 @@ from fsr_core.research.updates import follow_up, redline
 from fsr_core.research.updates.refresh import is_unfinished
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.reports import ReportRequest
+from pages.updates.redline import changes
 from pages.widgets.access import Opened
 from pages.widgets.activity import activity
 from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
-from pages.widgets.changes import changes
 from pages.widgets.frame import is_active, reading_and_rail, research_page, run
 from pages.widgets.markup import attempt, empty, message, show
 from pages.widgets.refreshed import was_a_refresh

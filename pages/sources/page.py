@@ -7,11 +7,11 @@ from fsr_core.research.updates.striking import resting_on
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
+from pages.sources.grid import source_grid, state_badges, type_of
+from pages.sources.uses import cited_by, strike_controls
 from pages.widgets.cited import passage_text, site_of
 from pages.widgets.frame import reading_and_rail, research_page
 from pages.widgets.markup import address, empty, facts, go, message, number_in_url, show
-from pages.widgets.source_grid import source_grid, state_badges, type_of
-from pages.widgets.source_uses import cited_by, strike_controls
 
 PASSAGES_SHOWN = 30
 

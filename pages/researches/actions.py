@@ -24,7 +24,7 @@ def actions_for(row: Row, who: Viewer) -> list[str]:
 
 
 def open_page(entry: Entry, page: str = "progress") -> None:
-    st.switch_page(f"pages/{page}.py", query_params={"research": entry.id})
+    st.switch_page(f"pages/{page}/page.py", query_params={"research": entry.id})
 
 
 def try_the_sample(owner: str) -> None:

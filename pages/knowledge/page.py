@@ -12,12 +12,12 @@ from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.workspace.files import ABSENT, slug
 from fsr_core.workspace.workspace import NOTES, STEERING, Workspace
+from pages.knowledge.search import search_box, search_results
 from pages.widgets.access import Opened
 from pages.widgets.cited import cited_text
 from pages.widgets.editor import earlier_versions, edit_text
 from pages.widgets.frame import reading_and_rail, research_page, turn_to
 from pages.widgets.markup import address, attempt, count, empty, go, show
-from pages.widgets.search import search_box, search_results
 
 CONTROL_FILES = {
     knowledge.INDEX: "Index",

@@ -30,7 +30,7 @@ def page_policy() -> str:
     )
 
 
-class Doorway:
+class RequestGuard:
     def __init__(self, app: ASGIApp, login: Login | None) -> None:
         self._app = app
         self._login = login

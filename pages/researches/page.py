@@ -7,7 +7,7 @@ import streamlit as st
 
 from fsr_core.jobs import listing
 from fsr_core.jobs.listing import Row
-from pages.widgets import shelf
+from pages.researches import actions
 from pages.widgets.access import viewer
 from pages.widgets.frame import ACTIVE, STATES
 from pages.widgets.markup import attempt, badge, count, empty, facts, plain, show, when
@@ -30,9 +30,9 @@ def welcome() -> None:
     )
     with st.container(horizontal=True, horizontal_alignment="center"):
         if st.button("Start a research", type="primary", icon=":material/add:"):
-            st.switch_page("pages/new.py")
+            st.switch_page("pages/new/page.py")
         if st.button("Try the sample", icon=":material/play_arrow:"):
-            shelf.try_the_sample(who.name)
+            actions.try_the_sample(who.name)
     st.caption(
         "The sample reads a few fictional documents. It needs no key, and works offline.", text_alignment="center"
     )
@@ -51,7 +51,10 @@ def link(row: Row) -> None:
     elif row.found_in.startswith("reports/"):
         query["report"] = row.found_in.split("/")[1]
     st.page_link(
-        f"pages/{page}.py", label=plain(title[:200] + "…" * (len(title) > 200)), query_params=query, width="stretch"
+        f"pages/{page}/page.py",
+        label=plain(title[:200] + "…" * (len(title) > 200)),
+        query_params=query,
+        width="stretch",
     )
 
 
@@ -79,7 +82,7 @@ def show_row(row: Row, query: str) -> None:
         with st.container(width=130):
             state = STATES[row.summary.state] if row.summary.state else ("Cannot be opened", "bad")
             show(h.div(".standing")[badge(*state)])
-        actions = shelf.actions_for(row, who)
+        actions = actions.actions_for(row, who)
         label = "Actions" if actions else "Read only"
         key = f"actions-{row.entry.id}-{row.entry.trashed}"
         if action := st.menu_button(label, actions or [label], key=key, type="tertiary", disabled=not actions):
@@ -120,14 +123,14 @@ def show_list(everything: list[Row]) -> None:
 with st.container(key="shelf"):
     with st.container(), attempt():
         if chosen := st.session_state.pop("chosen", None):
-            shelf.carry_out(*chosen)
+            actions.carry_out(*chosen)
     rows, problems = listing.researches(who.name)
     with st.container(horizontal=True, vertical_alignment="center"):
         show(h.h1["Researches"])
         if st.button("Import", icon=":material/upload:"):
-            shelf.import_zip(who.name)
+            actions.import_zip(who.name)
         if rows and st.button("New research", type="primary", icon=":material/add:"):
-            st.switch_page("pages/new.py")
+            st.switch_page("pages/new/page.py")
     for problem in problems:
         say(problem, "error")
     fresh = [rows]

@@ -11,11 +11,11 @@ from fsr_core.evaluation.summary import arm_name, summarise, table
 from fsr_core.report.composition import compose
 from fsr_core.research.runs.status import progress, status, total
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets import lab_figures, lab_forms
+from pages.lab import lab_figures, lab_forms
+from pages.lab.lab_figures import attempt, without_paths
 from pages.widgets.access import viewer
 from pages.widgets.caps import cap_inputs
 from pages.widgets.frame import POLL_SECONDS, STATES
-from pages.widgets.lab_figures import attempt, without_paths
 from pages.widgets.markup import badge, count, facts, plain, show
 
 MOST_FAILURES = 20
@@ -78,7 +78,7 @@ def _actions(experiment: Experiment, *, finished: bool) -> None:
         st.write("Its reports and results are deleted for good.")
         if st.button("Delete for good", type="primary"):
             experiment.delete()
-            st.switch_page("pages/lab.py")
+            st.switch_page("pages/lab/page.py")
 
 
 def _reports(experiment: Experiment) -> None:
