@@ -23,7 +23,7 @@ from urllib.parse import urlsplit
 
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.articles import body
-from fsr_core.evaluation.recall import Fact, fact_recall
+from fsr_core.evaluation.recall import GoldFact, fact_recall
 from fsr_core.report.composition import compose
 from fsr_core.research import pipeline
 from fsr_core.research.building import rounds
@@ -66,7 +66,7 @@ def served(corpus: Path, url: str | None) -> Iterator[str]:
 
 def measure(row: dict, credentials: Credentials, budgets: list[int], words: int, by_figure: bool) -> Result:
     """One builder run, with a report written from a copy of the workspace at each budget."""
-    facts, recall = [Fact.model_validate(fact) for fact in row["facts"]], dict.fromkeys(budgets, 0.0)
+    facts, recall = [GoldFact.model_validate(fact) for fact in row["facts"]], dict.fromkeys(budgets, 0.0)
     building_took, writing_took = [0.0, 0.0], [0.0, 0.0]
 
     @contextmanager

@@ -21,7 +21,7 @@ class NoReportError(FsrError):
     """No section of the report has a text yet."""
 
 
-class BusyError(FsrError):
+class AlreadyRunningError(FsrError):
     """Another process is running this workspace."""
 
 

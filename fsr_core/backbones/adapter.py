@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
-from fsr_core.backbones.faults import BusyError, UnreachableError, diagnose
+from fsr_core.backbones.faults import ServerBusyError, UnreachableError, diagnose
 from fsr_core.backbones.messages import Json, Reply, Request
 from fsr_core.backbones.server import Server
 from fsr_core.errors import FsrError
@@ -26,7 +26,7 @@ class Adapter(ABC):
         with self._own_errors(), self._open(model, request) as stream:
             reply = self._read(self._events(stream, on_event))
         if reply is None:
-            raise BusyError(f"The reply from {self.server.host} broke off before its end.")
+            raise ServerBusyError(f"The reply from {self.server.host} broke off before its end.")
         return reply
 
     def list_models(self) -> list[str]:
@@ -78,4 +78,4 @@ class Adapter(ABC):
         except self._sdk.APIError as error:
             raise diagnose(server, None, error.body, {}) from None
         except json.JSONDecodeError:
-            raise BusyError(f"The reply from {server.host} was garbled.") from None
+            raise ServerBusyError(f"The reply from {server.host} was garbled.") from None

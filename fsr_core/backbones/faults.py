@@ -13,7 +13,7 @@ from fsr_core.backbones.server import Server
 from fsr_core.errors import FsrError
 
 
-class BusyError(FsrError):
+class ServerBusyError(FsrError):
     """Waiting may help, unless the request alone is more than the stated `tokens_a_minute`."""
 
     def __init__(self, message: str, retry_after: float = 0, tokens_a_minute: int | None = None) -> None:
@@ -22,7 +22,7 @@ class BusyError(FsrError):
         self.retry_after = retry_after
 
 
-class UnreachableError(BusyError):
+class UnreachableError(ServerBusyError):
     """No connection: a wrong address if the server has never answered, else a break in the network."""
 
 
@@ -84,7 +84,7 @@ def diagnose(server: Server, status: int | None, body: object, headers: Mapping[
     if says(_NO_TOOLS):
         return NoToolsError(f"This model cannot call tools: use it as the writer, with --builder extractive. {said}")
     if status in (408, 409, 429) or (status or 0) >= 500 or (status is None and not says("invalid_")):
-        return BusyError(
+        return ServerBusyError(
             f"The model server is busy or failing{f' ({status})' if status else ''}. {said}",
             _wait(headers),
             figure(_STATED_RATE),

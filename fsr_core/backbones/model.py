@@ -10,7 +10,7 @@ from dataclasses import replace
 from fsr_core.backbones.background import Checkpoint, start, watch
 from fsr_core.backbones.budget import LEAST_OUTPUT, Budget
 from fsr_core.backbones.connect import Backbone
-from fsr_core.backbones.faults import BusyError, OutputLimitError, TooLongError, UnreachableError
+from fsr_core.backbones.faults import OutputLimitError, ServerBusyError, TooLongError, UnreachableError
 from fsr_core.backbones.messages import Reply, Request, Usage
 from fsr_core.backbones.tokens import estimate_tokens, message_tokens, request_tokens
 from fsr_core.errors import FsrError, StoppedError
@@ -62,7 +62,7 @@ class Model:
             ):
                 try:
                     return self._call(replace(request, max_output=limit), size)
-                except BusyError as error:
+                except ServerBusyError as error:
                     if error.tokens_a_minute and size > error.tokens_a_minute:
                         self._narrow_window(error, error.tokens_a_minute, size, limit)
                     failing_since = failing_since or time.monotonic()
@@ -112,7 +112,7 @@ class Model:
         self._on_usage(usage)
         return usage
 
-    def _back_off(self, error: BusyError, failures: int, waited: float) -> None:
+    def _back_off(self, error: ServerBusyError, failures: int, waited: float) -> None:
         wrong_address = isinstance(error, UnreachableError) and not self._backbone.has_answered
         if error.retry_after > PATIENCE_SECONDS:
             raise FsrError(f"{error} It asks for a wait of {error.retry_after / 60:.0f} minutes.") from None

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.cli.display import printable, showing_progress
 from fsr_core.cli.options import given_settings, new_settings, own_credentials
-from fsr_core.errors import BusyError
+from fsr_core.errors import AlreadyRunningError
 from fsr_core.research.pipeline import research
 from fsr_core.research.runs import status as standing
 from fsr_core.research.runs.estimate import estimate
@@ -96,7 +96,7 @@ def status(arguments: Namespace) -> None:
 def _idle(arguments: Namespace) -> Workspace:
     workspace = Workspace(arguments.workspace)
     if workspace.is_running():
-        raise BusyError(f"{workspace.root} is being run by another process. Stop that one first.")
+        raise AlreadyRunningError(f"{workspace.root} is being run by another process. Stop that one first.")
     return workspace
 
 

@@ -13,13 +13,13 @@ from fsr_core.research import pipeline
 from fsr_core.research.agents import briefings, sessions
 from fsr_core.research.agents.browsing import Browsing
 from fsr_core.research.agents.builder import AgentBuilder
-from fsr_core.research.agents.reading import Reading
+from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.reviewer import ModelReviewer
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing import length
-from fsr_core.research.writing.drafting import Desk
+from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.journal import Record
 from fsr_core.workspace.todos import Todo
@@ -66,11 +66,11 @@ def one_agent(run: Run) -> None:
     if report.due():
         done.path.unlink()
         raise FsrError(knowledge.why_no_evidence(run.workspace))
-    Desk(run, report).finish()
+    ReportDrafter(run, report).finish()
 
 
 def _browse_and_draft(run: Run, session: str, path: str, words: int) -> str:
-    reading = Reading(run, "builder", session, run.workspace.topic)
+    reading = ReadingTools(run, "builder", session, run.workspace.topic)
     browsing = Browsing(run, session, reading)
     tools = [tool(reading.search_archive), tool(reading.read_file), tool(reading.calculate)]
     tools += [tool(browsing.search_web), tool(browsing.read_webpage)] if run.settings.web else []

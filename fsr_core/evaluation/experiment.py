@@ -13,7 +13,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fsr_core.backbones.connect import open_backbone
-from fsr_core.errors import BusyError, FsrError
+from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.evaluation.tasks import Task
 from fsr_core.research.start import check_runnable
 from fsr_core.retrieval import documents
@@ -99,7 +99,7 @@ class Experiment:
     def delete(self) -> None:
         """For good, with its uploads and what the caches hold of it."""
         if self.workspace.is_running():
-            raise BusyError("This experiment is running. Stop it first.")
+            raise AlreadyRunningError("This experiment is running. Stop it first.")
         for manifest in self.root.glob(f"tasks/*/*/{MANIFEST}"):
             workspace = Workspace(manifest.parent)
             workspace.index.drop()

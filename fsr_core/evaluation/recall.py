@@ -14,7 +14,7 @@ class Quote(BaseModel):
     quote: str
 
 
-class Fact(BaseModel):
+class GoldFact(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     text: str = ""
@@ -24,7 +24,7 @@ class Fact(BaseModel):
     """The words in which sources state it."""
 
 
-def fact_recall(facts: Sequence[Fact], body: str, *, by_figure: bool | None = None) -> float:
+def fact_recall(facts: Sequence[GoldFact], body: str, *, by_figure: bool | None = None) -> float:
     """A fact counts by its first figure, as a whole number, or by the first 80 letters and digits of a quote.
 
     Unless `by_figure` says which, figures decide when every fact has one. `body` should be free of citations.
@@ -32,7 +32,7 @@ def fact_recall(facts: Sequence[Fact], body: str, *, by_figure: bool | None = No
     by_figure = all(fact.anchors for fact in facts) if by_figure is None else by_figure
     letters = _letters(body)
 
-    def holds(fact: Fact) -> bool:
+    def holds(fact: GoldFact) -> bool:
         if fact.anchors and (by_figure or not fact.quotes):
             return bool(re.search(rf"(?<!\d)(?<!\d[.,]){re.escape(fact.anchors[0])}(?![.,]?\d)", body))
         return any(opening in letters for one in fact.quotes if (opening := _letters(one.quote)[:_OPENING]))

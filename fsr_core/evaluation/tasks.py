@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from fsr_core.errors import FsrError
-from fsr_core.evaluation.recall import Fact
+from fsr_core.evaluation.recall import GoldFact
 from fsr_core.evaluation.rows import GivenFile
 from fsr_core.workspace.files import fingerprint, slug
 
@@ -53,7 +53,7 @@ class Asked(BaseModel):
 
 class Task(Asked):
     id: int | str = ""
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[GoldFact, ...] = ()
     by_figure: bool | None = None
     """Whether its facts count by their figures, or by their quotes."""
     answer: str = Field(default="", coerce_numbers_to_str=True)
@@ -69,7 +69,7 @@ class Task(Asked):
 
     @field_validator("facts")
     @classmethod
-    def _can_be_found(cls, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+    def _can_be_found(cls, facts: tuple[GoldFact, ...]) -> tuple[GoldFact, ...]:
         if not all(fact.anchors or fact.quotes for fact in facts):
             raise ValueError("each needs anchors or quotes, by which to find it in a report")
         return facts

@@ -13,7 +13,7 @@ from fsr_core.research.engines import Builder
 from fsr_core.research.runs.metering import count_lost_calls
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing import length
-from fsr_core.research.writing.drafting import Desk
+from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.journal import Journal, Record
@@ -72,10 +72,10 @@ def seconds_spent(workspace: Workspace) -> float:
     return sum(stint.seconds for stint in workspace.journal("stints", Stint).read())
 
 
-def build(run: Run, builder: Builder, rounds: int) -> None:
-    """Up to `rounds` in all, or fewer if the builder stops by itself. A later call carries on from there."""
+def build(run: Run, builder: Builder, most: int) -> None:
+    """Up to `most` rounds in all, or fewer if the builder stops by itself. A later call carries on from there."""
     rounds.plan(run, builder)
-    while len(run.workspace.rounds.read()) < rounds and rounds.start_round(run, builder):
+    while len(run.workspace.rounds.read()) < most and rounds.start_round(run, builder):
         rounds.gather(run, builder)
         rounds.review(run, builder)
     run.round = 0
@@ -93,10 +93,10 @@ def snapshot(workspace: Workspace, folder: Path) -> None:
 def write(run: Run) -> None:
     """As the pipeline does, but no digest's outline stands in at the cap: it would be scored as the model's."""
     report = run.workspace.report()
-    desk = Desk(run, report)
-    if desk.outline() and desk.cap:
+    drafter = ReportDrafter(run, report)
+    if drafter.outline() and drafter.cap:
         run.workspace.files.remove(report.outline_path)
-        raise desk.cap
+        raise drafter.cap
     pipeline.write(run)
 
 

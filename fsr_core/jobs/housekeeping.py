@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fsr_core.accounts import user_settings
 from fsr_core.accounts.login import Login
-from fsr_core.errors import BusyError, FsrError
+from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.jobs import listing, queue
 from fsr_core.settings import home
 from fsr_core.workspace import catalog
@@ -77,7 +77,7 @@ def delete(entry: Entry) -> None:
         workspace = Workspace(entry.folder)
     if workspace:
         if workspace.is_running():
-            raise BusyError("This research is still running. Try again when it has stopped.")
+            raise AlreadyRunningError("This research is still running. Try again when it has stopped.")
         workspace.index.drop()
         for sha256 in {source.original_sha256 for source in workspace.sources.all()} - {""}:
             documents.forget(sha256)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Literal
 
 from fsr_core.accounts import user_settings
-from fsr_core.errors import BusyError, FsrError
+from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.research.runs.status import status
 from fsr_core.settings import Credentials
 from fsr_core.workspace import catalog
@@ -66,7 +66,7 @@ def _run(method: Callable[[Workspace, Credentials], RunMark], entry: catalog.Ent
     except FsrError as error:
         workspace.runs.add(RunMark(state="failed", message=str(error)))
         raise
-    with suppress(BusyError):  # `fsr resume` got there first
+    with suppress(AlreadyRunningError):  # `fsr resume` got there first
         method(workspace, credentials)
 
 

@@ -21,7 +21,7 @@ from fsr_core.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Part:
+class ComposedSection:
     section: Section
     text: str
     """Markdown with `[S12.4]` citations. Untrusted: render it with HTML and images off."""
@@ -53,7 +53,7 @@ class Report:
     labels: Labels
     notices: tuple[str, ...]
     """Plain text for under the title: that it is a digest, or was cut short."""
-    parts: tuple[Part, ...]
+    parts: tuple[ComposedSection, ...]
     """The sections that are written, in the outline's order."""
     limits: tuple[Limit, ...]
     limits_text: str
@@ -83,7 +83,7 @@ def compose(workspace: Workspace, name: str = "") -> Report:
     outline = folder.outline()
     paths = {section: folder.section_path(section.id) for section in (outline.sections if outline else ())}
     parts = tuple(
-        Part(section, text, tuple(gate.check_file(path)))
+        ComposedSection(section, text, tuple(gate.check_file(path)))
         for section, path in paths.items()
         if (text := gate.published(path)).strip()
     )
@@ -118,14 +118,14 @@ def compose(workspace: Workspace, name: str = "") -> Report:
     )
 
 
-def _with_table_numbers(parts: tuple[Part, ...], labels: Labels) -> tuple[Part, ...]:
+def _with_table_numbers(parts: tuple[ComposedSection, ...], labels: Labels) -> tuple[ComposedSection, ...]:
     if not all(can_be_numbered(part.text, part.verdicts) for part in parts):
         return parts
     numbers = map(labels.table.format, count(1))
-    return tuple(Part(part.section, *numbered(part.text, part.verdicts, numbers)) for part in parts)
+    return tuple(ComposedSection(part.section, *numbered(part.text, part.verdicts, numbers)) for part in parts)
 
 
-def _notices(folder: ReportFolder, parts: tuple[Part, ...], labels: Labels) -> tuple[str, ...]:
+def _notices(folder: ReportFolder, parts: tuple[ComposedSection, ...], labels: Labels) -> tuple[str, ...]:
     paths = folder.digest_paths()
     digests = [part.section.title for part in parts if folder.section_path(part.section.id) in paths]
     notices = [labels.cut_short] if folder.progress().cut_short else []

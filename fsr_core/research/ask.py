@@ -9,7 +9,7 @@ from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
 from fsr_core.research.runs.run import Run
-from fsr_core.research.writing.drafting import Desk
+from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.journal import Record
@@ -41,9 +41,9 @@ def ask(
     outline = Outline(workspace.manifest.title, "", (section,))
     with run.session(f"ask-{uuid.uuid4().hex[:6]}", f"Answering “{question}”") as session:
         assignment = Assignment(workspace.report(), outline, outline.sections[0], session)
-        draft, digest = (desk := Desk(run, workspace.report())).carry_out(assignment)
-    if desk.cap:
-        raise FsrError(f"{desk.cap} Raise this research's cap to ask more.")
+        draft, digest = (drafter := ReportDrafter(run, workspace.report())).carry_out(assignment)
+    if drafter.cap:
+        raise FsrError(f"{drafter.cap} Raise this research's cap to ask more.")
     text = run.gate.screen("", draft)[0]
     answer = Answer(question=question, answer=text if cited_ids(text) else "", digest=digest)
     workspace.journal("answers", Answer).add(answer)

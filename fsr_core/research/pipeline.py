@@ -72,14 +72,16 @@ def build(run: Run, builder: Builder) -> None:
 def write(run: Run, cap: CapReachedError | None = None) -> None:
     """Outline each report, write the sections that are due, and review a new report once as a whole."""
     for report in run.workspace.reports():
-        desk = drafting.Desk(run, report, cap)
+        drafter = drafting.ReportDrafter(run, report, cap)
         # An outline that the builder was sent back for is shown again, as long as nothing has been written.
-        to_look_at = desk.outline() or (desk.take_in_new_evidence() and not run.workspace.files.read(report.path).text)
-        if to_look_at and "outline" in run.settings.pauses and not report.name and not desk.cap:
+        to_look_at = drafter.outline() or (
+            drafter.take_in_new_evidence() and not run.workspace.files.read(report.path).text
+        )
+        if to_look_at and "outline" in run.settings.pauses and not report.name and not drafter.cap:
             raise PausedError("The outline is ready. Change it if you like, then start the writer.")
-        desk.write_due_sections()
-        if desk.review():
-            desk.write_due_sections()
-        cap = desk.finish()
+        drafter.write_due_sections()
+        if drafter.review():
+            drafter.write_due_sections()
+        cap = drafter.finish()
     if cap:
         raise cap

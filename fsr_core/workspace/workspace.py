@@ -11,7 +11,7 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from fsr_core.errors import BusyError, FsrError
+from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.settings import Settings, describe_invalid
 from fsr_core.workspace import records
 from fsr_core.workspace.files import ABSENT, Folder, naming, now, read_text, slug, version_of
@@ -158,7 +158,7 @@ class Workspace:
             # `is_running` holds the lock for an instant, so wait a little before giving up.
             held = self._run_lock().acquire(timeout=1)
         except Timeout:
-            raise BusyError(f"{self.root} is being run by another process. Stop that one first.") from None
+            raise AlreadyRunningError(f"{self.root} is being run by another process. Stop that one first.") from None
         with held:
             yield
 

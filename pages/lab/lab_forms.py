@@ -7,7 +7,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.accounts.user_settings import credentials_for, hold_to_cap
-from fsr_core.errors import BusyError, FsrError
+from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.evaluation.ablations import ARMS, ablation_arms
 from fsr_core.evaluation.batch import create_comparison, start_experiment
 from fsr_core.evaluation.experiment import FULL, KINDS, Experiment, Kind, Plan, experiments_of, new_folder, round_counts
@@ -94,7 +94,7 @@ def _begin(kind: Kind, create: Callable[[Path], Experiment]) -> None:
 def _refuse_a_second() -> None:
     """Experiments do not wait in the queue, so this is what keeps one user from taking the whole server."""
     if any(workspace.is_running() for workspace in experiments_of(viewer().name).values()):
-        raise BusyError("One of your experiments is running. Wait for it, or stop it.")
+        raise AlreadyRunningError("One of your experiments is running. Wait for it, or stop it.")
 
 
 def _task_inputs(kind: Kind) -> Callable[[], list[Task]]:

@@ -6,7 +6,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.verdicts import STATE_NAMES
-from fsr_core.report.composition import Part, Reference, Report, compose
+from fsr_core.report.composition import ComposedSection, Reference, Report, compose
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
@@ -37,7 +37,7 @@ def sections(opened: Opened, folder: ReportFolder, outline: Outline, report: Rep
     due = {one.section.id for one in folder.due()}
     waiting = badge("Being written", "busy") if is_active(workspace) else badge("To be written", "warn")
 
-    def body(part: Part) -> h.Node:
+    def body(part: ComposedSection) -> h.Node:
         return cited_text(workspace, part.text, part.verdicts, lambda item: numbers[item.source.id])
 
     for section in outline.sections:

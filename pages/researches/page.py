@@ -82,10 +82,10 @@ def show_row(row: Row, query: str) -> None:
         with st.container(width=130):
             state = STATES[row.summary.state] if row.summary.state else ("Cannot be opened", "bad")
             show(h.div(".standing")[badge(*state)])
-        actions = actions.actions_for(row, who)
-        label = "Actions" if actions else "Read only"
+        offered = actions.actions_for(row, who)
+        label = "Actions" if offered else "Read only"
         key = f"actions-{row.entry.id}-{row.entry.trashed}"
-        if action := st.menu_button(label, actions or [label], key=key, type="tertiary", disabled=not actions):
+        if action := st.menu_button(label, offered or [label], key=key, type="tertiary", disabled=not offered):
             # A dialog that opened in here would close at the list's next refresh.
             st.session_state["chosen"] = (action, row)
             st.rerun()

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from fsr_core.errors import BusyError
+from fsr_core.errors import AlreadyRunningError
 from fsr_core.export import bundle
 from fsr_core.jobs import housekeeping, listing
 from fsr_core.settings import cache_folder, home
@@ -131,6 +131,6 @@ def test_a_running_research_is_stopped_by_the_trash_and_not_deleted_under_its_ru
     workspace = Workspace(entry.folder)
     with workspace.running():
         workspace.runs.add(RunMark(state="started"))
-        with pytest.raises(BusyError):
+        with pytest.raises(AlreadyRunningError):
             housekeeping.delete(housekeeping.trash(entry))
     assert workspace.stop_flag.exists()

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from fsr_core.errors import BusyError, ConflictError, FsrError
+from fsr_core.errors import AlreadyRunningError, ConflictError, FsrError
 from fsr_core.workspace.files import ABSENT
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.records import Event
@@ -89,7 +89,7 @@ def test_a_second_process_cannot_run_it_until_the_first_dies(workspace):
     with subprocess.Popen([sys.executable, "-c", hold, workspace.root], stdin=-1, stdout=-1) as other:
         other.stdout.readline()
         assert workspace.is_running()
-        with pytest.raises(BusyError), workspace.running():
+        with pytest.raises(AlreadyRunningError), workspace.running():
             pass
         other.kill()
     assert not workspace.is_running()

@@ -12,7 +12,7 @@ from functools import lru_cache
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.rules.claimed import claimed_facts
-from fsr_core.citations.rules.facts import Reading, read_passage
+from fsr_core.citations.rules.facts import ParsedPassage, read_passage
 from fsr_core.citations.rules.finding import Cells, Finding, Outcome, Working
 from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verbatim, quotations
 from fsr_core.citations.rules.support import Support
@@ -104,9 +104,9 @@ def check_text(claim: str, evidence: str) -> Finding:
     return check_claim(Claim(text, 0, len(text), (_EVIDENCE,)), {_EVIDENCE: evidence})
 
 
-def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, Reading]:
+def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, ParsedPassage]:
     """A table cut off from its unit line takes that of the last cited passage of its source that has one."""
-    readings: dict[str, Reading] = {}
+    readings: dict[str, ParsedPassage] = {}
     unit_lines: dict[str, str] = {}
     for id_ in sorted(ids, key=lambda id_: (len(id_), id_)):
         source = source_of(id_)

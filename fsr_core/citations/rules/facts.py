@@ -57,7 +57,7 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedPassage:
     """One passage, as the rules see it."""
 
     facts: tuple[Fact, ...]
@@ -66,7 +66,7 @@ class Reading:
 
 
 @lru_cache(maxsize=2048)
-def read_passage(source: str, text: str, unit_line: str = "") -> Reading:
+def read_passage(source: str, text: str, unit_line: str = "") -> ParsedPassage:
     """`unit_line` is for a table that lacks its own."""
     header: Sequence[str] = ()
     lines: Sequence[str]
@@ -89,7 +89,7 @@ def read_passage(source: str, text: str, unit_line: str = "") -> Reading:
         else:
             section = plain(cells[0])
             facts += sentence_facts(section, source, caption) if table else ()
-    return Reading(tuple(facts), caption if unit_scales(caption) else "")
+    return ParsedPassage(tuple(facts), caption if unit_scales(caption) else "")
 
 
 def sentence_facts(text: str, source: str = "", unit_line: str = "") -> list[Fact]:

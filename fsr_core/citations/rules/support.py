@@ -10,7 +10,7 @@ from fsr_core.citations.claims import Claim
 from fsr_core.citations.rules.claimed import claimed_facts, covering_ids, where_cited
 from fsr_core.citations.rules.derivations import Derivation, from_claim, from_passages, from_rows_above
 from fsr_core.citations.rules.doubts import about_direction, about_figure
-from fsr_core.citations.rules.facts import Fact, Reading
+from fsr_core.citations.rules.facts import Fact, ParsedPassage
 from fsr_core.citations.rules.finding import Cells, Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, rounds_to, states
 from fsr_core.citations.rules.measures import in_change_cell
@@ -31,7 +31,7 @@ class Support:
     """The check of one claim's figures."""
 
     claim: Claim
-    passages: Mapping[str, Reading]
+    passages: Mapping[str, ParsedPassage]
     established: Sequence[Claim] = ()
     above: Sequence[Cells] = ()
     failures: list[str] = field(default_factory=list)

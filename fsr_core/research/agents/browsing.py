@@ -5,7 +5,7 @@ import re
 from fsr_core.errors import SearchError, ToolError, UnreadableError
 from fsr_core.react.tools import Result
 from fsr_core.research.agents import excerpts
-from fsr_core.research.agents.reading import SEARCH_TOKENS, Reading
+from fsr_core.research.agents.reading import SEARCH_TOKENS, ReadingTools
 from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.ranking import strongest
 from fsr_core.workspace.source_file import Source
@@ -16,7 +16,7 @@ _NAME = re.compile(r"\b[A-Z][A-Za-z]{2,}\b")
 
 
 class Browsing:
-    def __init__(self, run: Run, session: str, reading: Reading) -> None:
+    def __init__(self, run: Run, session: str, reading: ReadingTools) -> None:
         self._run, self._session, self._reading = run, session, reading
         self._listed: set[str] = set()
         self.searches_failed = 0

@@ -12,7 +12,7 @@ from fsr_core.research.agents import briefings
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.browsing import Browsing
 from fsr_core.research.agents.notes import Disagreement, Notebook
-from fsr_core.research.agents.reading import Reading
+from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
@@ -30,7 +30,7 @@ LAST_ROUND = (
 ROUNDS_LEFT = "{}. Use one if it would make the report better."
 
 
-class Question(BaseModel):
+class PlannedQuestion(BaseModel):
     question: str = Field(min_length=1)
     folder: str = Field(description="Two or three words")
     searches: list[str] = []
@@ -49,7 +49,7 @@ class AgentBuilder:
     def plan(self) -> Plan:
         run = self._run
 
-        def submit_plan(overview: str, questions: list[Question]) -> Finished:
+        def submit_plan(overview: str, questions: list[PlannedQuestion]) -> Finished:
             """`overview` says in a sentence or two how you read the request."""
             if not questions:
                 raise ToolError("Give at least one question.")
@@ -75,7 +75,7 @@ class AgentBuilder:
 
     def gather(self, todo: Todo, session: str) -> Gathered:
         run, workspace = self._run, self._workspace
-        reading, notebook = Reading(run, "builder", session, todo.question), Notebook(run, session, todo.folder)
+        reading, notebook = ReadingTools(run, "builder", session, todo.question), Notebook(run, session, todo.folder)
         browsing = Browsing(run, session, reading)
 
         def finish(
@@ -119,14 +119,14 @@ class AgentBuilder:
     def review(self, *, last: bool) -> Plan:
         run, workspace, session = self._run, self._workspace, f"round-{self._run.round}-review"
         reading, notebook = (
-            Reading(run, "builder", session, workspace.topic),
+            ReadingTools(run, "builder", session, workspace.topic),
             Notebook(run, session, "across-questions"),
         )
 
         missing = dict(enumerate(briefings.not_found(workspace), 1))
 
         def finish(
-            todos: Sequence[Question] = (),
+            todos: Sequence[PlannedQuestion] = (),
             conflicts: Sequence[Disagreement] = (),
             drop: Sequence[int] = (),
             overview: str = "",
@@ -159,7 +159,7 @@ class AgentBuilder:
             notebook.mend()
         return ending.value or Plan((), summary=f"Round {run.round} review ended early ({ending.name}).")
 
-    def _opening_searches(self, todo: Todo, reading: Reading, browsing: Browsing, tokens: int) -> str:
+    def _opening_searches(self, todo: Todo, reading: ReadingTools, browsing: Browsing, tokens: int) -> str:
         """Run by code, which saves the session its first turn."""
         has_documents = bool(knowledge.given_sources(self._workspace))
         ways = [browsing.search_web] * self._run.settings.web + [reading.search_archive] * has_documents
@@ -180,7 +180,7 @@ class AgentBuilder:
         return text
 
 
-def _workspace_tools(reading: Reading, notebook: Notebook) -> list[Tool]:
+def _workspace_tools(reading: ReadingTools, notebook: Notebook) -> list[Tool]:
     return [
         tool(reading.search_archive),
         tool(reading.read_file),
@@ -194,5 +194,5 @@ def _note_tools(notebook: Notebook) -> list[Tool]:
     return [tool(notebook.write_note, ordered=True), tool(notebook.edit_note, ordered=True)]
 
 
-def _todos(questions: Sequence[Question]) -> tuple[Todo, ...]:
+def _todos(questions: Sequence[PlannedQuestion]) -> tuple[Todo, ...]:
     return tuple(Todo(one.question, one.folder, tuple(one.searches)) for one in questions[:MOST_TODOS])

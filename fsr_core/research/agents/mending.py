@@ -4,7 +4,7 @@ from fsr_core.citations.markers import cited_ids, named_ids, source_of
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.drafts import Draft, Edit
-from fsr_core.research.agents.reading import Reading
+from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.length import count_words
@@ -15,7 +15,7 @@ REWORKS = 2
 
 def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = None) -> None:
     """Check the draft, and have its problems mended in place. `words` is the limit of a section."""
-    reading, reworks = Reading(run, role, session, ""), 0
+    reading, reworks = ReadingTools(run, role, session, ""), 0
 
     def problems() -> str:
         failed, over = draft.check(), count_words(draft.text) - words if words else 0

@@ -32,7 +32,7 @@ GREP_SECONDS = 5
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
 
 
-class Reading:
+class ReadingTools:
     def __init__(self, run: Run, role: Role, session: str, question: str) -> None:
         self._run, self._workspace = run, run.workspace
         self._role: Role = role

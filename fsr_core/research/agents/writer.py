@@ -7,7 +7,7 @@ from fsr_core.research.agents import briefings, editor, excerpts, outliner
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.agents.mending import mend
-from fsr_core.research.agents.reading import Reading
+from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.building import knowledge
@@ -35,7 +35,7 @@ class AgentWriter:
 
     def write(self, assignment: Assignment) -> str | None:
         run, section, session = self._run, assignment.section, assignment.session
-        reading = Reading(run, "writer", session, section.question or section.title)
+        reading = ReadingTools(run, "writer", session, section.question or section.title)
         draft = Draft(run.gate, "", ModelReviewer(run, session, _background(assignment)), section.title)
 
         def on_text(text: str) -> str | Finished:
@@ -74,7 +74,7 @@ class AgentWriter:
         notes = map(self._run.gate.published, knowledge.notes_for(self._workspace, assignment.section))
         return not assignment.current and sum(map(count_words, notes)) > assignment.section.words / 2 > 100
 
-    def _briefing(self, assignment: Assignment, reading: Reading, tokens: int) -> str:
+    def _briefing(self, assignment: Assignment, reading: ReadingTools, tokens: int) -> str:
         run, outline, section = self._run, assignment.outline, assignment.section
         reading.forget_shown()
         plan = (f"- {other.title}: {other.question or other.role}" for other in outline.sections if other != section)
@@ -111,7 +111,7 @@ class AgentWriter:
             ("your_task", "\n".join(filter(None, task))),
         )
 
-    def _evidence(self, assignment: Assignment, reading: Reading, tokens: int) -> tuple[str, str]:
+    def _evidence(self, assignment: Assignment, reading: ReadingTools, tokens: int) -> tuple[str, str]:
         section, workspace = assignment.section, self._workspace
         if section.role != "body" and assignment.written:
             own = knowledge.notes_for(workspace, section)

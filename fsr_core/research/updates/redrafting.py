@@ -9,7 +9,7 @@ from fsr_core.research.building import knowledge
 from fsr_core.research.runs.run import Run
 from fsr_core.research.updates import redline
 from fsr_core.research.updates.redline import AffectedClaim, Proposal
-from fsr_core.research.writing.drafting import Desk
+from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder
 
@@ -48,11 +48,11 @@ def propose(run: Run, report: ReportFolder, section: Section, versions: set[str]
     ]
     instruction += [NEW.format(_cite(new))] if new else []
     with run.session(f"refresh-{report.name}-{section.id}", section.title) as session:
-        desk = Desk(run, report)
-        draft, digest = desk.draft(section, "\n".join(instruction), session)
-    if desk.cap:
-        raise desk.cap
-    if desk.is_worse(section, draft, digest):
+        drafter = ReportDrafter(run, report)
+        draft, digest = drafter.draft(section, "\n".join(instruction), session)
+    if drafter.cap:
+        raise drafter.cap
+    if drafter.is_worse(section, draft, digest):
         # What has lost its evidence can still be taken out.
         draft = run.gate.published(path)
     draft = remove_claims(draft, [verdict.claim for verdict in run.gate.check(draft) if changes.of_claim(verdict)])

@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 CUT_SHORT = "Write this section in full: a cap cut the last run short."
 
 
-class Desk:
+class ReportDrafter:
     def __init__(self, run: Run, report: ReportFolder, cap: CapReachedError | None = None) -> None:
         self._run, self._workspace, self._report = run, run.workspace, report
         self._digest = ExtractiveWriter(run)

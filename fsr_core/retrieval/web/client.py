@@ -6,7 +6,7 @@ from dataclasses import replace
 from httpx2 import URL
 
 from fsr_core.errors import FsrError, SearchError, UnreadableError
-from fsr_core.retrieval.web.connections import Reply
+from fsr_core.retrieval.web.connections import HttpResponse
 from fsr_core.retrieval.web.errors import GoneError, OutOfScopeError
 from fsr_core.retrieval.web.fetcher import Fetcher
 from fsr_core.retrieval.web.guard import Guard, host_of, web_address
@@ -113,7 +113,7 @@ def check_search(provider: str, credentials: Credentials) -> None:
         web.close()
 
 
-def _failure(reply: Reply) -> FsrError:
+def _failure(reply: HttpResponse) -> FsrError:
     status = f"(HTTP {reply.status})"
     if reply.status in (404, 410):
         return GoneError(f"it is gone {status}")

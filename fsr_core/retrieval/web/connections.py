@@ -11,7 +11,7 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 
 from fsr_core.errors import FsrError, UnreadableError
-from fsr_core.retrieval.web.errors import UnreachableError
+from fsr_core.retrieval.web.errors import ConnectionFailedError
 from fsr_core.retrieval.web.guard import Guard, host_of, literal, port_of, resolve
 from fsr_core.retrieval.web.sockets import Clock, Sockets
 
@@ -27,7 +27,7 @@ POOL = httpx2.Limits(max_connections=None, max_keepalive_connections=32, keepali
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     url: httpx2.URL
     status: int
     headers: httpx2.Headers
@@ -43,7 +43,7 @@ class Connections:
         self._transports: dict[tuple[str, str], httpx2.HTTPTransport] = {}
         self._lock = threading.Lock()
 
-    def exchange(self, request: httpx2.Request, cookies: httpx2.Cookies | None = None) -> Reply:
+    def exchange(self, request: httpx2.Request, cookies: httpx2.Cookies | None = None) -> HttpResponse:
         """Redirects are not followed: each hop is the caller's to check."""
         url = request.url
         request.headers.update(HEADERS)
@@ -62,7 +62,7 @@ class Connections:
                 response.request = request
                 if cookies is not None and "set-cookie" in response.headers:
                     cookies.extract_cookies(response)
-                return Reply(url, response.status_code, response.headers, _body(response))
+                return HttpResponse(url, response.status_code, response.headers, _body(response))
             finally:
                 response.close()
         except httpx2.RequestError as error:
@@ -141,5 +141,5 @@ def _explained(error: httpx2.RequestError, proxy: bool) -> UnreadableError:
     if isinstance(error, httpx2.ProxyError):
         return UnreadableError(f"the proxy refused the connection ({error})")
     if isinstance(error, httpx2.ConnectError):
-        return UnreachableError(f"no connection{' through the proxy' if proxy else ''} ({error})")
-    return UnreachableError("the answer was cut off or malformed")
+        return ConnectionFailedError(f"no connection{' through the proxy' if proxy else ''} ({error})")
+    return ConnectionFailedError("the answer was cut off or malformed")

@@ -7,7 +7,7 @@ class GoneError(UnreadableError):
     """The site says that the page does not exist, which is not the same as being unreachable."""
 
 
-class UnreachableError(UnreadableError):
+class ConnectionFailedError(UnreadableError):
     """The connection failed or broke. Another try may work."""
 
 

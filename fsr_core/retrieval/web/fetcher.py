@@ -7,7 +7,7 @@ import httpx2
 from httpx2 import URL
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.web.connections import Connections, Reply
+from fsr_core.retrieval.web.connections import Connections, HttpResponse
 from fsr_core.retrieval.web.errors import OutOfScopeError
 from fsr_core.retrieval.web.guard import Guard, host_of, port_of, web_address
 from fsr_core.retrieval.web.politeness import Politeness
@@ -29,7 +29,7 @@ class Fetcher:
         self._politeness = Politeness(clock)
         self._robots = Robots(self._follow, clock)
 
-    def get(self, url: URL) -> Reply:
+    def get(self, url: URL) -> HttpResponse:
         """The last reply, whatever its status: a redirect means that they did not end."""
         return self._follow(url, self._take_turn)
 
@@ -41,11 +41,11 @@ class Fetcher:
         if not self._guard.exempts(host_of(url), port_of(url)):
             self._politeness.wait_turn(host_of(url), crawl_delay)
 
-    def _follow(self, url: URL, before: Callable[[URL], None] = lambda _: None) -> Reply:
+    def _follow(self, url: URL, before: Callable[[URL], None] = lambda _: None) -> HttpResponse:
         # Some sites set a cookie and redirect to themselves. Cookies last for this one page.
         cookies = httpx2.Cookies()
 
-        def send(hop: URL) -> Reply:
+        def send(hop: URL) -> HttpResponse:
             return self._connections.exchange(httpx2.Request("GET", hop), cookies)
 
         for _ in range(MAX_HOPS):

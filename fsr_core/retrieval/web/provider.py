@@ -12,7 +12,7 @@ import httpx2
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from fsr_core.errors import FsrError, SearchError, UnreadableError
-from fsr_core.retrieval.web.connections import Connections, Reply
+from fsr_core.retrieval.web.connections import Connections, HttpResponse
 from fsr_core.retrieval.web.retries import retried
 from fsr_core.retrieval.web.scope import Scope
 from fsr_core.retrieval.web.sockets import Clock
@@ -62,7 +62,7 @@ class Provider(ABC):
         """Passes on as much of the scope as the service understands."""
 
     @abstractmethod
-    def _refusal(self, reply: Reply) -> FsrError | None:
+    def _refusal(self, reply: HttpResponse) -> FsrError | None:
         """The meaning that this service gives to a status, if it has its own."""
 
     def close(self) -> None:
@@ -99,7 +99,7 @@ class Provider(ABC):
         except ValidationError:
             raise SearchError(f"{self.name} did not answer with results; check {self.name.upper()}_BASE_URL") from None
 
-    def _exchange(self, request: httpx2.Request) -> Reply:
+    def _exchange(self, request: httpx2.Request) -> HttpResponse:
         return self._connections.exchange(request)
 
 

@@ -5,24 +5,26 @@ import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 
-from fsr_core.retrieval.web.connections import Reply
-from fsr_core.retrieval.web.errors import UnreachableError
+from fsr_core.retrieval.web.connections import HttpResponse
+from fsr_core.retrieval.web.errors import ConnectionFailedError
 
 FIRST_WAIT_SECONDS = 0.5
 
 
-def is_busy(reply: Reply) -> bool:
+def is_busy(reply: HttpResponse) -> bool:
     return reply.status in (408, 429) or 500 <= reply.status < 600
 
 
-def retried(send: Callable[[], Reply], wait: Callable[[float], None], tries: int, longest_wait: float) -> Reply:
+def retried(
+    send: Callable[[], HttpResponse], wait: Callable[[float], None], tries: int, longest_wait: float
+) -> HttpResponse:
     """The first settled reply, or the last one. A server that asks for more than `longest_wait` is left alone."""
     for attempt in range(tries - 1):
         # Jitter keeps parallel sessions from coming back together.
         seconds = FIRST_WAIT_SECONDS * 2**attempt * random.uniform(1, 1.5)
         try:
             reply = send()
-        except UnreachableError:
+        except ConnectionFailedError:
             if attempt:
                 raise
         else:
@@ -33,7 +35,7 @@ def retried(send: Callable[[], Reply], wait: Callable[[float], None], tries: int
     return send()
 
 
-def retry_after(reply: Reply) -> float:
+def retry_after(reply: HttpResponse) -> float:
     """The seconds that the server asks for, as a number or as a date."""
     value = reply.headers.get("retry-after", "")
     try:

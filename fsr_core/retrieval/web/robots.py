@@ -7,7 +7,7 @@ from httpx2 import URL
 from protego import Protego
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.web.connections import AGENT, Reply
+from fsr_core.retrieval.web.connections import AGENT, HttpResponse
 from fsr_core.retrieval.web.errors import OutOfScopeError
 from fsr_core.retrieval.web.retries import is_busy
 from fsr_core.retrieval.web.sockets import POLL_SECONDS, Clock
@@ -16,7 +16,7 @@ MAX_BYTES = 512_000
 
 
 class Robots:
-    def __init__(self, get: Callable[[URL], Reply], clock: Clock) -> None:
+    def __init__(self, get: Callable[[URL], HttpResponse], clock: Clock) -> None:
         self._get, self._clock = get, clock
         self._rules: dict[tuple[str, bytes], Protego] = {}
         self._locks: dict[tuple[str, bytes], threading.Lock] = {}

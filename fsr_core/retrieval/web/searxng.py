@@ -6,7 +6,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from fsr_core.errors import FsrError, SearchError
-from fsr_core.retrieval.web.connections import Reply
+from fsr_core.retrieval.web.connections import HttpResponse
 from fsr_core.retrieval.web.provider import Hit, Provider, Result
 from fsr_core.retrieval.web.scope import Scope
 
@@ -37,7 +37,7 @@ class SearXNG(Provider):
             raise SearchError(f"SearXNG found nothing while engines were failing ({causes})")
         return [result.hit() for result in answer.results]
 
-    def _refusal(self, reply: Reply) -> FsrError | None:
+    def _refusal(self, reply: HttpResponse) -> FsrError | None:
         if reply.status == 401:
             return FsrError("SearXNG rejected the login; check SEARXNG_BASE_URL and SEARXNG_API_KEY")
         if reply.status == 403:

@@ -10,7 +10,7 @@ import httpx2
 from pydantic import AliasPath, BaseModel, Field, ValidationError
 
 from fsr_core.errors import FsrError, SearchError
-from fsr_core.retrieval.web.connections import Reply
+from fsr_core.retrieval.web.connections import HttpResponse
 from fsr_core.retrieval.web.provider import Hit, Provider, Result
 from fsr_core.retrieval.web.scope import Scope
 
@@ -60,7 +60,7 @@ class Tavily(Provider):
         mode = {} if self._key else {"X-Tavily-Access-Mode": "keyless"}
         return self._request("POST", path, json=body, headers={"X-Client-Source": "fs-researcher", **mode})
 
-    def _exchange(self, request: httpx2.Request) -> Reply:
+    def _exchange(self, request: httpx2.Request) -> HttpResponse:
         reply = super()._exchange(request)
         if reply.status == 429:
             # Without a key, the wait is given in the body.
@@ -68,7 +68,7 @@ class Tavily(Provider):
                 reply.headers.setdefault("retry-after", str(KeylessLimit.model_validate_json(reply.body).seconds))
         return reply
 
-    def _refusal(self, reply: Reply) -> FsrError | None:
+    def _refusal(self, reply: HttpResponse) -> FsrError | None:
         if not self._key and reply.status in (401, 403, 429, 432, 433):
             return SearchError(f"Tavily is limiting use without a key (HTTP {reply.status}); set TAVILY_API_KEY")
         if reply.status == 401:
