@@ -56,6 +56,13 @@ def build_parser() -> ArgumentParser:
     refresh = command("refresh", "runs:refresh", "read the sources again and propose a redline")
     refresh.add_argument("--accept", action="store_true", help="accept every redraft")
 
+    collect = command("collect", "collections:collect", "make or extend a collection of documents", on_workspace=False)
+    collect.add_argument("workspace", type=path, metavar="DIR", help="the collection's folder")
+    collect.add_argument("paths", type=path, nargs="+", metavar="PATH", help="a file or folder")
+    collect.add_argument("--name", help="default: the folder's")
+    collect.set_defaults(url=[])
+    add_model_options(collect)
+
     ask = command("ask", "answers:ask", "answer a question from the knowledge base alone")
     ask.add_argument("question", metavar="QUESTION")
     ask.add_argument("--keep", action="store_true", help="keep the answer as a note")
@@ -95,6 +102,15 @@ def build_parser() -> ArgumentParser:
     return parser
 
 
+def add_model_options(parser: ArgumentParser) -> None:
+    """For a command that has one job for a model."""
+    parser.add_argument("--backbone", metavar="SPEC", help=SPEC)
+    parser.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
+    parser.add_argument("--workers", type=int, metavar="N", help="sessions at once (default 6)")
+    parser.add_argument("--max-cost", type=float, metavar="USD", help="the cap on all spending in DIR (default 10)")
+    parser.add_argument("--max-tokens", type=int, metavar="N", help="the cap for a model with no known price")
+
+
 def add_run_options(parser: ArgumentParser) -> None:
     engines = parser.add_argument_group("engines")
     engines.add_argument("--backbone", metavar="SPEC", help=f"{SPEC}; default: a provider whose key is set")
@@ -109,7 +125,9 @@ def add_run_options(parser: ArgumentParser) -> None:
     budget.add_argument("--max-cost", type=float, metavar="USD", help="the cap (default 10)")
     budget.add_argument("--max-tokens", type=int, metavar="N", help="the cap for a model with no known price")
     sources = parser.add_argument_group("sources")
-    sources.add_argument("--docs", type=path, action="append", default=[], metavar="PATH", help="a file or folder")
+    sources.add_argument(
+        "--docs", type=path, action="append", default=[], metavar="PATH", help="a file, folder or collection"
+    )
     sources.add_argument("--url", action="append", default=[], metavar="URL", help="a page to read first")
     sources.add_argument("--web", action=BooleanOptionalAction, help="search the web; off by default with --docs")
     sources.add_argument("--search", choices=["tavily", "searxng"])

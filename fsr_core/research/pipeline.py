@@ -23,6 +23,8 @@ def research(workspace: Workspace, credentials: Credentials | None = None) -> Ru
 
 
 def carry_on(run: Run) -> str:
+    if run.workspace.manifest.kind == "collection":
+        return collect(run)
     if refresh.is_unfinished(run.workspace):
         return refresh.bring_up_to_date(run)
     cap = None
@@ -35,6 +37,15 @@ def carry_on(run: Run) -> str:
         cap = reached
     write(run, cap)
     return "The report is ready."
+
+
+def collect(run: Run) -> str:
+    """A collection only reads what it is given."""
+    before = len(run.workspace.sources.all())
+    read_what_was_given(run)
+    sources = run.workspace.sources
+    run.workspace.index.sync()
+    return f"Sources: {len(sources.live())}. New: {len(sources.all()) - before}."
 
 
 def builder_for(run: Run) -> Builder:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fsr_core.errors import FsrError
 from fsr_core.research.runs.run import open_backbones
+from fsr_core.retrieval.collected import named_sources
 from fsr_core.retrieval.documents import find_files
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace import catalog
@@ -40,7 +41,7 @@ def check_runnable(settings: Settings, documents: Sequence[Path], credentials: C
 
 def checked_documents(documents: Sequence[Path | str]) -> list[Path]:
     paths = [Path(document) for document in documents]
-    if paths and not find_files(paths):
+    if paths and not (find_files(paths) or any(named_sources(paths))):
         raise FsrError(f"There are no files in {paths[0]}.")
     return paths
 

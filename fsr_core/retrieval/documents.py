@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from fsr_core import settings
 from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.retrieval import readers
+from fsr_core.retrieval.collected import collection_at
 from fsr_core.retrieval.readers import limits, ocr
 from fsr_core.workspace.passages import Document
 
@@ -35,13 +36,15 @@ class _Parsed(BaseModel):
 
 
 def find_files(paths: Sequence[Path]) -> list[Path]:
-    """The files that `paths` name or hold, each once."""
+    """The files that `paths` name or hold, each once. A collection's are left out, since they are read already."""
     found: dict[Path, Path] = {}
     for path in (path.expanduser() for path in paths):
         if not path.exists():
             raise FsrError(f"no such file or folder: {path}")
         if not (path.is_dir() or path.is_file()):
             raise FsrError(f"not a file or a folder: {path}")
+        if collection_at(path):
+            continue
         for file in _walk(path) if path.is_dir() else [path]:
             found.setdefault(file.resolve(), file)
     return list(found.values())
@@ -70,7 +73,9 @@ def forget(sha256_of_original: str) -> None:
 def _walk(folder: Path) -> Iterator[Path]:
     inside = folder.resolve()
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(
+            name for name in folders if not name.startswith(".") and not collection_at(Path(parent, name))
+        )
         files = (Path(parent, name) for name in sorted(names) if not _NOT_A_DOCUMENT.match(name))
         yield from (file for file in files if file.is_file() and file.resolve().is_relative_to(inside))
 

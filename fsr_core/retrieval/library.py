@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fsr_core.errors import SearchError, UnreadableError
+from fsr_core.retrieval import collected
 from fsr_core.retrieval.copies import Copies
 from fsr_core.retrieval.documents import Attached, find_files, read_files
 from fsr_core.retrieval.web.client import Hit, Page, Web
@@ -52,6 +53,7 @@ class Library:
 
     def attach(self, paths: Sequence[Path], progress: Callable[[str], None]) -> None:
         """Archive the files that are not archived yet. One that cannot be read is named, and the rest go on."""
+        collected.take(self._workspace, paths, progress)
         known = self._sources.origins()
         files = [file for file in find_files(paths) if file_origin(file) not in known]
         for count, attached in enumerate(read_files(files), 1):

@@ -101,6 +101,19 @@ class Archive:
             write_atomically(self._folder.path(source.path), source_file.render(source, passages))
         return source
 
+    def copy(self, other: "Archive", source: Source, *, origin: str) -> Source:
+        """Archive a source of another workspace, with its original and what the analyst has said about it."""
+        passages = tuple(item.passage for item in other.passages(source.id))
+        document = Document(source.title, source.format, passages, source.publisher, source.published, source.unread)
+        stored = other._folder.path(source.original_path)
+        with naming(stored, "read"):
+            original = stored.read_bytes() if stored.exists() else b""
+        copy = self.add(document, origin=origin, url=source.url, filename=source.filename, original=original)
+        state = other.state(source.id)
+        if state.type or state.reliability:
+            self.set_state(copy.id, type=state.type, reliability=state.reliability)
+        return copy
+
     def add_origin(self, source: Source, origin: str) -> None:
         known = self.state(source.id).other_origins
         if origin not in (source.origin, *known):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -25,6 +25,7 @@ FORMAT = 1
 MANIFEST = "research.json"
 NOTES = "knowledge_base"
 STEERING = "steering.md"
+WorkspaceKind = Literal["research", "collection"]
 
 
 class Manifest(BaseModel):
@@ -32,6 +33,8 @@ class Manifest(BaseModel):
 
     format: int = FORMAT
     id: str = Field(default_factory=lambda: uuid.uuid4().hex[:12])
+    kind: WorkspaceKind = "research"
+    """A collection has sources and no report. Its topic is its name."""
     topic: str
     name: str = ""
     created: datetime = Field(default_factory=now)
@@ -61,9 +64,11 @@ class Workspace:
         self._engine_writes = self.journal("writes", records.EngineWrite)
 
     @classmethod
-    def create(cls, root: Path | str, topic: str, settings: Settings | None = None) -> Self:
+    def create(
+        cls, root: Path | str, topic: str, settings: Settings | None = None, *, kind: WorkspaceKind = "research"
+    ) -> Self:
         root = Path(root).expanduser()
-        manifest = Manifest(topic=topic.strip(), settings=settings or Settings())
+        manifest = Manifest(kind=kind, topic=topic.strip(), settings=settings or Settings())
         if not any(character.isalnum() for character in manifest.topic):
             raise FsrError("The topic is empty. Say what to research.")
         if (root / MANIFEST).exists():

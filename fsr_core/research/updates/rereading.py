@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from fsr_core.errors import SearchError, UnreadableError
 from fsr_core.research.runs.run import Run
+from fsr_core.retrieval import collected
 from fsr_core.retrieval.documents import find_files, read_files
 from fsr_core.retrieval.library import file_origin
 from fsr_core.retrieval.web.client import GoneError
@@ -47,6 +48,7 @@ def read_pages_again(run: Run, cited: Collection[str]) -> int:
 def read_documents_again(run: Run) -> int:
     """A file has vanished only if the folder that it stood in is attached and still there."""
     archive, attached = run.workspace.sources, entry_of(run.workspace).document_paths
+    collected.take(run.workspace, attached, lambda _: run.checkpoint())
     known, struck = archive.origins(), archive.struck()
     files = find_files([path for path in attached if path.exists()])
     unchecked = 0
@@ -60,7 +62,7 @@ def read_documents_again(run: Run) -> int:
     folders = {path if path.is_dir() else path.parent for path in (*attached, *files)}
     listed = {file_origin(folder / "*").rpartition("/")[0]: folder for folder in folders if folder.is_dir()}
     existing = {file_origin(path) for folder in listed.values() for path in folder.iterdir()}
-    known = {origin: source for origin, source in archive.origins().items() if not source.url}
+    known = {origin: source for origin, source in archive.origins().items() if origin.startswith("file:")}
     missing = set(known.values()) - {source for origin, source in known.items() if origin in existing}
     gone = {source for origin, source in known.items() if source in missing and origin.rpartition("/")[0] in listed}
     for source in gone:
