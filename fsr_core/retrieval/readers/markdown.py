@@ -2,13 +2,27 @@
 
 import re
 
-import cmarkgfm
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 
 from fsr_core.retrieval.readers import markup
 from fsr_core.retrieval.readers.blocks import Content, Part
 from fsr_core.retrieval.readers.titles import iso_date
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\w[\w-]*:.*\n(?:(?:\w[\w-]*:|[ \t#-]).*\n|\n)*?)---[ \t]*(?:\n|$)")
+_MARKS_MOST = 2000
+
+
+def _leave_as_typed(state: StateCore) -> None:
+    """The parser's time grows with the square of the marks that a paragraph never closes."""
+    for token in state.tokens:
+        if token.type == "inline" and sum(map(token.content.count, "*_~[")) > _MARKS_MOST:
+            token.type = "text"
+
+
+# Line breaks are kept for tables typed as plain lines. The HTML is only read here, never shown.
+_PARSER = MarkdownIt("js-default", {"html": True, "breaks": True})
+_PARSER.core.ruler.before("inline", "leave_as_typed", _leave_as_typed)
 
 
 def read_markdown(text: str) -> Content:
@@ -16,11 +30,9 @@ def read_markdown(text: str) -> Content:
     fields = {
         key.lower(): value.strip(" \"'") for key, value in re.findall(r"(?m)^(\w+):(.*)", front[1] if front else "")
     }
-    # Line breaks are kept for tables typed as plain lines; a footnote's text must not be taken for a link's address.
-    options = cmarkgfm.Options.CMARK_OPT_HARDBREAKS | cmarkgfm.Options.CMARK_OPT_UNSAFE
+    # A footnote's text must not be taken for a link's address.
     body = re.sub(r"(?m)^\[(?=\^[^\]]+\]:)", r"\\[", text[front.end() if front else 0 :])
-    # cmark's time stays linear on marks that never close. Its HTML is only read here, never shown.
-    blocks = markup.markup_blocks(markup.parse(cmarkgfm.markdown_to_html_with_extensions(body, options, ["table"])))
+    blocks = markup.markup_blocks(markup.parse(_PARSER.render(body)))
     return Content(
         [Part(blocks)], fields.get("title", ""), fields.get("publisher", ""), iso_date(fields.get("date", ""))
     )
