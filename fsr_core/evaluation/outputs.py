@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from fsr_core.evaluation import articles
 from fsr_core.evaluation.experiment import FULL, Experiment
-from fsr_core.evaluation.summary import Curve, summarise
+from fsr_core.evaluation.summary import summarise
 from fsr_core.evaluation.trials import is_finished
-from fsr_core.export.charts import Chart, Series
-from fsr_core.export.drawing import draw
+from fsr_core.export.drawing import as_image, draw
 from fsr_core.report.composition import compose
 from fsr_core.workspace.files import write_atomically
 from fsr_core.workspace.workspace import Workspace
@@ -19,7 +18,7 @@ OUTPUTS = "outputs"
 
 
 def write_outputs(experiment: Experiment) -> None:
-    charts = {f"{name}.svg": _chart(curve) for name, curve in summarise(experiment).curves.items()}
+    charts = {f"{name}.svg": as_image(draw(curve.chart)) for name, curve in summarise(experiment).curves.items()}
     for name, text in {"results.csv": _results(experiment), **_answers(experiment), **charts}.items():
         write_atomically(experiment.root / OUTPUTS / name, text)
 
@@ -50,13 +49,6 @@ def _answers(experiment: Experiment) -> dict[str, str]:
     asked, answered = ("prompt", "article") if kind == "drb" else ("question", "response")
     lines = (json.dumps({"id": task.id, asked: task.question, answered: text}) for task, text in answers)
     return {"answers.jsonl": "".join(f"{line}\n" for line in lines)}
-
-
-def _chart(curve: Curve) -> str:
-    series = Series(curve.measure.label, curve.values, curve.measure.decimals)
-    svg = draw(Chart("line", tuple(map(str, curve.rounds)), (series,), "", "By builder rounds"))
-    # A file has no page to take its colours from.
-    return svg.replace("<svg ", '<svg style="color-scheme:light dark;color:CanvasText;background:Canvas" ', 1)
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fsr_core.evaluation import scores
 from fsr_core.evaluation.experiment import FULL, Experiment, Plan, Result
 from fsr_core.evaluation.scores import Measures
+from fsr_core.export.charts import Chart, Series
 from fsr_core.workspace.workspace import Workspace
 
 NOT_A_LEADERBOARD = "A judge's scores come from this project's own prompts. They are not leaderboard scores."
@@ -51,6 +52,11 @@ class Curve:
     measure: Measure
     rounds: tuple[int, ...]
     values: tuple[float, ...]
+
+    @property
+    def chart(self) -> Chart:
+        series = Series(self.measure.label, self.values, self.measure.decimals)
+        return Chart("line", tuple(map(str, self.rounds)), (series,), "", "By builder rounds")
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,11 @@ def draw(chart: Chart) -> str:
     )
 
 
+def as_image(svg: str) -> str:
+    """A drawing for a file or an `<img>`, which has no page to take its colours from."""
+    return svg.replace("<svg ", '<svg style="color-scheme:light dark;color:CanvasText" ', 1)
+
+
 def text_width(text: str) -> float:
     """An estimate, at the size of a chart's text."""
     return _SIZE * sum(1 if east_asian_width(character) in "WF" else 0.52 for character in text)

@@ -11,13 +11,13 @@ from markupsafe import Markup
 from fsr_core.citations.markers import Citation
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.summary import Curve
+from fsr_core.export.drawing import draw
 from fsr_core.export.html import render_text
 from fsr_core.report.composition import Report
 from fsr_core.settings import cache_folder, home
+from pages.widgets.cited import chart_image
 from pages.widgets.markup import show
 from pages.widgets.message import say
-
-LINE = "#4a8fd9"  # reads on light and on dark
 
 
 def without_paths(text: str) -> str:
@@ -43,40 +43,14 @@ def grid(rows: list[list[str]]) -> None:
 
 
 def charts(curves: Sequence[Curve]) -> None:
-    """A chart each, as their units differ. Each starts at zero, so that no gain looks larger than it is."""
-    for first in range(0, len(curves), 2):
-        for column, curve in zip(st.columns(2, gap="medium"), curves[first : first + 2], strict=False):
-            with column:
-                show(h.h3[curve.measure.label])
-                st.vega_lite_chart(spec=_line_chart(curve), height=230)
+    """A chart each, as their units differ."""
+    show(h.div(".charts")[[h.figure[chart_image(draw(curve.chart), curve.measure.label)] for curve in curves]])
 
 
 def side_by_side(reports: Sequence[tuple[str, Report]]) -> None:
     for column, (name, report) in zip(st.columns(len(reports), gap="medium"), reports, strict=True):
         with column, st.container(height=640):
             show(h.p(".label")[name], _report(report))
-
-
-def _line_chart(curve: Curve) -> dict[str, object]:
-    points = [
-        {"rounds": count, "value": value, "text": curve.measure.text(value)}
-        for count, value in zip(curve.rounds, curve.values, strict=True)
-    ]
-    span, top = [curve.rounds[0] - 0.4, curve.rounds[-1] + 0.4], max(curve.values) * 1.15 or 1
-    ticks = {"values": list(curve.rounds), "format": "d", "grid": False}
-    return {
-        "data": {"values": points},
-        "encoding": {
-            "x": {"field": "rounds", "type": "quantitative", "title": "Builder rounds", "axis": ticks}
-            | {"scale": {"domain": span, "nice": False}},
-            "y": {"field": "value", "type": "quantitative", "title": None, "axis": {"tickCount": 4}}
-            | {"scale": {"domain": [0, top]}},
-        },
-        "layer": [
-            {"mark": {"type": "line", "color": LINE, "point": {"color": LINE, "size": 60}}},
-            {"mark": {"type": "text", "dy": -13, "color": "currentColor"}, "encoding": {"text": {"field": "text"}}},
-        ],
-    }
 
 
 def _report(report: Report) -> h.Node:

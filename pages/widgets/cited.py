@@ -16,6 +16,7 @@ from markupsafe import Markup
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import Citation, cited_ids, strip_citations
 from fsr_core.citations.verdicts import State, Verdict
+from fsr_core.export.drawing import as_image
 from fsr_core.export.html import render_passage, render_text
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.source_file import Source
@@ -50,8 +51,13 @@ def cited_text(
             for id in citation.ids
         )
 
-    html = re.sub(r"<svg .*?</svg>", _as_image, render_text(text, cite, verdicts), flags=re.DOTALL)
+    html = re.sub(r"(?s)<svg .*?</svg>", lambda svg: str(chart_image(svg[0])), render_text(text, cite, verdicts))
     return [h.div(".prose", dir="auto")[Markup(html)], _unmarked(verdicts), previews(list(found.values()))]
+
+
+def chart_image(svg: str, description: str = "Chart of the table") -> h.VoidElement:
+    """Streamlit strips SVG from HTML."""
+    return h.img(src=f"data:image/svg+xml;base64,{b64encode(as_image(svg).encode()).decode()}", alt=description)
 
 
 def marker(evidence: Evidence, label: object, verdict: Verdict | None = None) -> h.Element:
@@ -130,9 +136,3 @@ def _unmarked(verdicts: Sequence[Verdict]) -> h.Node:
         for v in verdicts
         if v.state in TONES and not cited_ids(v.claim.text)
     ]
-
-
-def _as_image(chart: re.Match[str]) -> str:
-    """Streamlit strips SVG from HTML. As an image it has to be told to follow the page's light or dark."""
-    svg = chart[0].replace("<svg ", '<svg style="color-scheme:light dark;color:CanvasText" ', 1)
-    return str(h.img(src=f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}", alt="Chart of the table"))

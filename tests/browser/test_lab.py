@@ -1,5 +1,6 @@
 import json
 import threading
+from base64 import b64decode
 
 from playwright.sync_api import expect
 
@@ -60,7 +61,7 @@ def test_a_sweep_goes_on_with_its_tab_closed_and_can_be_stopped_and_resumed(star
         wait_until(lambda: status(workspace).state == "done")
     expect(cells(tab, "Fact recall")).to_have_text(["0.333", "0.667"])
     expect(main(tab)).to_contain_text("The builder stopped by itself after round 2")
-    expect(tab.get_by_test_id("stVegaLiteChart").first).to_contain_text("0.667")
+    assert b">0.667<" in b64decode(tab.get_by_alt_text("Fact recall").get_attribute("src").partition(",")[2])
     expect(main(tab)).to_contain_text("Coffee earnings rose 12%")
     assert (len(there.requests("plan")), workspace.settings.max_cost) == (1, 3)
     assert str(dashboard.home) not in tab.content()
