@@ -5,9 +5,10 @@ import re
 from fsr_core.errors import SearchError, ToolError, UnreadableError
 from fsr_core.react.tools import Result
 from fsr_core.research.agents import excerpts
-from fsr_core.research.agents.reading import SEARCH_TOKENS, ReadingTools
+from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.runs.run import Run
-from fsr_core.retrieval.ranking import strongest
+from fsr_core.retrieval.scope import SourceFilter
+from fsr_core.retrieval.search import search
 from fsr_core.workspace.source_file import Source
 
 PAGES_READ = 5
@@ -34,12 +35,11 @@ class Browsing:
         # Reading here saves the turn in which a model would only ask for the top results.
         pages = self._run.library.read_all([hit.url for hit in hits[:PAGES_READ]])
         ids = self._on_subject(query, [page for page in pages if isinstance(page, Source)])
-        ranked = strongest(self._run.ranker.rank(query, 20, sources=ids)) if ids else []
+        ranked = search(self._run.workspace, query, only=SourceFilter(ids)).evidence
         best_of_each = {item.source.id: item for item in reversed(ranked)}
-        ranked = excerpts.within(
-            sorted(ranked, key=lambda item: item is not best_of_each[item.source.id]), SEARCH_TOKENS
-        )
-        passages = self._reading.show_new(ranked, SEARCH_TOKENS)
+        room = self._reading.page_tokens()
+        ranked = excerpts.within(sorted(ranked, key=lambda item: item is not best_of_each[item.source.id]), room)
+        passages = self._reading.show_new(ranked, room)
         shown = {item.source.id for item in ranked}
         self._listed.update(
             hit.url for hit, page in zip(hits, pages, strict=False) if not isinstance(page, Source) or page.id in shown

@@ -11,6 +11,7 @@ from fsr_core.react.tools import Finished, Tool, tool
 from fsr_core.research.agents import briefings
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.browsing import Browsing
+from fsr_core.research.agents.catalogue import catalogue
 from fsr_core.research.agents.notes import Disagreement, Notebook
 from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.sessions import converse, prompt
@@ -22,8 +23,6 @@ from fsr_core.workspace.todos import Todo
 
 MOST_TODOS = 8
 MOST_OPENING_SEARCHES = 5
-READING_TOKENS = 3000
-"""What a researcher has read is sent again on each turn. Past this, a fresh session in a later round is cheaper."""
 LAST_ROUND = (
     "No round is left, so todos will be shown to the reader as not researched. Give at most two, with no searches."
 )
@@ -56,12 +55,11 @@ class AgentBuilder:
             return Finished(Plan(_todos(questions), overview, f"Planned {len(questions)} questions."))
 
         def briefing(tokens: int) -> str:
-            sources = (briefings.source_line(self._workspace, source) for source in self._workspace.sources.live())
             reach = "the web and any sources listed here" if run.settings.web else "only the sources listed here"
             return blocks(
                 briefings.request(run),
                 ("headings_of_the_report", "\n".join(run.settings.headings)),
-                ("sources", f"Searches reach {reach}.\n{listing(sources, min(tokens, 2500))}"),
+                ("sources", f"Searches reach {reach}.\n{catalogue(self._workspace, tokens // 2)}"),
             )
 
         ending = converse(run, "builder", "plan", prompt("plan"), briefing, [tool(submit_plan)])
@@ -176,14 +174,12 @@ class AgentBuilder:
             results = list(pool.map(search, range(len(searches))))
         if (text := bounded("\n\n".join(results), tokens)) != "\n\n".join(results):
             reading.forget_shown()
-        reading.allowance = READING_TOKENS
         return text
 
 
 def _workspace_tools(reading: ReadingTools, notebook: Notebook) -> list[Tool]:
     return [
-        tool(reading.search_archive),
-        tool(reading.read_file),
+        *reading.source_tools(),
         tool(reading.ls),
         tool(reading.grep),
         *_note_tools(notebook),

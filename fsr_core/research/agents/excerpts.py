@@ -1,5 +1,6 @@
 """Passages as a model sees them: under their source, with their ids, and with nothing long said twice."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -18,10 +19,31 @@ def within(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
     """The first passages, up to `tokens`. At least one, and never a part of one."""
     kept: list[Evidence] = []
     for item in evidence:
-        if (tokens := tokens - estimate_tokens(item.text) - 10) < 0 and kept:
+        if (tokens := tokens - _size(item)) < 0 and kept:
             break
         kept.append(item)
     return kept
+
+
+def paged(units: Iterable[Sequence[Evidence]], tokens: int, most: float = math.inf) -> list[list[Evidence]]:
+    """Pages of up to `tokens`, each ending once it has `most` passages. A unit, such as a table, stays on one page
+    unless it is longer than a page."""
+    pages: list[list[Evidence]] = []
+    left = 0
+    for unit in units:
+        if pages and (len(pages[-1]) >= most or sum(map(_size, unit)) > left):
+            left = 0
+        for item in unit:
+            if _size(item) > left:
+                pages.append([])
+                left = tokens
+            pages[-1].append(item)
+            left -= _size(item)
+    return pages
+
+
+def _size(evidence: Evidence) -> int:
+    return estimate_tokens(evidence.text) + 10
 
 
 def compact(text: str) -> str:

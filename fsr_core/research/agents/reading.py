@@ -3,87 +3,105 @@
 import re
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import regex
 
-from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
+from fsr_core.backbones.tokens import cut_to_tokens
 from fsr_core.citations.markers import cited_ids, named_ids
 from fsr_core.citations.rules import arithmetic
 from fsr_core.errors import FsrError, ToolError
-from fsr_core.react.tools import Finished, Result
-from fsr_core.research.agents import briefings, excerpts
+from fsr_core.react.history import result_limit
+from fsr_core.react.tools import Finished, Result, Tool, tool
+from fsr_core.research.agents import briefings, catalogue, excerpts
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.building.knowledge import note_title, short_name
 from fsr_core.research.runs.run import Run
-from fsr_core.retrieval.ranking import strongest
+from fsr_core.retrieval.contents import under_heading, whole_table
+from fsr_core.retrieval.scope import SourceFilter, scope_of
+from fsr_core.retrieval.search import PAGE, search
 from fsr_core.workspace.records import Query, Role
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import NOTES
 
-SEARCH_TOKENS = 1500
-PAGE_TOKENS = 3000
-SHORT_PAGE_TOKENS = 1400
-ENOUGH = (
-    "[This turn ends your reading. Next, write what bears on the question and finish. The writer can look up a detail.]"
-)
 GREP_SECONDS = 5
+_WORTH_CONDENSING = 3000
+"""Tokens. The helper's call would cost more time than a shorter source saves."""
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
 
 
 class ReadingTools:
-    def __init__(self, run: Run, role: Role, session: str, question: str) -> None:
+    def __init__(
+        self, run: Run, role: Role, session: str, question: str, sources: Collection[str] | None = None
+    ) -> None:
+        """With `sources`, no other source can be searched or read."""
         self._run, self._workspace = run, run.workspace
         self._role: Role = role
-        self._session, self._question = session, question
+        self._session, self._question, self._allowed = session, question, sources
         self._shown: set[str] = set()
         self._said: dict[str, str] = {}
-        self.allowance = 0
-        """When this many more tokens have been shown, the model is told that it has read enough."""
         self._lock = threading.Lock()
 
-    def search_archive(self, query: str, source: str = "") -> Result:
-        """The best passages in the documents and pages archived so far, or in one source such as S12."""
+    def source_tools(self) -> list[Tool]:
+        return [tool(self.list_sources), tool(self.search_archive), tool(self.contents), tool(self.read_file)]
+
+    def list_sources(self, subject: str = "", period: str = "", kind: str = "") -> str:
+        """The archived sources: all, or those of a subject, a period (2023, Q2 2023) or a kind."""
+        sources = scope_of(self._workspace, "", SourceFilter(self._allowed, subject, period, kind)).sources
+        return catalogue.catalogue(self._workspace, self.page_tokens(), sources) or "There is no such source."
+
+    def search_archive(
+        self, query: str, source: str = "", subject: str = "", period: str = "", kind: str = "", page: int = 1
+    ) -> Result:
+        """The best passages of the archived sources, with tables whole. A subject or period in the query narrows it,
+        and so do the filters. `source` takes ids, such as "S12, S14"."""
         self._run.doing(self._session, f"Looking in the sources for “{query}”")
         if self._role == "builder":
             self._workspace.queries.add(Query(text=query, scope="archive"))
-        matches = self._run.ranker.rank(query, 20, sources=[self._source(source).id] if source else None)
-        return self.show_new(strongest(matches), SEARCH_TOKENS)
+        ids = [self._source(id).id for id in source.replace(",", " ").split()] or self._allowed
+        results = search(self._workspace, query, PAGE * max(page, 1), SourceFilter(ids, subject, period, kind))
+        pages = excerpts.paged([hit.passages for hit in results.hits], self.page_tokens(), PAGE)
+        if not 1 <= page <= len(pages):
+            return Result("Nothing more was found." if pages else "Nothing found.")
+        return self._show(pages[page - 1], f"(more on page {page + 1})" * (results.more or page < len(pages)))
 
-    def read_file(self, name: str, about: str = "", page: int = 1) -> Result:
-        """Read a note, passages (S12.4-7), or from a source (S12) what bears on `about`. Without it, all, by pages."""
+    def contents(self, source: str, page: int = 1) -> str:
+        """A source's headings, each with the passages under it."""
+        return self._page_of(catalogue.contents(self._workspace, self._source(source)), page)
+
+    def read_file(self, name: str, section: str = "", about: str = "", page: int = 1) -> Result:
+        """Read a note, passages (S12.4-7; a table comes whole) or a source (S12): all of it, the `section` with a
+        heading, or what bears on `about`."""
         self._run.doing(self._session, f"Reading {name}")
+        archive = self._workspace.sources
         if ids := cited_ids(f"[{name.strip('[] ')}]"):
-            found = [
-                item for item in map(self._workspace.sources.evidence, ids) if item and self._source(item.source.id)
-            ]
-            # Asked for by id, a passage is shown whole, even if it was before.
-            text = excerpts.show(self._workspace, excerpts.within(found, self._page_tokens()))
-            return Result(text or "No such passage.")
-        if source := re.match(r"(?:sources/)?(S\d+)(?:-|$)", name):
-            return self.read_source(self._source(source[1]), about, page)
-        rest, part = self._text_of(name), ""
-        for _ in range(min(max(page, 1), len(rest) + 1)):
-            part = cut_to_tokens(rest, self._page_tokens())
-            rest = rest[len(part) :]
-        return Result(part + (f"\n(more on page {page + 1})" if rest else ""), f"It is in {name}.")
+            found = [item for item in map(archive.evidence, ids) if item and self._source(item.source.id)]
+            whole = list(dict.fromkeys(one for item in found for one in whole_table(archive, item)))
+            # Of a table that is longer than a page, the rows that were asked for come first.
+            wanted = whole if whole == excerpts.within(whole, self.page_tokens()) else [*found, *whole]
+            return self._read(list(dict.fromkeys(wanted)), page, again=True) if found else Result("No such passage.")
+        if not (named := re.match(r"(?:sources/)?(S\d+)(?:-|$)", name)):
+            return Result(self._page_of(self._text_of(name), page), f"It is in {name}.")
+        source = self._source(named[1])
+        if not section:
+            return self.read_source(source, about, page)
+        if not (passages := under_heading(archive, source.id, section)):
+            raise ToolError(f"{source.id} has no such heading. `contents` lists its headings.")
+        return self._read(passages, page)
 
     def ls(self, folder: str = "") -> str:
-        """List the notes, those of one folder, or `sources`."""
+        """List the notes, or those of one folder."""
         workspace = self._workspace
-        if folder.strip("/") == "sources":
-            lines = [briefings.source_line(workspace, source) for source in workspace.sources.live()]
-        else:
-            names = [note for note in workspace.notes() if short_name(note).startswith(short_name(folder).lstrip("./"))]
-            lines = [f"{short_name(note)}: {note_title(workspace, note)}" for note in names]
-        return briefings.listing(lines, self._page_tokens())
+        names = [note for note in workspace.notes() if short_name(note).startswith(short_name(folder).lstrip("./"))]
+        return briefings.listing((f"{short_name(n)}: {note_title(workspace, n)}" for n in names), self.page_tokens())
 
     def grep(self, pattern: str) -> str:
         """Lines of notes and sources that match a regular expression, in any letter case."""
         workspace, deadline, hits = self._workspace, time.monotonic() + GREP_SECONDS, list[str]()
+        sources = scope_of(workspace, "", SourceFilter(self._allowed)).sources
         notes = ((short_name(note), self._run.gate.published(note)) for note in workspace.notes())
-        passages = ((f"[{e.id}]", e.text) for s in workspace.sources.live() for e in workspace.sources.passages(s.id))
+        passages = ((f"[{e.id}]", e.text) for s in sources for e in workspace.sources.passages(s.id))
         try:
             compiled = regex.compile(pattern, regex.IGNORECASE)
             for name, text in (pair for pairs in (notes, passages) for pair in pairs):
@@ -91,7 +109,7 @@ class ReadingTools:
                     if found := compiled.search(line, timeout=max(deadline - time.monotonic(), 0.001)):
                         hits.append(f"{name} {line[max(found.start() - 150, 0) :][:300]}")
                 if len(hits) >= 30:
-                    return f"{briefings.listing(hits, self._page_tokens())}\n(there are more; narrow the pattern)"
+                    return f"{briefings.listing(hits, self.page_tokens())}\n(there are more; narrow the pattern)"
         except regex.error as error:
             raise ToolError(f"That is no regular expression: {error}.") from None
         except TimeoutError:
@@ -106,42 +124,54 @@ class ReadingTools:
             raise ToolError(str(error)) from None
 
     def read_source(self, source: Source, about: str, page: int) -> Result:
-        pages, rest = [], self._workspace.sources.passages(source.id)
-        while rest:
-            pages.append(excerpts.within(rest, self._page_tokens()))
-            rest = rest[len(pages[-1]) :]
+        """A source that fits one result is shown whole, whatever it is read for, unless a helper condenses it."""
+        passages = self._workspace.sources.passages(source.id)
         helped = bool(self._run.settings.helper) and self._role == "builder"
-        long = len(pages) > 1
-        if pages and page == 1 and (about or (helped and long)):
-            question = about or self._question
-            matches = self._run.ranker.rank(question, 40, sources=[source.id])
-            chosen = self._condense(source, question, [m.evidence for m in matches]) if helped and long else []
-            chosen = excerpts.within(
-                chosen or strongest(matches) or pages[0], self._page_tokens() * 2 // 3 if long else SHORT_PAGE_TOKENS
-            )
-            return self._show(chosen, f"({len(chosen)} of {source.passages} passages; read_file {source.id} shows all)")
-        if not 1 <= page <= len(pages):
-            raise ToolError(f"{source.id} has {len(pages)} pages.")
-        return self._show(pages[page - 1], f"(page {page} of {len(pages)})" if len(pages) > 1 else "")
+        room = min(self.page_tokens(), _WORTH_CONDENSING) if helped else self.page_tokens()
+        if page > 1 or not (about or helped) or passages == excerpts.within(passages, room):
+            return self._read(passages, page)
+        question = about or self._question
+        found = search(self._workspace, question, 2 * PAGE, SourceFilter([source.id])).evidence
+        chosen = (helped and self._condense(source, question, found)) or found or passages
+        chosen = excerpts.within(chosen, self.page_tokens())
+        return self._show(chosen, f"({len(chosen)} of {source.passages} passages; `contents` lists the rest)")
 
     def show_new(self, ranked: Sequence[Evidence], tokens: int) -> Result:
         # What was shown before keeps its place, so that a repeated search is not padded with weaker passages.
-        return self._show(excerpts.within(ranked, min(tokens, self._page_tokens())), "" if ranked else "Nothing found.")
+        return self._show(excerpts.within(ranked, min(tokens, self.page_tokens())), "" if ranked else "Nothing found.")
 
     def forget_shown(self) -> None:
         """For a fresh session, which has seen nothing."""
         self._shown.clear()
         self._said.clear()
-        self.allowance = 0
+
+    def page_tokens(self) -> int:
+        """The most that one result holds. A small window has to take several of them."""
+        window = self._run.model(self._role).window
+        return min(window // 6, result_limit(window) * 9 // 10)
+
+    def _read(self, passages: Sequence[Evidence], page: int, *, again: bool = False) -> Result:
+        pages = excerpts.paged([[item] for item in passages], self.page_tokens())
+        if not 1 <= page <= len(pages):
+            raise ToolError(f"It has {len(pages)} pages.")
+        remark = f"(page {page} of {len(pages)})" * (len(pages) > 1)
+        if again:
+            return Result(f"{excerpts.show(self._workspace, pages[page - 1])}\n{remark}".strip())
+        return self._show(pages[page - 1], remark)
+
+    def _page_of(self, text: str, page: int) -> str:
+        part = ""
+        for _ in range(min(max(page, 1), len(text) + 1)):
+            part = cut_to_tokens(text, self.page_tokens())
+            text = text[len(part) :]
+        return part + (f"\n(more on page {page + 1})" if text else "")
 
     def _show(self, evidence: Sequence[Evidence], remark: str) -> Result:
         with self._lock:
             seen = ", ".join(item.id for item in evidence if item.id in self._shown)
             new = excerpts.show(self._workspace, [item for item in evidence if item.id not in self._shown], self._said)
             self._shown.update(item.id for item in evidence)
-            before, self.allowance = self.allowance, self.allowance - estimate_tokens(new)
-            enough = self.allowance <= 0 < before
-        text = "\n".join(filter(None, [new, seen and f"(in another result: {seen})", remark, ENOUGH * enough]))
+        text = "\n".join(filter(None, [new, seen and f"(in another result: {seen})", remark]))
         return Result(text, f"read_file shows it again: {', '.join(item.id for item in evidence[:12])}.")
 
     def _condense(self, source: Source, question: str, ranked: Sequence[Evidence]) -> list[Evidence]:
@@ -158,13 +188,12 @@ class ReadingTools:
         )
         return [whole[id] for id in named_ids(reply.value or "") if id in whole]
 
-    def _page_tokens(self) -> int:
-        return min(self._run.model(self._role).window // 6, PAGE_TOKENS)
-
     def _source(self, id: str) -> Source:
         source = self._workspace.sources.get(id.strip("[] ").partition(".")[0].upper())
         if source is None or source.id in self._workspace.sources.struck():
             raise ToolError(f"There is no source {id}.")
+        if self._allowed is not None and source.id not in self._allowed:
+            raise ToolError(f"{id} is not among the sources of this task.")
         return source
 
     def _text_of(self, name: str) -> str:

@@ -226,7 +226,7 @@ def test_every_tool_result_is_bounded_and_a_slow_pattern_is_stopped(monkeypatch)
     calls += [("grep", {"pattern": r"^((.|\w)+)+\1\d$"})]
     (first, second, everything, slow), _ = results_of(*calls, pages={"/long": long_page("tea", 1, 200)})
     assert "(page 1 of" in first and "(page 2 of" in second and "narrow the pattern" in everything
-    assert max(map(estimate_tokens, (first, second, everything))) < 3500
+    assert max(map(estimate_tokens, (first, second, everything))) < 16_000
     assert "too long" in slow
 
 

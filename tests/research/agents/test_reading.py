@@ -2,8 +2,12 @@
 
 import re
 
-from benchmarks.window import long_page
-from fsr_core.research.agents.reading import ENOUGH
+import pytest
+
+from fsr_core.errors import ToolError
+from fsr_core.research.agents.reading import ReadingTools
+from fsr_core.research.runs.run import Run
+from fsr_core.retrieval import readers
 from tests.support.researches import TEA_ONLY, results_of, world
 from tests.support.scripted import Scripted, block
 from tests.support.site import article
@@ -56,8 +60,41 @@ def test_all_pages_are_shown_when_none_names_who_was_asked_about():
     assert "12 million" in shown and "31 million" in shown
 
 
-def test_a_researcher_is_told_once_when_it_has_read_enough():
-    calls = [("read_file", {"name": "S1", "page": page}) for page in range(1, 6)]
-    pages = {"/long": long_page("tea", 1, 200)}
-    assert not any(ENOUGH in result for result in results_of(calls[0], pages=pages)[0])
-    assert sum(ENOUGH in result for result in results_of(*calls, pages=pages)[0]) == 1
+ROWS = "".join(f"| Estate number {n} in the western hills | {n + 100} | {n + 300} |\n" for n in range(50))
+REPORT = (
+    "# Tea report\n\n## Harvest\n\nThe rains came late in the season.\n\n"
+    f"## Estates\n\n| Estate | Hectares | Tonnes |\n|---|---|---|\n{ROWS}\n## Outlook\n\nPrices should recover soon.\n"
+)
+
+
+@pytest.fixture
+def tools(tmp_path):
+    with world() as the:
+        workspace = the.create(web=True)
+        for name, text in {"tea.md": REPORT, "coffee.md": "# Coffee report\n\nThe rains were good.\n"}.items():
+            workspace.sources.add(readers.parse(text.encode(), ".md"), origin=name, filename=name)
+        yield lambda **given: ReadingTools(Run(workspace, the.credentials), "builder", "test", "Tea?", **given)
+
+
+def test_a_table_comes_whole_from_a_search_and_from_any_of_its_passages(tools):
+    for text in (tools().search_archive("estate 7").text, tools().read_file("S1.3").text):
+        assert all(f"Estate number {n} in" in text for n in range(50)) and "rains" not in text
+
+
+def test_a_source_is_listed_by_heading_and_a_section_is_read_in_one_call(tools):
+    assert re.search(r"S1\.2-\d Estates \(table\)", tools().contents("S1"))
+    section = tools().read_file("S1", section="outlook").text
+    assert "Prices should recover" in section and "Estate" not in section
+    with pytest.raises(ToolError, match="no such heading"):
+        tools().read_file("S1", section="Weather")
+
+
+def test_a_short_source_is_read_whole_whatever_it_is_read_for(tools):
+    assert "Prices should recover" in tools().read_file("S1", about="rains").text
+
+
+def test_tools_that_are_confined_to_some_sources_reach_no_others(tools):
+    confined = tools(sources=["S2"])
+    assert "S1" not in confined.search_archive("rains").text + confined.list_sources() + confined.grep("rains")
+    with pytest.raises(ToolError, match="not among"):
+        confined.read_file("S1.1")
