@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
 
-import sentencex
 from markdown_it import MarkdownIt
 
 from fsr_core.citations.markers import Citation, blank_citations, find_citations, source_of, strip_citations
+from fsr_core.text.languages import language_of
+from fsr_core.text.sentences import sentence_starts
 
 Kind = Literal["sentence", "heading", "caption", "header", "row", "code"]
 
@@ -197,13 +198,11 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
     marks = _emphasis(text)
     tails = {found.start: found.end for found in find_citations(text)} | dict(mark.span() for mark in marks[1::2])
     words = re.sub(r"[*_>\r\n]", " ", blank_citations(text))
-    # The library reads on when a digit or a small letter follows a full stop, which a Chinese one never calls for.
-    words = re.sub(r"([。！？] *)[\da-z]", r"\1X", words)
     if label := LABEL.match(text):
         words = "X" * label.end() + words[label.end() :]
     position = 0
-    for sentence in sentencex.get_sentence_boundaries("en", words)[:-1]:
-        stop = sentence["start_index"] + len(sentence["text"].rstrip())
+    for opening in sentence_starts(words, language_of(words, language_of(markdown))):
+        stop = len(words[:opening].rstrip())
         # The library also breaks before the "2022)" of a date, as if it numbered a list, and inside "![" and "<!-".
         if not _SENTENCE_END.search(words, max(stop - 4, 0), stop) or words.startswith(("![", "!-"), stop - 1):
             continue

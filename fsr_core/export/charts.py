@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from fsr_core.citations.gate import CHART
-from fsr_core.citations.rules.periods import named, scan_periods
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import FsrError
 from fsr_core.export.amounts import CURRENCY, SCALE, Amount
 from fsr_core.export.tree import TABLE_LABEL, Node, line_of, parse, tables_in
+from fsr_core.text.periods import named, scan_periods
 
 ChartKind = Literal["bar", "line"]
 MOST_SERIES = 6

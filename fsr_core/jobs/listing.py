@@ -16,10 +16,10 @@ from pydantic import BaseModel
 from fsr_core.errors import FsrError
 from fsr_core.research.runs.status import State, status, total
 from fsr_core.settings import cache_folder, home
+from fsr_core.text.words import search_words, with_bigrams
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.files import fingerprint, naming, read_text
-from fsr_core.workspace.index import search_words, with_bigrams
 from fsr_core.workspace.workspace import MANIFEST, NOTES, Workspace
 
 T = TypeVar("T")

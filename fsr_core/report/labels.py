@@ -1,18 +1,17 @@
 """A report's language, and the words that code writes in it."""
 
-import re
 import tomllib
 from functools import cache
 from importlib.resources import files
 
 from pydantic import BaseModel
 
+from fsr_core.text.languages import language_of
+
 
 class Labels(BaseModel):
     code: str
     names: list[str]
-    signs: str
-    weight: int = 1
     takeaways: str
     contents: str
     references: str
@@ -37,11 +36,9 @@ class Labels(BaseModel):
 
 def labels_for(language: str, sample: str) -> Labels:
     """For the language that is named, or else the one that `sample` is written in. English when it is not known."""
-    known, name = _languages(), language.strip().lower()
-    if name:
-        named = (one for one in known if name.split("-")[0] == one.code or any(word in name for word in one.names))
-        return next(named, known[0])
-    return max(known, key=lambda one: one.weight * len(re.findall(one.signs, sample.lower())))
+    known, name = _languages(), language.strip().lower() or language_of(sample)
+    named = (one for one in known if name.split("-")[0] == one.code or any(word in name for word in one.names))
+    return next(named, known[0])
 
 
 @cache

@@ -10,6 +10,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from fsr_core.text.months import MONTH_WORDS
+from fsr_core.text.words import CJK
+
 SHINGLE_WORDS = 4
 SHARED_SHINGLES = 0.75
 # Texts that share three quarters of their shingles all but surely share one of their lowest few hashes.
@@ -17,19 +20,18 @@ KEYS = 12
 # A key that many unlike sources share is boilerplate, and comparing with them all would be quadratic.
 SOURCES_A_KEY = 8
 
-CJK = re.compile("([\u3040-\u30ff\u3400-\u9fff])")
+UNSPACED = re.compile(f"([{CJK}])")
 SENTENCE_END = re.compile(r"[.!?][\"”']?\s|[。\n]")
 COPYRIGHT = re.compile(r"(?:©|copyright|\(c\))[\s©]*\d{4}(?:\s?[-–]\s?\d{4})?")
 PUNCTUATION = "\"'“”‘’«».,;:!?[]|*_—。、"
 HAS_DIGIT = re.compile(r"\d").search
-FIGURE_WORDS = frozenset(
+FIGURE_WORDS = MONTH_WORDS | frozenset(
     re.findall(
         r"[a-z]+|\S",
         """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
         seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million
         billion trillion thousands millions billions half halved double doubled triple tripled
-        january february march april may june july august september october november december
-        jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday
+        monday tuesday wednesday thursday friday saturday sunday
         spring summer autumn winter 零一二两三四五六七八九十百千万亿""",
     )
 )
@@ -70,7 +72,7 @@ class Copies:
 def _sentences(text: str) -> list[list[str]]:
     text = COPYRIGHT.sub(" ", unicodedata.normalize("NFKC", text).lower()).replace("’", "'")
     if not text.isascii():
-        text = " ".join(CJK.split(text))
+        text = " ".join(UNSPACED.split(text))
     return [
         [word for token in sentence.split() if (word := token.strip(PUNCTUATION))]
         for sentence in SENTENCE_END.split(text)

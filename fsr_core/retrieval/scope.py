@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from fsr_core.workspace.index import search_words
+from fsr_core.text.words import search_words
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 

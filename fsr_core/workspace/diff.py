@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Literal
 
-from fsr_core.workspace.index import CJK
+from fsr_core.text.words import CJK
 
 Change = tuple[Literal["same", "removed", "added"], str]
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?=\s)|(?<=[。！？\n])")

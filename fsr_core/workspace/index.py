@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from fsr_core.errors import FsrError
 from fsr_core.settings import cache_folder
+from fsr_core.text.words import CJK, search_words, with_bigrams
 from fsr_core.workspace.files import Folder, fingerprint, naming
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.sources import Archive, Evidence
@@ -19,31 +20,11 @@ from fsr_core.workspace.sources import Archive, Evidence
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-STOPWORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about an and any are as at be been by can could did do does for from had has have how i if in into is it
-        its may might of on or s should so than that the their them there these they this those to was we were what
-        when where which who why will with would you""",
-    )
-)
 _SCHEMA = """
 create table if not exists files (key text primary key, stamp text, first integer, last integer);
 create table if not exists entries (id integer primary key, key, number, text, place, heading);
 create virtual table if not exists terms using fts5(context, body, tokenize='porter unicode61');
 """
-
-
-def with_bigrams(text: str) -> str:
-    """Chinese, Japanese and Korean runs as overlapping pairs, since FTS5 only splits words at spaces."""
-    return re.sub(
-        f"[{CJK}]+", lambda run: f" {' '.join(run[0][n : n + 2] for n in range(max(len(run[0]) - 1, 1)))} ", text
-    )
-
-
-def search_words(text: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W_]+", with_bigrams(text.lower())) if word not in STOPWORDS]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fsr_core.citations.markers import strip_citations
 from fsr_core.research.building.knowledge import note_title
-from fsr_core.workspace.index import search_words
+from fsr_core.text.words import search_words
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import marker, previews
 from pages.widgets.markup import address, facts, go

@@ -18,7 +18,7 @@ from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verb
 from fsr_core.citations.rules.support import Support
 from fsr_core.citations.rules.units import RATIOS
 from fsr_core.citations.rules.wording import about_dates, about_wording
-from fsr_core.citations.rules.words import plain
+from fsr_core.text.words import plain
 
 __all__ = ["Finding", "Outcome", "Working", "check_claim", "check_claims", "check_text"]
 

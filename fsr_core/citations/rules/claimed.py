@@ -8,7 +8,8 @@ from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, strip_citations
 from fsr_core.citations.rules.facts import Fact, row_facts, sentence_facts
 from fsr_core.citations.rules.matching import states
-from fsr_core.citations.rules.words import plain, stems
+from fsr_core.citations.rules.words import stems
+from fsr_core.text.words import plain
 from fsr_core.workspace.tables import split_row
 
 _ITEM_NUMBER = re.compile(r"^\d{1,2}[.、)](?!\d)")

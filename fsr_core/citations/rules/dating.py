@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.measures import CONTRAST, are_listed, is_baseline
-from fsr_core.citations.rules.periods import Facet, named, scan_periods
-from fsr_core.citations.rules.words import CJK
+from fsr_core.text.periods import Facet, named, scan_periods
+from fsr_core.text.words import CJK
 
 # A date is "#" in the text that these search.
 _DATE_FOLLOWS = re.compile(

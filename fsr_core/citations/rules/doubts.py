@@ -15,9 +15,10 @@ from fsr_core.citations.rules.measures import (
     phrase,
     words_beside,
 )
-from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.citations.rules.units import PERCENT
-from fsr_core.citations.rules.words import CJK, stems, terms
+from fsr_core.citations.rules.words import stems, terms
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.words import CJK
 
 _MOST_RIVALS = 200
 _WAY = {1: "a rise", -1: "a fall"}

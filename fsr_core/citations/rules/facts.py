@@ -9,7 +9,8 @@ from fsr_core.citations.rules.figures import Figure, find_figures
 from fsr_core.citations.rules.numerals import SCALES
 from fsr_core.citations.rules.plain_text_tables import Row, column_names, split_spaced
 from fsr_core.citations.rules.units import PERCENT, POINTS, only_currency
-from fsr_core.citations.rules.words import plain, sentences
+from fsr_core.citations.rules.words import sentences
+from fsr_core.text.words import plain
 from fsr_core.workspace.tables import Table
 
 _UNIT_LINE = re.compile(

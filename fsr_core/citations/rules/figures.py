@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Literal
 
 from fsr_core.citations.rules.numerals import CHINESE, DIGITS, ENGLISH, SCALES, read_number
-from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.citations.rules.units import CURRENCY, PERCENT, POINTS, TIMES, UNIT, is_currency, read_unit
-from fsr_core.citations.rules.words import FUNCTION_WORDS
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.words import FUNCTION_WORDS
 
 Bound = Literal["", "over", "under", "about"]
 Role = Literal["quantity", "fraction", "count", "name"]

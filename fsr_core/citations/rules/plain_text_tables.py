@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from fsr_core.citations.rules.figures import find_figures
-from fsr_core.citations.rules.periods import scan_periods
-from fsr_core.citations.rules.words import plain
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.words import plain
 
 Row = tuple[Sequence[str], Sequence[str]]
 """Its cells, and the names of their columns."""

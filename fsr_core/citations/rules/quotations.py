@@ -7,7 +7,8 @@ from functools import lru_cache
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.rules.facts import unit_scales
-from fsr_core.citations.rules.words import CJK, NEGATION, plain
+from fsr_core.citations.rules.words import NEGATION
+from fsr_core.text.words import CJK, plain
 from fsr_core.workspace.tables import Table, split_row
 
 _QUOTATION = re.compile(

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.measures import DIRECTION, sense
-from fsr_core.citations.rules.periods import scan_periods
-from fsr_core.citations.rules.words import CJK, NEGATION, clauses, plain, sentences, stem_list, stems, terms
+from fsr_core.citations.rules.words import NEGATION, clauses, sentences, stem_list, stems, terms
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.words import CJK, plain
 from fsr_core.workspace.tables import Table
 
 _YEAR_EARLIER = re.compile(r"year (?:ago|earlier)|(?:prior|last|previous) year|year.o\w+.year|同比|[上去]年", re.I)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from fsr_core.backbones.tokens import estimate_tokens
 from fsr_core.research.agents.briefings import source_line
-from fsr_core.retrieval.readers.sentences import sentences
+from fsr_core.text.sentences import sentences
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 

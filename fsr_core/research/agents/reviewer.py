@@ -13,7 +13,7 @@ from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
-from fsr_core.workspace.index import search_words
+from fsr_core.text.words import search_words
 
 # No passage says this. A reviewer that lets it through has not read the claims, and its answers are set aside.
 CONTROL = "The author later withdrew this account after a court ruling in Lisbon"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fsr_core.research.extractive import series
 from fsr_core.research.extractive.request import OWNER, Question
 from fsr_core.research.extractive.terms import keywords, with_synonyms
-from fsr_core.workspace.index import search_words
+from fsr_core.text.words import search_words
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace

@@ -6,12 +6,12 @@ from collections.abc import Collection, Mapping, Sequence, Set
 
 import numpy as np
 
-from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
 from fsr_core.research.extractive.relevance_scores import CAUSES, MOVES, Scores
 from fsr_core.research.extractive.series import month_of
 from fsr_core.research.extractive.terms import label_terms
 from fsr_core.research.extractive.timeline import bears_out, movers, points, size
+from fsr_core.text.periods import scan_periods
 from fsr_core.workspace.index import Index
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence

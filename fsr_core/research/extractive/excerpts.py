@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.research.extractive.terms import figures, pattern
 from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.readers.cells import is_figure
 from fsr_core.retrieval.readers.lines import BULLET, ends_sentence
-from fsr_core.retrieval.readers.sentences import sentences
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.sentences import sentences
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Row, Table
 

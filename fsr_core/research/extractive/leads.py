@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.research.extractive import series
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.relevance import Found
 from fsr_core.research.extractive.request import Question
 from fsr_core.research.extractive.terms import FILLER, keywords, phrases, stem, stems
-from fsr_core.workspace.index import CJK, STOPWORDS
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.words import CJK, STOPWORDS
 
 _LONGEST_QUERY = 380
 _UNSPACED_PHRASE = re.compile(f"(?:(?![的了是在和与及为对将已也都等从])[{CJK}]){{3,8}}")

@@ -13,7 +13,7 @@ from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_
 from fsr_core.research.extractive.series import document_of, month_of
 from fsr_core.research.extractive.terms import label
 from fsr_core.research.writing.length import count_words
-from fsr_core.workspace.index import CJK
+from fsr_core.text.words import CJK
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Table

@@ -16,7 +16,7 @@ from fsr_core.research.extractive.excerpts import Excerpt, frame_of
 from fsr_core.research.extractive.request import Question
 from fsr_core.research.extractive.terms import keywords, label_terms, pattern, stem, stems
 from fsr_core.retrieval.embeddings import Vectors
-from fsr_core.workspace.index import CJK
+from fsr_core.text.words import CJK
 from fsr_core.workspace.sources import Evidence
 
 Scores = NDArray[np.float64]

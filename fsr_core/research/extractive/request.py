@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fsr_core.research.extractive.terms import keywords, pattern
 from fsr_core.research.writing.length import count_words
-from fsr_core.retrieval.readers.sentences import sentences
+from fsr_core.text.sentences import sentences
 
 NARROWED = " → "
 """Stands between a question and the side of it that a follow-up todo or a section is about."""

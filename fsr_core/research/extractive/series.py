@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from fsr_core.citations.rules.periods import named, scan_periods
 from fsr_core.research.extractive.terms import keywords, pattern
-from fsr_core.workspace.index import search_words
+from fsr_core.text.periods import named, scan_periods
+from fsr_core.text.words import search_words
 from fsr_core.workspace.source_file import Source
 
 OVER_TIME, _LATEST = pattern("over_time"), pattern("latest")

@@ -11,7 +11,7 @@ from fsr_core.research.extractive.series import month_of
 from fsr_core.research.extractive.terms import pattern
 from fsr_core.research.extractive.timeline import tabulated
 from fsr_core.research.writing.length import count_words
-from fsr_core.workspace.index import CJK
+from fsr_core.text.words import CJK
 
 _CARRIES_ON, _LEANS_BACK = pattern("carries_on"), pattern("leans_back")
 _AMOUNT = re.compile(r"[$€£¥]\d|\d ?(?:%|per ?cent|[mb]illion|[万亿])")

@@ -10,10 +10,10 @@ from itertools import takewhile
 
 import numpy as np
 
-from fsr_core.citations.rules.periods import scan_periods
-from fsr_core.citations.rules.words import FUNCTION_WORDS
 from fsr_core.retrieval.embeddings import Vectors
-from fsr_core.workspace.index import CJK, STOPWORDS, search_words
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.words import CJK, FUNCTION_WORDS, STOPWORDS, search_words
+from fsr_core.text.words import stem as word_stem
 
 _VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
 FILLER = frozenset(_VOCABULARY["filler"].split())
@@ -32,22 +32,18 @@ def label(name: str, beside: str) -> str:
     return str(_VOCABULARY["labels"][name][bool(re.search(f"[{CJK}]", beside))])
 
 
-def _cut(word: str) -> str:
-    return re.sub(r"(?<=...)(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", word)[:7]
-
-
-_SYNONYMS = {_cut(word): line.split() for line in _VOCABULARY["synonyms"] for word in line.split()}
+_SYNONYMS = {word_stem(word): line.split() for line in _VOCABULARY["synonyms"] for word in line.split()}
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    """A rough stem, which synonyms share."""
-    cut = _cut(word.lower())
-    return _cut(_SYNONYMS[cut][0]) if cut in _SYNONYMS else cut
+    """Its stem, which synonyms share."""
+    cut = word_stem(word.lower())
+    return word_stem(_SYNONYMS[cut][0]) if cut in _SYNONYMS else cut
 
 
 def with_synonyms(words: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(other for word in words for other in (word, *_SYNONYMS.get(_cut(word), ()))))
+    return list(dict.fromkeys(other for word in words for other in (word, *_SYNONYMS.get(word_stem(word), ()))))
 
 
 @lru_cache(maxsize=20_000)

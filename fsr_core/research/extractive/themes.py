@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fsr_core.citations.rules.periods import scan_periods
 from fsr_core.research.extractive.excerpts import Excerpt, heading_of
 from fsr_core.research.extractive.relevance import Found
 from fsr_core.research.extractive.terms import phrases, stems
+from fsr_core.text.periods import scan_periods
 
 _WORDS_A_THEME = 250
 _LEAST_WORDS = 70

@@ -9,11 +9,11 @@ from itertools import pairwise
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.rules import check_claim
 from fsr_core.citations.rules.facts import read_passage
-from fsr_core.citations.rules.periods import named, scan_periods
 from fsr_core.report.composition import escape
 from fsr_core.research.extractive.excerpts import Excerpt, amount
 from fsr_core.research.extractive.series import month_in, month_of
 from fsr_core.research.extractive.terms import label_terms
+from fsr_core.text.periods import named, scan_periods
 from fsr_core.workspace.tables import Table
 
 _NEAR_THE_TOP = 20

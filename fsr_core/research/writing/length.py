@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fsr_core.citations.claims import Claim, remove_claims, split_claims
 from fsr_core.citations.markers import strip_citations
-from fsr_core.workspace.index import CJK
+from fsr_core.text.words import CJK
 from fsr_core.workspace.outline import Outline
 
 _WORD = re.compile(rf"[{CJK}]|[^\s|{CJK}]+")

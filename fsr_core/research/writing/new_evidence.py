@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from fsr_core.research.building import knowledge
 from fsr_core.research.runs.run import Run
+from fsr_core.text.words import search_words
 from fsr_core.workspace.files import ABSENT
-from fsr_core.workspace.index import search_words
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fsr_core.retrieval.readers.blocks import Block, Heading, Paragraph, Part
 from fsr_core.retrieval.readers.cells import gives_scale, is_unit
 from fsr_core.retrieval.readers.lines import SECTION, ends_sentence
-from fsr_core.retrieval.readers.sentences import sentences
+from fsr_core.text.sentences import sentences
 from fsr_core.workspace.tables import Table
 
 CAPTION_MOST = 400

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from fsr_core.text.months import MONTH
+
 
 class Cell(NamedTuple):
     """The extent is in points on a page, in characters in a text, and in columns in a grid."""
@@ -18,10 +20,6 @@ class Cell(NamedTuple):
         return (self.left + self.right) / 2
 
 
-MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)(?![a-z])\.?"
-)
 YEAR = r"(?<![\d,.])(?:19|20)\d\d(?![,.]?\d)"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩￥])"
 _SUFFIX = r"(?:[%％‰]|pp?ts?|bps?|pp)"

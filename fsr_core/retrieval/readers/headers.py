@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from fsr_core.retrieval.readers.cells import MONTH, YEAR, Cell, is_period, is_year
+from fsr_core.retrieval.readers.cells import YEAR, Cell, is_period, is_year
 from fsr_core.retrieval.readers.lines import unwrap
+from fsr_core.text.months import MONTH
 from fsr_core.workspace.tables import Row
 
 Tier = Sequence[Cell]

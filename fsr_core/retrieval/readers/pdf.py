@@ -16,7 +16,7 @@ from fsr_core.retrieval.readers.layout import blocks_of
 from fsr_core.retrieval.readers.lines import SOFT_HYPHEN, Line, ends_sentence, runs_on, unwrap
 from fsr_core.retrieval.readers.margins import without_margins
 from fsr_core.retrieval.readers.pdf_pages import PDFIUM, lines_of, looks_scanned
-from fsr_core.retrieval.readers.sentences import sentences
+from fsr_core.text.sentences import sentences
 from fsr_core.workspace.tables import Table
 
 SCAN_PIXELS = 2000

@@ -7,8 +7,8 @@ from itertools import groupby
 from fsr_core.retrieval.readers.blocks import Block, Heading, NumberedTable, Paragraph, Part
 from fsr_core.retrieval.readers.captions import captioned
 from fsr_core.retrieval.readers.lines import names_section
-from fsr_core.retrieval.readers.sentences import sentences
 from fsr_core.retrieval.readers.table_passages import table_passages
+from fsr_core.text.sentences import sentences
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.tables import Table
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
 
-from fsr_core.retrieval.readers.cells import MONTH, YEAR
+from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.retrieval.readers.lines import Line, unwrap
+from fsr_core.text.months import MONTH
 
 _DATE = (
     rf"(?:{MONTH} \d\d?,? \d{{4}}|\d\d? {MONTH},? \d{{4}}"

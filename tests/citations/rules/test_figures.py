@@ -1,7 +1,7 @@
 import pytest
 
 from fsr_core.citations.rules.figures import find_figures
-from fsr_core.citations.rules.words import plain
+from fsr_core.text.words import plain
 
 
 def quantities(text):

@@ -1,0 +1,48 @@
+"""Which language a text is in, and the locale data (CLDR, through Babel) of the languages that are told apart."""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from babel import Locale
+
+from fsr_core.text.words import CJK, HANGUL, KANA, STOPWORDS
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+LANGUAGES = tuple("en de fr es pt it nl sv da no fi pl cs hu ro tr id vi ru uk el ar he hi th zh ja ko".split())  # noqa: SIM905
+_ONLY_ENGLISH = {word for word in STOPWORDS if len(word) > 2} - {"are", "for", "had", "have", "may", "was", "will"}
+_SAMPLE = 2000
+
+
+@lru_cache(maxsize=8192)
+def language_of(text: str, default: str = "en") -> str:
+    """The code of one of LANGUAGES, or `default` for a text that does not tell, such as a few names or numbers."""
+    sample = text[:_SAMPLE]
+    unspaced, words = re.findall(f"[{CJK}]", sample), re.findall(rf"[^\W\d_{CJK}]+", sample.lower())
+    if len(unspaced) > len(words) / 2:
+        return "ko" if re.search(f"[{HANGUL}]", sample) else "ja" if re.search(f"[{KANA}]", sample) else "zh"
+    # This spares most English texts the half second that the model takes to load.
+    if sum(word in _ONLY_ENGLISH for word in words) * 12 > len(words):
+        return "en"
+    if not words:
+        return default
+    chances = dict(_identifier().rank(" ".join(words)))
+    best = max(chances, key=chances.__getitem__)
+    # Related languages share the odds between them, so a language also counts when it is far likelier than English.
+    return str(best) if chances[best] > 0.6 or chances[best] > max(0.35, 50 * chances["en"]) else default
+
+
+@cache
+def locale(language: str) -> Locale:
+    return Locale.parse(language)
+
+
+@cache
+def _identifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(LANGUAGES)
+    return identifier

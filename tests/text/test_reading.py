@@ -1,0 +1,64 @@
+import pytest
+
+from fsr_core.text.languages import language_of
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.sentences import sentences
+from fsr_core.text.words import stem
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("What is the market for ferries?", "en"),
+        ("Nvidia data center", "en"),
+        ("Wie groß ist der Markt?", "de"),
+        ("Marché du lithium", "fr"),
+        ("Produção de grãos por safra", "pt"),
+        ("Apple 的收入", "zh"),
+        ("売上高は増えた", "ja"),
+        ("매출은 늘었다", "ko"),
+    ],
+)
+def test_a_text_tells_its_language(text, language):
+    assert language_of(text) == language
+
+
+def test_a_text_that_does_not_tell_has_the_default_language():
+    assert language_of("12,5 | 13,1", "de") == "de"
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Am 31. Dezember lag der Umsatz bei 12 Mio. Euro. ", "Im 3. Quartal waren es 4 Tsd. Stück."],
+        ["Fueron 4.215 mill. de euros en el año. ", "La deuda creció."],
+        ["The rate was 88.9 vs. 38.9%. ", "Approx. 5 left."],
+        ["他说好。", "5个人来了。"],
+    ],
+)
+def test_sentences_are_split_in_their_own_language(expected):
+    assert sentences("".join(expected)) == expected
+
+
+def test_stems_join_the_forms_of_a_word_and_keep_other_words_apart():
+    assert stem("Increases") == stem("increasing")
+    assert stem("internal") != stem("international")
+    assert stem("Umsätze", "de") == stem("Umsatz", "de")
+    assert stem("收入", "zh") == "收入"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("am 31. März 2024", {"month": 3, "year": 2024}),
+        ("31 de diciembre de 2023", {"month": 12, "year": 2023}),
+        ("31.12.2024", {"month": 12, "year": 2024}),
+        ("im dritten Quartal", {"quarter": 3, "span": 3}),
+        ("2024年第2四半期", {"year": 2024, "quarter": 2, "span": 3}),
+        ("los nueve primeros meses", {"span": 9}),
+        ("Year ended June 30", {"span": 12, "month": 6}),
+        ("they set out long ago", {}),
+    ],
+)
+def test_periods_are_read_in_any_language(text, expected):
+    assert {period.facet: period.value for period in scan_periods(text)[0]} == expected
