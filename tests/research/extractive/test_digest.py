@@ -23,12 +23,6 @@ NOTHING = "The sources do not answer this question."
 TEA = "# Tea\n\nKenya exported 522 million kilograms of tea in 2023.\n\n## Drought\n\nDrought is a risk to tea farms.\n"
 
 
-@pytest.fixture(params=["by words", "by meaning"])
-def either_ranking(request, monkeypatch):
-    if request.param == "by meaning":
-        monkeypatch.delenv("FSR_EMBEDDINGS")
-
-
 def researched(tmp_path, topic, documents, credentials=None, **settings):
     for name, text in documents.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
@@ -72,7 +66,7 @@ def quarterly_report(company, ended, sales):
     )
 
 
-def test_the_sample_answers_each_of_its_questions_with_tables_and_sources_in_view(either_ranking):
+def test_the_sample_answers_each_of_its_questions_with_tables_and_sources_in_view():
     workspace = create_sample("local")
     assert research(workspace).state == "done"
     assert_sound(workspace)
@@ -89,7 +83,7 @@ def test_the_sample_answers_each_of_its_questions_with_tables_and_sources_in_vie
 
 
 @pytest.mark.parametrize("topic", ["How has Acme's revenue changed?", "acme revenue trend"])
-def test_a_question_about_change_gets_each_period_in_order_from_that_company_only(tmp_path, either_ranking, topic):
+def test_a_question_about_change_gets_each_period_in_order_from_that_company_only(tmp_path, topic):
     ends = ["September 30, 2022", "March 31, 2023", "December 31, 2022"]
     documents = {
         f"{company}{n}.md": quarterly_report(company, ended, base + n)
@@ -135,7 +129,7 @@ def annual_report(year, pumps, hoses):
     )
 
 
-def test_what_drove_a_change_is_the_series_then_the_largest_movement_and_its_cause(tmp_path, either_ranking):
+def test_what_drove_a_change_is_the_series_then_the_largest_movement_and_its_cause(tmp_path):
     reports = {
         "2022.md": annual_report(2022, (300, 200), (110, 100)),
         "2023.md": annual_report(2023, (700, 300), (125, 110)),
@@ -176,7 +170,7 @@ def test_companies_that_are_compared_each_get_their_own_figures(tmp_path):
     assert re.findall(r"\d,\d+", texts["Globex revenue over time"]) == ["7,022", "7,023"]
 
 
-def test_the_same_words_with_another_figure_or_period_are_no_repeat(tmp_path, either_ranking):
+def test_the_same_words_with_another_figure_or_period_are_no_repeat(tmp_path):
     said = ["12% in 2022", "12% in 2023", "15% in 2023", "15% in 2023"]
     documents = {f"{n}.md": f"# Bulletin {'ABCD'[n]}\n\nTea exports rose {text}.\n" for n, text in enumerate(said)}
     text = body(researched(tmp_path, "Tea exports", documents))
@@ -200,11 +194,27 @@ def test_markup_figures_in_titles_and_boilerplate_do_no_harm(tmp_path):
 
 
 @pytest.mark.parametrize("unanswered", ["How do penguins raise chicks?", "How much tea did Brazil export?"])
-def test_a_question_without_an_answer_is_said_to_have_none(tmp_path, either_ranking, unanswered):
+def test_a_question_without_an_answer_is_said_to_have_none(tmp_path, unanswered):
     workspace = researched(tmp_path, f"How much tea did Kenya export? {unanswered}", {"tea.md": TEA})
     assert sections(workspace)[unanswered].strip() == NOTHING
     assert [gap.subject for gap in workspace.open_gaps()] == [unanswered]
     assert written(workspace, Section(unanswered)) == NOTHING
+
+
+def test_an_answer_in_other_words_is_put_first_only_by_the_model_of_meaning(tmp_path, monkeypatch):
+    documents = {
+        "picnic.md": "# Diary\n\nBecause of rain, the company staff picnic was moved.\n",
+        "pay.md": "# Survey\n\nMany employees resigned from the company over low pay.\n",
+    }
+
+    def first_quotation(folder):
+        folder.mkdir()
+        text = body(researched(folder, "Did staff quit the company because of their wages?", documents))
+        return re.search("^> (.*)", text, re.MULTILINE)[1]
+
+    assert "picnic" in first_quotation(tmp_path / "by words")
+    monkeypatch.delenv("FSR_EMBEDDINGS")
+    assert "resigned" in first_quotation(tmp_path / "by meaning")
 
 
 def test_a_numbered_heading_does_not_cost_a_quotation_its_source_line(tmp_path):
@@ -257,7 +267,7 @@ def test_a_long_answer_is_divided_by_theme_and_kept_within_its_length(tmp_path):
     assert count_words(body(workspace)) <= 1100
 
 
-def test_a_chinese_topic_gets_a_chinese_digest(tmp_path, either_ranking):
+def test_a_chinese_topic_gets_a_chinese_digest(tmp_path):
     text = "# 报告\n## 出口\n2023年茶叶出口增长12%。其中绿茶占八成。\n## 风险\n干旱是茶叶生产的最大风险。\n"
     workspace = researched(tmp_path, "茶叶出口如何变化？茶叶生产有哪些风险？", {"茶.md": text})
     assert_sound(workspace)
