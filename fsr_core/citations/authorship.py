@@ -7,19 +7,8 @@ from datetime import datetime
 from fsr_core.citations.claims import Claim, remove_claims, split_claims
 from fsr_core.citations.insertion import insert_block, insert_claim
 from fsr_core.workspace.files import fingerprint
-from fsr_core.workspace.journal import Record
+from fsr_core.workspace.text_records import EngineClaims
 from fsr_core.workspace.workspace import Workspace
-
-
-class EngineClaims(Record):
-    """Fingerprints of the claims that an engine wrote for a file. The others there are the analyst's."""
-
-    path: str
-    claims: tuple[str, ...]
-    deleted: tuple[str, ...] = ()
-    """Earlier ones that the analyst took out, and that no rewrite brings back."""
-    saved: bool
-    """Recorded before the save and again after it: a sentence that was never saved has not been deleted."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +52,7 @@ class HandEdits:
 class Authorship:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._journal = workspace.journal("claims", EngineClaims)
+        self._journal = workspace.journal(EngineClaims)
 
     def written_by_engine(self, path: str) -> set[str]:
         return {claim for record in self._records(path) for claim in record.claims}

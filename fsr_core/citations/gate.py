@@ -8,9 +8,10 @@ from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import Claim, claims_citing, remove_claims, split_claims
 from fsr_core.citations.rules import check_claims
-from fsr_core.citations.verdicts import Judgement, Reviewer, State, Verdict, Withheld
+from fsr_core.citations.verdicts import Reviewer, State, Verdict
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.text_records import Judgement, Withheld
 from fsr_core.workspace.workspace import Workspace
 
 CHART = re.compile(r"<!--\s*chart:([^<>\n]*)-->")
@@ -22,8 +23,8 @@ class Gate:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._sources = workspace.sources
-        self.judgements = workspace.journal("verdicts", Judgement)
-        self._withheld = workspace.journal("withheld", Withheld)
+        self.judgements = workspace.journal(Judgement)
+        self._withheld = workspace.journal(Withheld)
         self._authorship = Authorship(workspace)
 
     def check(self, text: str, reviewer: Reviewer | None = None) -> list[Verdict]:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from fsr_core.citations.claims import Claim, Kind
+from fsr_core.citations.claims import Claim
 from fsr_core.citations.rules.finding import Working
 from fsr_core.workspace.files import fingerprint
-from fsr_core.workspace.journal import Record
 from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.text_records import Judgement
 
 State = Literal["verbatim", "reviewed", "figures", "accepted", "interpretation", "doubtful", "failed"]
 STATE_NAMES: dict[State, str] = {
@@ -38,27 +38,5 @@ class Verdict:
         return fingerprint(self.claim.text, self.claim.context.rpartition("\n")[2], *evidence)
 
 
-class Judgement(Record):
-    key: str
-    by: Literal["reviewer", "analyst", "nobody"]
-    """`nobody` keeps a claim out until a reviewer gives a verdict that can be read."""
-    supported: bool
-    reason: str = ""
-
-
 Reviewer = Callable[[Sequence[Verdict], Sequence[Verdict]], Sequence[Judgement]]
 """Given the claims to judge and the whole text's claims, judges as many as it can."""
-
-
-class Withheld(Record):
-    """A claim that was kept out of a section, with enough to put it back."""
-
-    path: str
-    text: str
-    kind: Kind
-    ids: tuple[str, ...]
-    context: str
-    after: str
-    """The claim that stood before it."""
-    reason: str
-    closed: bool = False

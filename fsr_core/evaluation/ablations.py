@@ -21,7 +21,7 @@ from fsr_core.research.runs.run import Run
 from fsr_core.research.writing import length
 from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.settings import EXTRACTIVE, Settings
-from fsr_core.workspace.journal import Record
+from fsr_core.workspace.records import AblationPass
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import NOTES
 
@@ -54,7 +54,7 @@ def flat_note(run: Run) -> None:
 
 def one_agent(run: Run) -> None:
     """No knowledge base and no writer: each round is one session that browses and then drafts the whole report."""
-    report, done = run.workspace.report(), run.workspace.journal("passes", Record)
+    report, done = run.workspace.report(), run.workspace.journal(AblationPass)
     section = trials.outline_one_section(run, "Report")
     while len(done.read()) < run.settings.rounds:
         path, session = report.section_path(section.id), f"pass-{len(done.read()) + 1}"
@@ -62,7 +62,7 @@ def one_agent(run: Run) -> None:
             run.gate.check(text, ModelReviewer(run, session))
             run.gate.admit(path, text, replaces=None)
             report.mark_written(section, digest=False)
-        done.add(Record())
+        done.add(AblationPass())
     if report.due():
         done.path.unlink()
         raise FsrError(knowledge.why_no_evidence(run.workspace))

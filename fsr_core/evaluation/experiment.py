@@ -19,7 +19,7 @@ from fsr_core.research.start import check_runnable
 from fsr_core.retrieval import documents
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings, describe_invalid, home
 from fsr_core.workspace.files import fingerprint, naming, read_text, slug, write_atomically
-from fsr_core.workspace.journal import Record
+from fsr_core.workspace.journal import Journal, Record
 from fsr_core.workspace.workspace import MANIFEST, Workspace
 
 Kind = Literal["sweep", "ablation", "comparison", "drb", "deepconsult", "browsecomp"]
@@ -68,7 +68,7 @@ class Experiment:
             raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
         self.workspace = Workspace(root / _BATCH)
         self.root = self.workspace.root.parent
-        self.journal = self.workspace.journal("results", Result)
+        self.journal = Journal(self.workspace.files.path(".fsr/results.jsonl"), Result)
 
     @classmethod
     def create(cls, root: Path, plan: Plan, settings: Settings, credentials: Credentials) -> Self:

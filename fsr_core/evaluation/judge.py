@@ -22,7 +22,7 @@ from fsr_core.research.runs.metering import MeteredModel
 from fsr_core.research.runs.run import Run
 from fsr_core.settings import Credentials, describe_invalid
 from fsr_core.workspace.files import fingerprint
-from fsr_core.workspace.journal import Record
+from fsr_core.workspace.journal import Journal, Record
 from fsr_core.workspace.workspace import Workspace
 
 TRIALS_AN_ORDER = 3
@@ -94,7 +94,7 @@ class Judge:
     def __init__(self, batch: Run, spec: str, credentials: Credentials) -> None:
         self._batch, self._spec = batch, spec
         self._backbone = open_backbone(spec, credentials)
-        self._journal = batch.workspace.journal("rulings", Ruling)
+        self._journal = Journal(batch.workspace.files.path(".fsr/rulings.jsonl"), Ruling)
         self._replies = {ruling.key: ruling.reply for ruling in self._journal.read()}
 
     def quality(self, task: Task, text: str) -> Measures:

@@ -16,17 +16,11 @@ from fsr_core.research.writing import length
 from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import naming
-from fsr_core.workspace.journal import Journal, Record
+from fsr_core.workspace.journal import Journal
 from fsr_core.workspace.outline import Outline, Section
-from fsr_core.workspace.records import Spend
+from fsr_core.workspace.records import Spend, Stint
 from fsr_core.workspace.reports import ReportRequest
 from fsr_core.workspace.workspace import Workspace
-
-
-class Stint(Record):
-    """Time spent on a workspace. A snapshot inherits its builder's."""
-
-    seconds: float
 
 
 class _SharedSpending(Journal[Spend]):
@@ -65,11 +59,11 @@ def trial(workspace: Workspace, credentials: Credentials, batch: Run) -> Iterato
         try:
             yield run
         finally:
-            workspace.journal("stints", Stint).add(Stint(seconds=time.monotonic() - started))
+            workspace.journal(Stint).add(Stint(seconds=time.monotonic() - started))
 
 
 def seconds_spent(workspace: Workspace) -> float:
-    return sum(stint.seconds for stint in workspace.journal("stints", Stint).read())
+    return sum(stint.seconds for stint in workspace.journal(Stint).read())
 
 
 def build(run: Run, builder: Builder, most: int) -> None:

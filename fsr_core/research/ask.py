@@ -12,19 +12,12 @@ from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import slug
-from fsr_core.workspace.journal import Record
 from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.text_records import Answer as Answer
 from fsr_core.workspace.workspace import NOTES, Workspace
 
 NOT_KNOWN = "That is not in the knowledge base."
 ANSWER_WORDS = 250
-
-
-class Answer(Record):
-    question: str
-    answer: str
-    """Markdown with citations. Empty when the knowledge base does not answer."""
-    digest: bool
 
 
 def ask(
@@ -46,13 +39,13 @@ def ask(
         raise FsrError(f"{drafter.cap} Raise this research's cap to ask more.")
     text = run.gate.screen("", draft)[0]
     answer = Answer(question=question, answer=text if cited_ids(text) else "", digest=digest)
-    workspace.journal("answers", Answer).add(answer)
+    workspace.journal(Answer).add(answer)
     return answer
 
 
 def answers(workspace: Workspace) -> list[Answer]:
     """The conversation so far, without what rests on a source that has been struck since."""
-    gate, earlier = Gate(workspace), workspace.journal("answers", Answer).read()
+    gate, earlier = Gate(workspace), workspace.journal(Answer).read()
     return [one.model_copy(update={"answer": gate.without_struck(one.answer)}) for one in earlier]
 
 

@@ -5,7 +5,7 @@ import os
 import re
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -60,6 +60,18 @@ def write_atomically(path: Path, data: str | bytes, mode: int = 0o666) -> None:
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def holding(path: Path) -> Iterator[None]:
+    """A lock against other threads and processes, which the system releases if the process dies."""
+    lock = FileLock(path)
+    with naming(path, "lock"):
+        lock.acquire(poll_interval=0.002)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def read_text(path: Path) -> str:
@@ -141,16 +153,9 @@ class Folder:
     def name_of(self, path: Path) -> str:
         return path.as_posix().removeprefix(f"{self.root.as_posix()}/")
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self) -> AbstractContextManager[None]:
         """Held for one read-then-write, against other threads and processes."""
-        lock = FileLock(self.path(".fsr/save.lock"))
-        with naming(Path(lock.lock_file), "lock"):
-            lock.acquire(poll_interval=0.005)
-        try:
-            yield
-        finally:
-            lock.release()
+        return holding(self.path(".fsr/save.lock"))
 
     def _versions_folder(self, name: str) -> Path:
         return self.path(f".fsr/versions/{self.name_of(self.path(name))}")

@@ -1,14 +1,20 @@
 """Append-only files of JSON lines, which a run and the dashboard can both write."""
 
+import codecs
+import json
 import os
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from fsr_core.workspace.files import naming, now
+from fsr_core.errors import FsrError
+from fsr_core.workspace.files import holding, naming, now, write_atomically
 
 
 class Record(BaseModel):
@@ -24,27 +30,81 @@ class Journal(Generic[R]):
     def __init__(self, path: Path, kind: type[R]) -> None:
         self.path = path
         self._kind = kind
+        self._lock = path.with_name("journals.lock")
 
     def add(self, *records: R) -> None:
         if not records:
             return
-        lines = "".join(f"{record.model_dump_json()}\n" for record in records).encode()
-        with naming(self.path, "write"):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a+b") as file:
-                file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-                # A line that a crash left half written must not swallow the next one.
-                file.write(lines if file.read(1) in (b"", b"\n") else b"\n" + lines)
+        with holding(self._lock), naming(self.path, "write"), self.path.open("a+b") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            if file.read(1) not in (b"", b"\n"):
+                file.seek(0)
+                whole, newline, last = file.read().rpartition(b"\n")
+                # What a crash left half written goes, so that it never stands between two records.
+                file.truncate(len(whole + newline)) if is_half_written(last) else file.write(b"\n")
+            file.write(_lines(*records))
 
     def read(self) -> list[R]:
-        """Every whole record, oldest first."""
-        records = []
+        """Every record, oldest first. Only a half-written last line is skipped; any other damage is an error."""
         with naming(self.path, "read"), suppress(FileNotFoundError):
-            for line in self.path.read_bytes().splitlines():
-                with suppress(ValidationError):
-                    records.append(self._kind.model_validate_json(line))
-        return records
+            return _parser(self.path, self._kind).records()
+        return []
+
+    def rewrite(self, change: Callable[[R], R | None]) -> None:
+        """Replace each record, or drop it where `change` gives None."""
+        if self.path.exists():
+            with holding(self._lock):
+                write_atomically(self.path, _lines(*filter(None, map(change, self.read()))))
 
     def size(self) -> int:
         """Grows with every record, so a reader can tell that nothing is new."""
         return self.path.stat().st_size if self.path.exists() else 0
+
+
+def is_half_written(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except ValueError:
+        return True
+    return False
+
+
+class _Parser(Generic[R]):
+    """Parses each line of one file once, however often the file is read while it grows."""
+
+    def __init__(self, path: Path, kind: type[R]) -> None:
+        self._path, self._kind = path, kind
+        self._stamp: object = None
+        self._data, self._records = b"", list[R]()
+        self._lock = threading.Lock()
+
+    def records(self) -> list[R]:
+        with self._lock:
+            stat = self._path.stat()
+            if (stamp := (stat.st_ino, stat.st_size, stat.st_mtime_ns)) != self._stamp:
+                self._parse(self._path.read_bytes())
+                self._stamp = stamp
+            return list(self._records)
+
+    def _parse(self, data: bytes) -> None:
+        if is_half_written(last := data.rpartition(b"\n")[2]):
+            data = data.removesuffix(last)
+        known = self._data if data.startswith(self._data) else b""
+        records = list(self._records) if known else []
+        for number, line in enumerate(data[len(known) :].split(b"\n"), 1):
+            try:
+                if line := line.removeprefix(codecs.BOM_UTF8).strip():
+                    records.append(self._kind.model_validate_json(line))
+            except ValidationError:
+                number += known.count(b"\n")
+                raise FsrError(f"Line {number} of {self._path} is damaged. Mend or delete that line.") from None
+        self._data, self._records = data, records
+
+
+@lru_cache(maxsize=256)
+def _parser(path: Path, kind: type[R]) -> _Parser[R]:
+    return _Parser(path, kind)
+
+
+def _lines(*records: Record) -> bytes:
+    return "".join(f"{record.model_dump_json()}\n" for record in records).encode()

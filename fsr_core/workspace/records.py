@@ -1,4 +1,4 @@
-"""What a workspace remembers under `.fsr/`."""
+"""What a workspace remembers of its runs, its research and its sources. `journals.py` says where each is kept."""
 
 from typing import Literal
 
@@ -7,6 +7,7 @@ from fsr_core.workspace.journal import Record
 Outcome = Literal["done", "paused", "stopped", "cut_short", "failed"]
 Stage = Literal["read", "plan", "gather", "review", "outline", "write", "check", "refresh"]
 Role = Literal["builder", "writer", "helper"]
+Reliability = Literal["high", "medium", "low"]
 
 
 class RunMark(Record):
@@ -89,33 +90,48 @@ class TranscriptStep(Record):
     name: str = ""
 
 
-class EngineWrite(Record):
-    """A version of a file that an engine wrote. Any other version is the analyst's."""
+class SourceState(Record):
+    """What changes about a source, kept outside its write-once file."""
 
-    path: str
-    version: str
+    id: str
+    struck: bool = False
+    purged: bool = False
+    superseded_by: str = ""
+    gone: bool = False
+    """The page or file no longer exists. What was archived still opens."""
+    copy_of: str = ""
+    """An earlier source with the same text, which makes this one no independent support."""
+    type: str = ""
+    reliability: Reliability | None = None
+    other_origins: tuple[str, ...] = ()
+
+    @property
+    def live(self) -> bool:
+        return not (self.struck or self.purged or self.superseded_by or self.gone)
 
 
-class SectionMark(Record):
-    """A section was written to a brief, or was reopened with an instruction."""
+class OpenCall(Record):
+    """A call is about to be sent, and would cost at least `least`. A later record with none closes it."""
 
-    path: str
-    brief: str = ""
-    reopened: str = ""
-    withdrawn: bool = False
-    digest: bool = False
-    """Written by the extractive engine."""
+    id: str
+    least: Spend | None = None
 
 
-class ReportMark(Record):
-    """What a report has taken in so far."""
+class Filed(Record):
+    """The builder, or this module, has considered every source up to this number."""
 
-    path: str
-    known_passages: tuple[str, ...] = ()
-    """Those that the notes cited when it was outlined or last brought up to date."""
-    reviewed: bool = False
-    cut_short: bool = False
-    outline_again: bool = False
-    """A model has taken over from the extractive writer."""
-    stated: tuple[tuple[str, str], ...] = ()
-    """Each thing that was not found and that the report itself says so of, with the fingerprint of that sentence."""
+    up_to: int
+
+
+class RefreshMark(Record):
+    finished: bool
+
+
+class Stint(Record):
+    """Time spent on a workspace. A snapshot inherits its builder's."""
+
+    seconds: float
+
+
+class AblationPass(Record):
+    """The lab's one-agent ablation has gone over its report once more."""

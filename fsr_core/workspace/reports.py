@@ -8,9 +8,9 @@ from pydantic import BaseModel, ValidationError
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace.files import ABSENT, Folder, Text
-from fsr_core.workspace.journal import Journal
+from fsr_core.workspace.journals import journal
 from fsr_core.workspace.outline import Outline, Section, parse_outline
-from fsr_core.workspace.records import ReportMark, SectionMark
+from fsr_core.workspace.text_records import ReportMark, SectionMark
 
 
 class ReportRequest(BaseModel):
@@ -31,8 +31,8 @@ class DueSection:
 class ReportFolder:
     def __init__(self, folder: Folder, name: str) -> None:
         self._folder = folder
-        self._marks = Journal(folder.path(".fsr/sections.jsonl"), SectionMark)
-        self._progress = Journal(folder.path(".fsr/reports.jsonl"), ReportMark)
+        self._marks = journal(folder, SectionMark)
+        self._progress = journal(folder, ReportMark)
         self.name = name
         """Empty for the main report."""
         self.prefix = f"reports/{name}/" if name else ""

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace import source_file
 from fsr_core.workspace.files import Folder, naming, now, read_text, write_atomically
-from fsr_core.workspace.journal import Journal, Record
+from fsr_core.workspace.journals import journal
 from fsr_core.workspace.passages import Document, Passage
+from fsr_core.workspace.records import SourceState
 from fsr_core.workspace.source_file import Source
 
-Reliability = Literal["high", "medium", "low"]
 _NUMBERED = re.compile(r"S(\d+)")
 
 
@@ -39,31 +39,11 @@ class Evidence:
         return self.passage.text
 
 
-class SourceState(Record):
-    """What changes about a source, kept outside its write-once file."""
-
-    id: str
-    struck: bool = False
-    purged: bool = False
-    superseded_by: str = ""
-    gone: bool = False
-    """The page or file no longer exists. What was archived still opens."""
-    copy_of: str = ""
-    """An earlier source with the same text, which makes this one no independent support."""
-    type: str = ""
-    reliability: Reliability | None = None
-    other_origins: tuple[str, ...] = ()
-
-    @property
-    def live(self) -> bool:
-        return not (self.struck or self.purged or self.superseded_by or self.gone)
-
-
 class Archive:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._directory = folder.path("sources")
-        self._journal = Journal(folder.path(".fsr/source_states.jsonl"), SourceState)
+        self._journal = journal(folder, SourceState)
         self._states: tuple[int, dict[str, SourceState]] = (0, {})
         self._by_file: dict[str, Source | None] = {}
         self._by_id: dict[str, Source] = {}

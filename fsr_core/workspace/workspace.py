@@ -17,8 +17,10 @@ from fsr_core.workspace import records
 from fsr_core.workspace.files import ABSENT, Folder, naming, now, read_text, slug, version_of
 from fsr_core.workspace.index import Index
 from fsr_core.workspace.journal import Journal, R
+from fsr_core.workspace.journals import TRANSCRIPTS, journal
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.sources import Archive
+from fsr_core.workspace.text_records import EngineWrite
 from fsr_core.workspace.todos import Todos
 
 FORMAT = 1
@@ -54,14 +56,14 @@ class Workspace:
         self.sources = Archive(self.files)
         self.todos = Todos(self.files)
         self.index = Index(self.files, self.sources)
-        self.runs = self.journal("runs", records.RunMark)
-        self.events = self.journal("events", records.Event)
-        self.spending = self.journal("usage", records.Spend)
-        self.rounds = self.journal("rounds", records.Round)
-        self.queries = self.journal("queries", records.Query)
-        self.gaps = self.journal("gaps", records.Gap)
-        self.conflicts = self.journal("conflicts", records.Conflict)
-        self._engine_writes = self.journal("writes", records.EngineWrite)
+        self.runs = self.journal(records.RunMark)
+        self.events = self.journal(records.Event)
+        self.spending = self.journal(records.Spend)
+        self.rounds = self.journal(records.Round)
+        self.queries = self.journal(records.Query)
+        self.gaps = self.journal(records.Gap)
+        self.conflicts = self.journal(records.Conflict)
+        self._engine_writes = self.journal(EngineWrite)
 
     @classmethod
     def create(
@@ -102,11 +104,12 @@ class Workspace:
 
         self.files.update(MANIFEST, changed)
 
-    def journal(self, name: str, kind: type[R]) -> Journal[R]:
-        return Journal(self.files.path(f".fsr/{name}.jsonl"), kind)
+    def journal(self, kind: type[R]) -> Journal[R]:
+        """The one that `journals.py` declares for this kind of record."""
+        return journal(self.files, kind)
 
     def transcript(self, session: str) -> Journal[records.TranscriptStep]:
-        return self.journal(f"transcripts/{slug(session, 64)}", records.TranscriptStep)
+        return Journal(self.files.path(f"{TRANSCRIPTS}/{slug(session, 64)}.jsonl"), records.TranscriptStep)
 
     def notes(self, folder: str = "") -> list[str]:
         """Paths, relative to the workspace, of the notes in one folder of the knowledge base, or of all."""
@@ -137,7 +140,7 @@ class Workspace:
 
     def save_as_engine(self, name: str, text: str, *, replaces: str | None) -> None:
         """Save what code or a model wrote. A plain `files.save` counts as the analyst's edit."""
-        self._engine_writes.add(records.EngineWrite(path=name, version=version_of(text)))
+        self._engine_writes.add(EngineWrite(path=name, version=version_of(text)))
         self.files.save(name, text, replaces=replaces)
 
     def edited_by_hand(self, name: str) -> bool:

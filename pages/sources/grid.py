@@ -9,8 +9,8 @@ import streamlit as st
 
 from fsr_core.citations.uses import times_cited
 from fsr_core.workspace.memo import memo
+from fsr_core.workspace.records import SourceState
 from fsr_core.workspace.source_file import Source
-from fsr_core.workspace.sources import SourceState
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import site_of
 from pages.widgets.markup import address, badge, count, empty, go, show

@@ -5,7 +5,7 @@ import streamlit as st
 
 from fsr_core.citations.markers import strip_citations
 from fsr_core.research.updates import redline
-from fsr_core.research.updates.redline import Proposal
+from fsr_core.workspace.text_records import Proposal
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
 from pages.widgets.cited import marker, previews

@@ -18,7 +18,7 @@ from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run
-from fsr_core.workspace.sources import Reliability
+from fsr_core.workspace.records import Reliability
 from fsr_core.workspace.todos import Todo
 
 MOST_TODOS = 8

@@ -7,13 +7,14 @@ from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.gate import describe
 from fsr_core.citations.markers import cited_ids, strip_citations
-from fsr_core.citations.verdicts import Judgement, Verdict
+from fsr_core.citations.verdicts import Verdict
 from fsr_core.react.tools import Finished
 from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.text.words import search_words
+from fsr_core.workspace.text_records import Judgement
 
 # No passage says this. A reviewer that lets it through has not read the claims, and its answers are set aside.
 CONTROL = "The author later withdrew this account after a court ruling in Lisbon"

@@ -8,7 +8,7 @@ from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.research.extractive.quoting import quote
 from fsr_core.research.runs.run import Run
-from fsr_core.workspace.journal import Record
+from fsr_core.workspace.records import Filed
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import NOTES, Workspace
@@ -17,19 +17,13 @@ TELLING = 8
 """A new passage bears on a question when it ranks among this many for it, against the whole archive."""
 
 
-class Filed(Record):
-    """The builder, or this module, has considered every source up to this number."""
-
-    up_to: int
-
-
 def mark_filed(workspace: Workspace) -> None:
-    workspace.journal("filed", Filed).add(Filed(up_to=max((s.number for s in workspace.sources.all()), default=0)))
+    workspace.journal(Filed).add(Filed(up_to=max((s.number for s in workspace.sources.all()), default=0)))
 
 
 def file_new_sources(run: Run, sources: Sequence[Source]) -> None:
     """Each passage goes to the one question that it fits best, so that it reopens no more sections than it must."""
-    workspace, marks = run.workspace, run.workspace.journal("filed", Filed).read()
+    workspace, marks = run.workspace, run.workspace.journal(Filed).read()
     new = {source.id for source in sources if marks and source.number > marks[-1].up_to}
     if not new:
         return

@@ -7,12 +7,13 @@ from fsr_core.citations.claims import Claim, remove_claims, split_claims
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.insertion import insert_claim
 from fsr_core.citations.markers import strip_citations
-from fsr_core.citations.verdicts import Judgement, Verdict, Withheld
+from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import ConflictError, FsrError
 from fsr_core.report.assembly import assemble, render, with_passage_ids
 from fsr_core.report.composition import Report, compose
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.sources import Evidence
+from fsr_core.workspace.text_records import Judgement, Withheld
 from fsr_core.workspace.workspace import Workspace
 
 

@@ -10,16 +10,8 @@ from fsr_core.backbones.messages import Reply, Request, Usage
 from fsr_core.backbones.model import Model
 from fsr_core.backbones.tokens import request_tokens
 from fsr_core.errors import CapReachedError, FsrError
-from fsr_core.workspace.journal import Record
-from fsr_core.workspace.records import Role, Spend
+from fsr_core.workspace.records import OpenCall, Role, Spend
 from fsr_core.workspace.workspace import Workspace
-
-
-class OpenCall(Record):
-    """A call is about to be sent, and would cost at least `least`. A later record with none closes it."""
-
-    id: str
-    least: Spend | None = None
 
 
 class MeteredModel(Model):
@@ -31,7 +23,7 @@ class MeteredModel(Model):
         super().__init__(backbone, budget, self._pay, checkpoint)
         self._workspace, self._round, self._id = workspace, round, uuid.uuid4().hex[:12]
         self._role: Role = role
-        self._open_calls = workspace.journal("calls", OpenCall)
+        self._open_calls = workspace.journal(OpenCall)
 
     def complete(self, request: Request) -> Reply:
         least = self._spend(self._backbone.priced(Usage(request_tokens(request)), 0))
@@ -53,7 +45,7 @@ class MeteredModel(Model):
 
 def count_lost_calls(workspace: Workspace) -> None:
     """Book the calls that an earlier run left open. The provider's counts never came, so their input is estimated."""
-    calls = workspace.journal("calls", OpenCall)
+    calls = workspace.journal(OpenCall)
     lost = {id: least for id, least in {call.id: call.least for call in calls.read()}.items() if least}
     workspace.spending.add(*lost.values())
     calls.add(*(OpenCall(id=id) for id in lost))

@@ -3,41 +3,21 @@
 from difflib import unified_diff
 from typing import Literal
 
-from pydantic import BaseModel
-
 from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import strip_citations
 from fsr_core.errors import ConflictError
 from fsr_core.report.assembly import assemble
 from fsr_core.report.composition import escape
-from fsr_core.workspace.journal import Journal, Record
+from fsr_core.workspace.journal import Journal
+from fsr_core.workspace.text_records import Proposal
 from fsr_core.workspace.workspace import Workspace
 
 CHANGES = "changes.md"
 
 
-class AffectedClaim(BaseModel):
-    claim: str
-    key: str
-    was: tuple[str, ...]
-    """Ids of its passages that changed or vanished."""
-    now: tuple[str, ...]
-    """Ids of the passages that took their place. None did when the evidence has vanished."""
-
-
-class Proposal(Record):
-    report: str
-    section: str
-    title: str
-    draft: str
-    affected: tuple[AffectedClaim, ...]
-    new_passages: tuple[str, ...]
-    state: Literal["pending", "accepted", "rejected"] = "pending"
-
-
 def journal(workspace: Workspace) -> Journal[Proposal]:
-    return workspace.journal("redline", Proposal)
+    return workspace.journal(Proposal)
 
 
 def pending(workspace: Workspace) -> list[Proposal]:

@@ -8,10 +8,10 @@ from fsr_core.citations.markers import source_of, strip_citations
 from fsr_core.research.building import knowledge
 from fsr_core.research.runs.run import Run
 from fsr_core.research.updates import redline
-from fsr_core.research.updates.redline import AffectedClaim, Proposal
 from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder
+from fsr_core.workspace.text_records import AffectedClaim, Proposal
 
 CHANGED = "The evidence for this has changed, so correct it from {now}: {claim}"
 VANISHED = "The evidence for this is gone, so drop it or support it otherwise: {claim}"

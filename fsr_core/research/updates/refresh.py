@@ -8,17 +8,12 @@ from fsr_core.research.building import knowledge, late_sources
 from fsr_core.research.runs.run import Run, execute
 from fsr_core.research.updates import redline, redrafting, rereading
 from fsr_core.settings import Credentials
-from fsr_core.workspace.journal import Record
 from fsr_core.workspace.outline import Section
-from fsr_core.workspace.records import RunMark
+from fsr_core.workspace.records import RefreshMark, RunMark
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
 
 NOTHING_NEW = "Nothing has changed that bears on the report."
-
-
-class RefreshMark(Record):
-    finished: bool
 
 
 def refresh(workspace: Workspace, credentials: Credentials | None = None) -> RunMark:
@@ -28,12 +23,12 @@ def refresh(workspace: Workspace, credentials: Credentials | None = None) -> Run
 
 
 def is_unfinished(workspace: Workspace) -> bool:
-    return any(not mark.finished for mark in workspace.journal("refreshes", RefreshMark).read()[-1:])
+    return any(not mark.finished for mark in workspace.journal(RefreshMark).read()[-1:])
 
 
 def bring_up_to_date(run: Run) -> str:
     workspace, archive = run.workspace, run.workspace.sources
-    marks = workspace.journal("refreshes", RefreshMark)
+    marks = workspace.journal(RefreshMark)
     marks.add(RefreshMark(finished=False))
     texts = [report.section(section.id).text for report, section in _sections(workspace)]
     cited = {source_of(id) for id in (*knowledge.cited_passages(workspace), *cited_ids("\n".join(texts)))}

@@ -9,7 +9,9 @@ from fsr_core.report.assembly import assemble, with_passage_ids
 from fsr_core.research.updates.redline import CHANGES
 from fsr_core.retrieval import documents
 from fsr_core.workspace.files import read_text, write_atomically
+from fsr_core.workspace.journals import TRANSCRIPTS, purge_journals
 from fsr_core.workspace.outline import Section
+from fsr_core.workspace.purged import Purged
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
@@ -75,7 +77,7 @@ def purge(workspace: Workspace, source_id: str) -> None:
             _erase(workspace, version)
         # Redlines and transcripts quote claims without their citations, so they go whole.
         workspace.files.remove(CHANGES)
-        for folder in map(workspace.files.path, [f".fsr/versions/{CHANGES}", ".fsr/transcripts"]):
+        for folder in map(workspace.files.path, [f".fsr/versions/{CHANGES}", TRANSCRIPTS]):
             if folder.exists():
                 shutil.rmtree(folder)
         workspace.index.drop()
@@ -90,9 +92,7 @@ def _erase(workspace: Workspace, source: Source) -> None:
                 text = read_text(path)
                 if (kept := _without(text, source)) != text:
                     write_atomically(path, kept)
-        for path in (workspace.root / ".fsr").rglob("*.jsonl"):
-            if (kept := _records_without(text := read_text(path), source)) != text:
-                write_atomically(path, kept)
+    purge_journals(workspace.files, Purged([source]))
     documents.forget(source.original_sha256)
 
 
@@ -101,16 +101,6 @@ def _without(text: str, source: Source) -> str:
     if f"{source.path}#p" in text:
         text = with_passage_ids(text)
     return remove_claims(text, claims) if (claims := claims_citing(text, [source.id])) else text
-
-
-def _records_without(lines: str, source: Source) -> str:
-    """Withheld claims, answers and redlines quote passages, and search results hold snippets."""
-
-    def quotes(line: str) -> bool:
-        holds_text = any(f'"{field}":' in line for field in ("text", "draft", "answer"))
-        return holds_text and (f"{source.id}." in line or (bool(source.url) and f'"{source.url}"' in line))
-
-    return "".join(f"{line}\n" for line in lines.split("\n") if line and not quotes(line))
 
 
 def _source(workspace: Workspace, source_id: str) -> Source:
