@@ -1,7 +1,8 @@
-"""Converts SmolLM2's safetensors to GGUF without torch: `python -m tests.support.smollm_gguf FOLDER OUT.gguf`."""
+"""Converts SmolLM3's safetensors to GGUF without torch: `python -m tests.support.smollm_gguf FOLDER OUT.gguf`."""
 
 import json
 import sys
+from itertools import chain
 from pathlib import Path
 
 import gguf
@@ -19,11 +20,9 @@ def tensors(path):
 
 
 def convert(folder, target):
-    config, tokenizer, chat = (
-        json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "tokenizer", "tokenizer_config")
-    )
+    config, tokenizer = (json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "tokenizer"))
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    out = gguf.GGUFWriter(target, "llama")
+    out = gguf.GGUFWriter(target, "smollm3")
     out.add_block_count(config["num_hidden_layers"])
     out.add_context_length(config["max_position_embeddings"])
     out.add_embedding_length(config["hidden_size"])
@@ -33,23 +32,25 @@ def convert(folder, target):
     out.add_rope_freq_base(config["rope_theta"])
     out.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
-    vocabulary = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    added, kinds = tokenizer["added_tokens"], gguf.TokenType
+    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
+    vocabulary = sorted(ids, key=ids.get)
+    special = {token["content"]: kinds.CONTROL if token["special"] else kinds.USER_DEFINED for token in added}
     out.add_tokenizer_model("gpt2")
-    out.add_tokenizer_pre("smollm")
+    out.add_tokenizer_pre("smaug-bpe")
     out.add_token_list(vocabulary)
-    out.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in vocabulary])
-    out.add_token_merges(tokenizer["model"]["merges"])
+    out.add_token_types([special.get(token, kinds.NORMAL) for token in vocabulary])
+    out.add_token_merges([" ".join(pair) for pair in tokenizer["model"]["merges"]])
     out.add_bos_token_id(config["bos_token_id"])
     out.add_eos_token_id(config["eos_token_id"])
     out.add_add_bos_token(False)
-    out.add_chat_template(chat["chat_template"])
+    out.add_chat_template((folder / "chat_template.jinja").read_text(encoding="utf-8"))
 
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, weights in tensors(folder / "model.safetensors"):
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.SMOLLM3, config["num_hidden_layers"])
+    for name, weights in chain.from_iterable(map(tensors, sorted(folder.glob("*.safetensors")))):
         if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates adjacent pairs, and transformers two halves
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-        kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+        kind = gguf.GGMLQuantizationType.Q4_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
         out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), gguf.quantize(weights, kind), raw_dtype=kind)
     out.write_header_to_file()
     out.write_kv_data_to_file()
