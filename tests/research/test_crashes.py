@@ -1,4 +1,4 @@
-from benchmarks.crashes import crash
+from tests.support.crashes import crash
 
 
 def test_a_killed_run_resumes_and_loses_nothing():

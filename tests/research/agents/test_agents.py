@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from benchmarks.window import build_and_write, long_page
 from fsr_core.backbones.tokens import estimate_tokens
 from fsr_core.report.composition import compose
 from fsr_core.research.agents.drafts import Draft
@@ -12,6 +11,7 @@ from tests.support.model_server import SPECS, Answer, Fault
 from tests.support.researches import TEA_ONLY, assert_valid_report, report_of, results_of, world
 from tests.support.scripted import PAGES, Scripted, block, step_of
 from tests.support.site import article
+from tests.support.window import build_and_write, long_page
 
 
 class Careless(Scripted):
