@@ -4,16 +4,14 @@ Compatible servers share no error codes, so the wording has to be read as well a
 """
 
 import re
-import time
 from collections.abc import Mapping
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 
 from fsr_core.backbones.server import Server
 from fsr_core.errors import FsrError
+from fsr_core.network.retries import PassingError, retry_after
 
 
-class ServerBusyError(FsrError):
+class ServerBusyError(PassingError):
     """Waiting may help, unless the request alone is more than the stated `tokens_a_minute`."""
 
     def __init__(self, message: str, retry_after: float = 0, tokens_a_minute: int | None = None) -> None:
@@ -86,7 +84,7 @@ def diagnose(server: Server, status: int | None, body: object, headers: Mapping[
     if status in (408, 409, 429) or (status or 0) >= 500 or (status is None and not says("invalid_")):
         return ServerBusyError(
             f"The model server is busy or failing{f' ({status})' if status else ''}. {said}",
-            _wait(headers),
+            retry_after(headers),
             figure(_STATED_RATE),
         )
     if status == 404 or says(_NO_MODEL):
@@ -102,13 +100,3 @@ def _message(body: object) -> str:
     if isinstance(body, dict) and (inner := body.get("message") or body.get("error") or body.get("detail")):
         return _message(inner)
     return str(body or "nothing")
-
-
-def _wait(headers: Mapping[str, str]) -> float:
-    """Retry-After is either seconds or a date."""
-    value = headers.get("retry-after", "")
-    with suppress(ValueError):
-        return max(0, float(value))
-    with suppress(ValueError):
-        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
-    return 0

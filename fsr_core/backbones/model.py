@@ -1,6 +1,5 @@
 """A backbone as a run uses it: within the window and the budget, patient with a busy server, and quick to stop."""
 
-import random
 import re
 import threading
 import time
@@ -14,12 +13,12 @@ from fsr_core.backbones.faults import OutputLimitError, ServerBusyError, TooLong
 from fsr_core.backbones.messages import Reply, Request, Usage
 from fsr_core.backbones.tokens import estimate_tokens, message_tokens, request_tokens
 from fsr_core.errors import FsrError, StoppedError
+from fsr_core.network.retries import PassingError, retried
 
 __all__ = ["Model", "estimate_tokens"]
 
 PATIENCE_SECONDS = 120.0
 FIRST_CONTACT_SECONDS = 2.0
-FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 15.0
 LEAST_WINDOW = 2000
 INPUT_MARGIN = 1.25  # what a reservation adds to the estimate, for a tokenizer that splits more finely
 # Some chat templates open the tag themselves, so that a reply holds only its end. Inside a sentence a tag is just text.
@@ -49,8 +48,10 @@ class Model:
 
     def complete(self, request: Request) -> Reply:
         """Raises TooLongError when the request exceeds `room`, which by then may be smaller than it was."""
+        return retried(lambda: self._attempt(request), self._back_off)
+
+    def _attempt(self, request: Request) -> Reply:
         backbone, size = self._backbone, request_tokens(request)
-        failures, failing_since = 0, 0.0
         while True:
             window = self.window  # read once: another session may narrow it
             if size > self.room:
@@ -65,9 +66,7 @@ class Model:
                 except ServerBusyError as error:
                     if error.tokens_a_minute and size > error.tokens_a_minute:
                         self._narrow_window(error, error.tokens_a_minute, size, limit)
-                    failing_since = failing_since or time.monotonic()
-                    self._back_off(error, failures, time.monotonic() - failing_since)
-                    failures += 1
+                    raise
                 except TooLongError as error:
                     self._narrow_window(error, error.window, size, limit)
                 except OutputLimitError:
@@ -112,14 +111,16 @@ class Model:
         self._on_usage(usage)
         return usage
 
-    def _back_off(self, error: ServerBusyError, failures: int, waited: float) -> None:
+    def _back_off(self, error: PassingError, failures: int, seconds: float) -> None:
+        if failures == 1:
+            self._failing_since = time.monotonic()
+        waited = time.monotonic() - self._failing_since
         wrong_address = isinstance(error, UnreachableError) and not self._backbone.has_answered
         if error.retry_after > PATIENCE_SECONDS:
             raise FsrError(f"{error} It asks for a wait of {error.retry_after / 60:.0f} minutes.") from None
         if waited >= (FIRST_CONTACT_SECONDS if wrong_address else PATIENCE_SECONDS):
             raise FsrError(f"{error} Gave up after {waited:.0f} s.") from None
-        wait = min(FIRST_WAIT_SECONDS * 2**failures, LONGEST_WAIT_SECONDS) * random.uniform(0.75, 1)
-        self._backbone.limiter.back_off(max(wait, error.retry_after))
+        self._backbone.limiter.back_off(seconds)
 
     def _narrow_window(self, error: FsrError, stated: int | None, size: int, output: int) -> None:
         """Trust the server's own figure if it explains the refusal. Either way the next request is smaller."""

@@ -3,6 +3,7 @@
 import os
 import ssl
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 
 from fsr_core.errors import FsrError, UnreadableError
+from fsr_core.network.retries import PassingError, retried, retry_after
 from fsr_core.retrieval.web.errors import ConnectionFailedError
 from fsr_core.retrieval.web.guard import Guard, host_of, literal, port_of, resolve
 from fsr_core.retrieval.web.sockets import Clock, Sockets
@@ -32,6 +34,34 @@ class HttpResponse:
     status: int
     headers: httpx2.Headers
     body: bytes
+
+    @property
+    def busy(self) -> bool:
+        return self.status in (408, 429) or 500 <= self.status < 600
+
+
+class _SiteBusyError(PassingError):
+    def __init__(self, reply: HttpResponse) -> None:
+        self.reply, self.retry_after = reply, retry_after(reply.headers)
+
+
+def settled(send: Callable[[], HttpResponse], clock: Clock, tries: int, longest_wait: float) -> HttpResponse:
+    """The first reply that is not busy, or the last. A server that asks for more than `longest_wait` is left alone."""
+
+    def attempt() -> HttpResponse:
+        if (reply := send()).busy:
+            raise _SiteBusyError(reply)
+        return reply
+
+    def wait(error: PassingError, failures: int, seconds: float) -> None:
+        if failures >= (tries if isinstance(error, _SiteBusyError) else 2) or seconds > longest_wait:
+            raise error
+        clock.sleep(seconds)
+
+    try:
+        return retried(attempt, wait)
+    except _SiteBusyError as error:
+        return error.reply
 
 
 class Connections:

@@ -7,11 +7,10 @@ import httpx2
 from httpx2 import URL
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.web.connections import Connections, HttpResponse
+from fsr_core.retrieval.web.connections import Connections, HttpResponse, settled
 from fsr_core.retrieval.web.errors import OutOfScopeError
 from fsr_core.retrieval.web.guard import Guard, host_of, port_of, web_address
 from fsr_core.retrieval.web.politeness import Politeness
-from fsr_core.retrieval.web.retries import retried
 from fsr_core.retrieval.web.robots import Robots
 from fsr_core.retrieval.web.scope import Scope
 from fsr_core.retrieval.web.sockets import Clock
@@ -52,7 +51,7 @@ class Fetcher:
             if not self._scope.has_host(host_of(url)):
                 raise OutOfScopeError(f"{host_of(url)} is outside this research's domain lists")
             before(url)
-            reply = retried(partial(send, url), self._clock.sleep, TRIES, LONGEST_WAIT_SECONDS)
+            reply = settled(partial(send, url), self._clock, TRIES, LONGEST_WAIT_SECONDS)
             if reply.status not in REDIRECTS or "location" not in reply.headers:
                 break
             try:

@@ -12,8 +12,7 @@ import httpx2
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from fsr_core.errors import FsrError, SearchError, UnreadableError
-from fsr_core.retrieval.web.connections import Connections, HttpResponse
-from fsr_core.retrieval.web.retries import retried
+from fsr_core.retrieval.web.connections import Connections, HttpResponse, settled
 from fsr_core.retrieval.web.scope import Scope
 from fsr_core.retrieval.web.sockets import Clock
 from fsr_core.settings import Endpoint
@@ -88,7 +87,7 @@ class Provider(ABC):
     def _ask(self, request: httpx2.Request, shape: type[Answer], tries: int = TRIES) -> Answer:
         """Redirects are not followed, so that the key and the query reach one address only."""
         try:
-            reply = retried(lambda: self._exchange(request), self._clock.sleep, tries, LONGEST_WAIT_SECONDS)
+            reply = settled(lambda: self._exchange(request), self._clock, tries, LONGEST_WAIT_SECONDS)
         except UnreadableError as error:
             raise SearchError(f"{self.name} could not be reached: {error}") from None
         if reply.status != 200:

@@ -9,7 +9,6 @@ from protego import Protego
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.web.connections import AGENT, HttpResponse
 from fsr_core.retrieval.web.errors import OutOfScopeError
-from fsr_core.retrieval.web.retries import is_busy
 from fsr_core.retrieval.web.sockets import POLL_SECONDS, Clock
 
 MAX_BYTES = 512_000
@@ -42,6 +41,6 @@ class Robots:
         except OutOfScopeError:
             # A redirect that we may not follow leaves the site without rules, as a missing file does.
             return ""
-        if is_busy(reply):
+        if reply.busy:
             raise UnreadableError(f"the site's robots.txt is unavailable (HTTP {reply.status})")
         return reply.body[:MAX_BYTES].decode("utf-8-sig", errors="replace") if reply.status == 200 else ""

@@ -10,7 +10,8 @@ from itertools import count
 import pytest
 import trustme
 
-from fsr_core.retrieval.web import connections, politeness, retries
+from fsr_core.network import retries
+from fsr_core.retrieval.web import connections, politeness
 from fsr_core.retrieval.web.client import Web
 from fsr_core.settings import Credentials, Settings
 from tests.support.site import Site
