@@ -4,6 +4,7 @@ import os
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ from filelock import FileLock
 
 from fsr_core.errors import FsrError
 from fsr_core.settings import home
-from fsr_core.workspace.files import read_text, write_atomically
+from fsr_core.workspace.files import fingerprint, read_text, write_atomically
 
 VARIABLES = ("FSR_PUBLIC_URL", "FSR_OIDC_ISSUER", "FSR_OIDC_CLIENT_ID", "FSR_OIDC_CLIENT_SECRET", "FSR_ALLOWED_USERS")
 
@@ -59,6 +60,21 @@ class Login:
             "client_secret": self.client_secret,
             "cookie_secret": _cookie_secret(),
         }
+
+
+def sign_out(claims: Mapping[str, object]) -> None:
+    """End one sign-in for every tab, server and copy of its cookie."""
+    write_atomically(_sign_out_mark(claims), "", mode=0o600)
+
+
+def is_signed_in(claims: Mapping[str, object]) -> bool:
+    return bool(claims.get("is_logged_in")) and not _sign_out_mark(claims).exists()
+
+
+def _sign_out_mark(claims: Mapping[str, object]) -> Path:
+    return (
+        home() / "accounts" / "signed-out" / fingerprint(*(str(claims.get(name)) for name in ("sub", "iat", "nonce")))
+    )
 
 
 def _cookie_secret() -> str:

@@ -72,6 +72,15 @@ class Todos:
 
         self._folder.update(FILE, append)
 
+    def save(self, text: str, replaces: str) -> None:
+        """The list as the analyst typed it, where a plain line is a question too."""
+
+        def as_todo(line: str) -> str:
+            known = _TODO.fullmatch(line) or _DETAIL.fullmatch(line) or line.lstrip().startswith(("#", "<!--"))
+            return line if known or not any(map(str.isalnum, line)) else f"- [PENDING] {line.strip().lstrip('-*+ ')}"
+
+        self._folder.save(FILE, "\n".join(map(as_todo, text.split("\n"))), replaces=replaces)
+
     def mark(self, todo: Todo, status: Status) -> None:
         def mark_line(line: str) -> str:
             found = _TODO.fullmatch(line)

@@ -15,7 +15,7 @@ from fsr_core.workspace.workspace import NOTES, STEERING, Workspace
 from pages.knowledge.search import search_box, search_results
 from pages.widgets.access import Opened
 from pages.widgets.cited import cited_text
-from pages.widgets.editor import earlier_versions, edit_text
+from pages.widgets.editor import edit_text, editor_frame
 from pages.widgets.frame import reading_and_rail, research_page, turn_to
 from pages.widgets.markup import address, attempt, count, empty, go, show
 
@@ -80,11 +80,11 @@ def document(opened: Opened, path: str, notes: list[str]) -> None:
     action = go(address("knowledge", note=path, edit=int(not editing)))["Close" if editing else "Edit"]
     show(h.div(".spread")[h.span(".muted.clipped")[path], opened.can_edit and action])
     if editing:
-        text, versions = st.tabs(["Text", "Versions"])
+        text, versions = editor_frame().tabs(["Text", "Versions"])
         with text:
-            edit_text(workspace, path, save, "Markdown. Cite a passage by its number, as in `[S12.4]`.")
+            editor = edit_text(workspace, path, save, "Markdown. Cite a passage by its number, as in `[S12.4]`.")
         with versions:
-            earlier_versions(workspace, path, save)
+            editor.versions()
     elif path == knowledge.INDEX:
         show(h.div(".document")[index(workspace, notes)])
     elif path in CONTROL_FILES:

@@ -13,6 +13,7 @@ from fsr_core.research.runs.status import progress, status, total
 from fsr_core.workspace.workspace import Workspace
 from pages.lab import lab_figures, lab_forms
 from pages.lab.lab_figures import attempt, without_paths
+from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.caps import cap_inputs
 from pages.widgets.frame import POLL_SECONDS, STATES
@@ -33,9 +34,7 @@ def show_experiment(experiment: Experiment) -> None:
         show(h.h3[f"{count(len(summary.failures), 'task')} failed"], h.ul[lines])
     with st.container(horizontal=True):
         for path in sorted((experiment.root / OUTPUTS).glob("[!.]*")):
-            st.download_button(
-                plain(path.name), path.read_bytes, path.name, icon=":material/download:", on_click="ignore"
-            )
+            guarded.download_button(plain(path.name), path.read_bytes, path.name, icon=":material/download:")
     _reports(experiment)
 
 
@@ -44,7 +43,7 @@ def _standing(experiment: Experiment) -> None:
     now, results = status(workspace), experiment.journal.size()
     running = now.state == "running"
 
-    @st.fragment(run_every=POLL_SECONDS if running else None)
+    @guarded.fragment(run_every=POLL_SECONDS if running else None)
     def standing() -> None:
         if running and (status(workspace), experiment.journal.size()) != (now, results):
             st.rerun()
@@ -59,7 +58,7 @@ def _standing(experiment: Experiment) -> None:
     with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
         standing()
         if running:
-            st.button("Stop", icon=":material/stop:", on_click=workspace.stop_flag.touch)
+            st.button("Stop", icon=":material/stop:", on_click=guarded.callback(workspace.stop_flag.touch))
         else:
             _actions(experiment, finished=now.state == "done")
 

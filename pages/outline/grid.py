@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from fsr_core.errors import FsrError
+from pages.widgets import guarded
 from pages.widgets.message import say
 
 Row = dict[str, Any]
@@ -72,7 +73,7 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
         theme=StAggridTheme("quartz").withParams(**_look()),
         custom_css={".ag-cell-wrap-text": {"line-height": "1.4", "padding-block": "11px", "word-break": "normal"}},
         key=shown.key,
-        callback=on_change,
+        callback=guarded.callback(on_change),
     )
     return {node["data"]["id"] for node in _nodes(response) if node["isSelected"]}
 

@@ -10,7 +10,7 @@ from fsr_core.workspace import todos
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
 from pages.widgets.activity import activity, session_titles
-from pages.widgets.editor import edit_text
+from pages.widgets.editor import edit_text, editor_frame
 from pages.widgets.frame import is_active, research_page, run
 from pages.widgets.markup import address, attempt, facts, go, message, show
 
@@ -20,12 +20,8 @@ ROLES = {"builder": "Research", "writer": "Writing", "helper": "Small model"}
 def questions(opened: Opened) -> None:
     workspace = opened.workspace
     if st.query_params.get("edit"):
-        edit_text(
-            workspace,
-            todos.FILE,
-            lambda text, version: workspace.files.save(todos.FILE, text, replaces=version),
-            "One question a line, each starting with `- [PENDING]`. Delete those that you do not need.",
-        )
+        with editor_frame():
+            edit_text(workspace, todos.FILE, workspace.todos.save, "One question a line. Delete those you do not need.")
     elif not is_active(workspace) and workspace.todos.open():
         show(go(address("progress", edit=1), data_stay=True)["Edit the questions"])
     with st.form("question", clear_on_submit=True, border=False), attempt():

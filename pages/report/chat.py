@@ -7,6 +7,7 @@ from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.citations.gate import Gate
 from fsr_core.research.ask import NOT_KNOWN, Answer, answers, ask, keep_as_note
 from fsr_core.research.start import add_question
+from pages.widgets import guarded
 from pages.widgets.access import Opened
 from pages.widgets.cited import cited_text
 from pages.widgets.frame import run
@@ -15,7 +16,7 @@ from pages.widgets.markup import address, attempt, go, show
 LATEST = 10
 
 
-@st.fragment
+@guarded.fragment()
 def chat(opened: Opened) -> None:
     """The newest answer stands first, right under the box."""
     question = st.chat_input("Ask the knowledge base") if opened.can_edit else None

@@ -9,6 +9,7 @@ from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
 from fsr_core.workspace.workspace import Workspace
+from pages.widgets import guarded
 from pages.widgets.access import Viewer
 from pages.widgets.markup import attempt, show
 
@@ -35,7 +36,7 @@ def try_the_sample(owner: str) -> None:
     open_page(entry)
 
 
-@st.dialog("Import a research")
+@guarded.dialog("Import a research")
 def import_zip(owner: str) -> None:
     upload = st.file_uploader("A zip that FS-Researcher exported", type="zip")
     if st.button("Import", type="primary", disabled=upload is None) and upload:
@@ -43,7 +44,7 @@ def import_zip(owner: str) -> None:
             open_page(housekeeping.import_zip(upload.getvalue(), upload.name, owner), "report")
 
 
-@st.dialog("Rename")
+@guarded.dialog("Rename")
 def rename(row: Row) -> None:
     with st.form("rename", border=False), attempt():
         name = st.text_input("Name", row.summary.title, help="The topic stays as it is. Leave this empty to show it.")
@@ -52,7 +53,7 @@ def rename(row: Row) -> None:
             st.rerun()
 
 
-@st.dialog("Start again")
+@guarded.dialog("Start again")
 def start_again(row: Row) -> None:
     show(h.p[h.strong[row.summary.title]])
     with attempt():
@@ -64,7 +65,7 @@ def start_again(row: Row) -> None:
             open_page(housekeeping.start_again(row.entry))
 
 
-@st.dialog("Share")
+@guarded.dialog("Share")
 def share(row: Row) -> None:
     show(h.p["They can read and download ", h.strong[row.summary.title], " and its sources, and change nothing."])
     with st.form("share", border=False), attempt():
@@ -74,7 +75,7 @@ def share(row: Row) -> None:
             st.rerun()
 
 
-@st.dialog("Delete for good")
+@guarded.dialog("Delete for good")
 def delete(row: Row) -> None:
     ours = housekeeping.is_ours_to_delete(row.entry)
     what = (

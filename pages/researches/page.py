@@ -8,6 +8,7 @@ import streamlit as st
 from fsr_core.jobs import listing
 from fsr_core.jobs.listing import Row
 from pages.researches import actions
+from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.frame import ACTIVE, STATES
 from pages.widgets.markup import attempt, badge, count, empty, facts, plain, show, when
@@ -135,7 +136,7 @@ with st.container(key="shelf"):
         say(problem, "error")
     fresh = [rows]
 
-    @st.fragment(run_every=POLL_SECONDS if any(row.summary.state in ACTIVE for row in rows) else None)
+    @guarded.fragment(run_every=POLL_SECONDS if any(row.summary.state in ACTIVE for row in rows) else None)
     def listed() -> None:
         """The first time, it has the rows that the page has just read."""
         show_list(fresh.pop() if fresh else listing.researches(who.name)[0])

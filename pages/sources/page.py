@@ -9,6 +9,7 @@ from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 from pages.sources.grid import source_grid, state_badges, type_of
 from pages.sources.uses import cited_by, strike_controls
+from pages.widgets import guarded
 from pages.widgets.cited import passage_text, site_of
 from pages.widgets.frame import reading_and_rail, research_page
 from pages.widgets.markup import address, empty, facts, go, message, number_in_url, show
@@ -63,8 +64,8 @@ def original(workspace: Workspace, source: Source) -> None:
     path = workspace.files.path(source.original_path)
     if path.is_file():
         name = f"{slug(source.title)}{path.suffix}"
-        st.download_button(
-            "Original", path.read_bytes, name, "application/octet-stream", on_click="ignore", icon=":material/download:"
+        guarded.download_button(
+            "Original", path.read_bytes, name, "application/octet-stream", icon=":material/download:"
         )
 
 

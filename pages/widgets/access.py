@@ -1,11 +1,12 @@
 """Who is looking, and which research they may see."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NoReturn
 
 import streamlit as st
 
-from fsr_core.accounts.login import Login
+from fsr_core.accounts.login import Login, is_signed_in, sign_out
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.workspace import Workspace
@@ -26,21 +27,34 @@ class Opened:
     can_edit: bool
 
 
+@dataclass(frozen=True)
+class Access:
+    """What a page was drawn for."""
+
+    claims: dict[str, object]
+    research: str | None
+
+    def holds(self) -> bool:
+        """It needs nothing of Streamlit's, so it also works on the thread that makes a download."""
+        name = _user(self.claims)
+        return bool(name and (self.research is None or _visible(self.research, name)))
+
+
+def current_access() -> Access:
+    entry = selected_entry()
+    return Access(dict(st.user), entry.id if entry else None)
+
+
 def viewer() -> Viewer:
     """On a server with login, this stops the page for anyone who is not signed in and allowed."""
-    login = Login.from_environment()
-    if not login:
-        return Viewer(LOCAL_USER, signed_in=False)
-    if st.user.get("is_logged_in") and (name := login.user_of(st.user.to_dict())):
-        return Viewer(name, signed_in=True)
-    return _ask_to_sign_in()
+    name = _user(st.user) or _ask_to_sign_in()
+    return Viewer(name, signed_in=name != LOCAL_USER)
 
 
 def selected_entry() -> Entry | None:
     """The research in the URL, if the viewer may see it."""
     id = st.query_params.get("research")
-    entry = catalog.find(id) if id else None
-    return entry if entry and not entry.trashed and entry.is_visible_to(viewer().name) else None
+    return _visible(id, viewer().name) if id else None
 
 
 def open_research() -> Opened:
@@ -54,6 +68,26 @@ def open_research() -> Opened:
     return Opened(entry, Workspace(entry.folder), can_edit=entry.owner == viewer().name)
 
 
+def sign_out_button() -> None:
+    def leave() -> None:
+        sign_out(st.user)
+        st.logout()
+
+    st.button("Sign out", on_click=leave)
+
+
+def _user(claims: Mapping[str, object]) -> str | None:
+    login = Login.from_environment()
+    if not login:
+        return LOCAL_USER
+    return login.user_of(claims) if is_signed_in(claims) else None
+
+
+def _visible(id: str, user: str) -> Entry | None:
+    entry = catalog.find(id)
+    return entry if entry and not entry.trashed and entry.is_visible_to(user) else None
+
+
 def _turn_back(title: str, advice: str) -> NoReturn:
     empty(title, advice)
     with st.container(horizontal_alignment="center"):
@@ -62,13 +96,13 @@ def _turn_back(title: str, advice: str) -> NoReturn:
 
 
 def _ask_to_sign_in() -> NoReturn:
-    with st.container(horizontal_alignment="center"), st.container(width=420):
+    with st.container(horizontal_alignment="center"), st.container(key="sign-in", width=420):
         st.space("large")
         st.title("FS-Researcher", anchor=False)
-        if st.user.get("is_logged_in"):
+        if is_signed_in(st.user):
             account = st.user.get("email") or "This account"
             say(f"{account} may not use this server. Ask its operator for access.", "error")
-            st.button("Sign out", on_click=st.logout)
+            sign_out_button()
         else:
             st.write("Sign in to see your researches, and those that were shared with you.")
             st.button("Sign in", on_click=st.login, type="primary")

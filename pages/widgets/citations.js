@@ -1,4 +1,4 @@
-// What the pages do in the browser: preview and open citations, follow links without a reload, guard unsaved text.
+// What the pages do in the browser: preview and open citations, and follow links without a reload.
 
 const PREVIEW_DELAY = 150
 const FIGURE = /\d[\d,.]*\d|\d/g
@@ -86,15 +86,6 @@ function closePane() {
   hidePreview()
 }
 
-const unsaved = () => one(".st-key-editor textarea[data-typed]")
-
-function guardUnsaved(event) {
-  const leaving = event.target.closest?.("a[data-go], .stPageLink a")
-  if (!leaving || !unsaved() || confirm("Leave without saving your text?")) return
-  event.preventDefault()
-  event.stopImmediatePropagation()
-}
-
 function onClick(event) {
   const link = event.target.closest?.(".fsr a, .fsr button")
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return
@@ -121,7 +112,6 @@ function onClick(event) {
 
 const listeners = {
   click: onClick,
-  input: event => event.target.matches("textarea") && event.target.toggleAttribute("data-typed", true),
   mouseover(event) {
     const citation = citationAt(event)
     if (citation) timer = setTimeout(showPreview, PREVIEW_DELAY, citation)
@@ -144,8 +134,6 @@ export default function ({ parentElement, setTriggerValue }) {
   window.fsrListening?.abort()
   const { signal } = (window.fsrListening = new AbortController())
   for (const [type, listener] of Object.entries(listeners)) document.addEventListener(type, listener, { signal })
-  document.addEventListener("click", guardUnsaved, { signal, capture: true })
-  addEventListener("beforeunload", event => unsaved() && event.preventDefault(), { signal })
   const observer = new MutationObserver(settle)
   observer.observe(document.body, { childList: true, subtree: true })
   signal.onabort = () => observer.disconnect()

@@ -1,18 +1,21 @@
 """Editing a file of the workspace, and going back to its earlier versions."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import htpy as h
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.errors import ConflictError
 from fsr_core.workspace.diff import word_diff
 from fsr_core.workspace.files import Text
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets.markup import attempt, message, show, when
+from pages.widgets.markup import attempt, show, when
 
 Save = Callable[[str, str], object]
 """Takes the text and the version that it replaces."""
+_CHANGED_MEANWHILE = "Not saved: this text was changed meanwhile. Save again to replace it. Versions keeps both."
 
 
 def differences(old: str, new: str) -> h.Element:
@@ -20,34 +23,54 @@ def differences(old: str, new: str) -> h.Element:
     return h.div(".redline", dir="auto")[[tags[kind][words] for kind, words in word_diff(old, new)]]
 
 
-def edit_text(workspace: Workspace, path: str, save: Save, hint: str = "") -> None:
-    """A save names the version that the editor was opened on, so it never replaces a change unseen."""
+@dataclass(frozen=True)
+class Editor:
+    """A text box on a file. Whatever else changes the file saves what was typed first, so that it is not lost."""
+
+    workspace: Workspace
+    path: str
+    typed: str
+    save: Save
+
+    def save_typed(self) -> Text:
+        """A save names the version that the editor was opened on, so it never replaces a change unseen."""
+        base: Text = st.session_state["editing from"]
+        if self.typed != base.text:
+            try:
+                self.save(self.typed, base.version)
+            except ConflictError:
+                current = st.session_state["editing from"] = self.workspace.files.read(self.path)
+                show(h.p(".muted")["What was changed meanwhile:"], differences(base.text, current.text))
+                raise ConflictError(_CHANGED_MEANWHILE) from None
+            st.session_state["editing from"] = self.workspace.files.read(self.path)
+        return self.workspace.files.read(self.path)
+
+    def versions(self) -> None:
+        earlier_versions(self.workspace, self.path, lambda text, _: self.save(text, self.save_typed().version))
+
+
+def editor_frame() -> DeltaGenerator:
+    """Holds an editor and every button that saves it. The browser keeps its text until one of them is pressed."""
+    return st.container(key="kept-editor")
+
+
+def edit_text(workspace: Workspace, path: str, save: Save, hint: str = "") -> Editor:
     current, key = workspace.files.read(path), f"text of {workspace.root} {path}"
     # Streamlit forgets a widget that is not drawn, so a missing key means that the editor has just been opened.
     if key not in st.session_state:
-        st.session_state[key], st.session_state["editing from"] = current.text, current
-    base: Text = st.session_state["editing from"]
-    with st.container(key="editor"), st.form(f"edit {path}", border=False):
-        text = st.text_area("Text", key=key, height=360, label_visibility="collapsed")
-        if hint:
-            st.caption(hint)
-        with st.container(horizontal=True):
-            saving, cancelling = st.form_submit_button("Save", type="primary"), st.form_submit_button("Cancel")
-    if cancelling:
-        close_editor()
-    if saving:
-        with attempt():
-            try:
-                save(text, base.version)
-            except ConflictError:
-                st.session_state["editing from"] = current
-                advice = "Not saved: this text was changed meanwhile, as shown below. Save again to replace it."
-                show(
-                    message(f"{advice} Both texts are kept under Versions.", "error"),
-                    differences(base.text, current.text),
-                )
-            else:
-                close_editor()
+        st.session_state["editing from"], st.session_state["opened with"] = current, current.text
+    typed = st.text_area("Text", st.session_state["opened with"], key=key, height=360, label_visibility="collapsed")
+    editor = Editor(workspace, path, typed, save)
+    if hint:
+        st.caption(hint)
+    with st.container(horizontal=True):
+        saving, cancelling = st.button("Save", "save the text", type="primary"), st.button("Cancel", "drop the text")
+    with attempt():
+        if saving:
+            editor.save_typed()
+        if saving or cancelling:
+            close_editor()
+    return editor
 
 
 def earlier_versions(workspace: Workspace, path: str, save: Save) -> None:

@@ -16,6 +16,7 @@ from fsr_core.research.checking import audit
 from fsr_core.research.runs.status import State, Status, progress, status
 from fsr_core.research.updates import redline
 from fsr_core.workspace.workspace import Workspace
+from pages.widgets import guarded
 from pages.widgets.access import Opened, open_research
 from pages.widgets.caps import cap_inputs
 from pages.widgets.cited import shown_verdicts
@@ -47,7 +48,7 @@ def research_page(
     shown_verdicts().clear()
     now, seen = status(opened.workspace), watch(opened.workspace)
 
-    @st.fragment(run_every=POLL_SECONDS if now.state in ACTIVE else None)
+    @guarded.fragment(run_every=POLL_SECONDS if now.state in ACTIVE else None)
     def standing() -> None:
         if now.state in ACTIVE and (status(opened.workspace), watch(opened.workspace)) != (now, seen):
             st.rerun()

@@ -10,6 +10,7 @@ from fsr_core.citations.verdicts import STATE_NAMES, State, Verdict
 from fsr_core.errors import FsrError
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
+from pages.widgets import guarded
 from pages.widgets.cited import (
     PANE_PARAMETERS,
     TONES,
@@ -36,7 +37,7 @@ _STRONGEST_FIRST = list(HOW)
 _SCRIPT = Path(__file__).with_name("citations.js").read_text(encoding="utf-8")
 
 
-@st.fragment
+@guarded.fragment()
 def pane(workspace: Workspace) -> None:
     """Draw it last, when the page's claims are known. A citation reruns this and nothing else."""
     request = st.components.v2.component("citations", js=_SCRIPT)(key="citations", on_open_change=lambda: None).open

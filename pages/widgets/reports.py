@@ -9,6 +9,7 @@ from fsr_core.export.formats import FORMATS, export
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
+from pages.widgets import guarded
 
 
 def chosen_report(workspace: Workspace) -> ReportFolder:
@@ -27,9 +28,7 @@ def downloads(workspace: Workspace, report: ReportFolder, title: str) -> None:
 
     def button(extension: str, label: str, **options: Any) -> None:
         make = partial(export, workspace, extension, report.name)
-        st.download_button(
-            label, make, f"{slug(title, 60)}.{extension}", FORMATS[extension].mime, on_click="ignore", **options
-        )
+        guarded.download_button(label, make, f"{slug(title, 60)}.{extension}", FORMATS[extension].mime, **options)
 
     first, *others = FORMATS
     with st.container(horizontal=True):

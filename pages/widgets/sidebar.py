@@ -8,16 +8,18 @@ import streamlit as st
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets.access import selected_entry, viewer
+from pages.widgets.access import selected_entry, sign_out_button, viewer
 from pages.widgets.markup import show
 
 LOGO = Path(__file__).with_name("logo.svg")
+_SAFEGUARDS = Path(__file__).with_name("safeguards.js").read_text(encoding="utf-8")
 
 
 def show_links(first: list[st.Page], of_a_research: list[st.Page], last: list[st.Page]) -> None:
-    """Every page starts with this, so it also loads the styles and stops whoever has to sign in."""
+    """Every page starts with this, so it also loads the styles and safeguards, and stops whoever has to sign in."""
     for sheet in ("style.css", "shell.css"):
         st.html(Path(__file__).with_name(sheet))
+    st.components.v2.component("safeguards", js=_SAFEGUARDS)(key="safeguards")
     who = viewer()
     title, query = "", {}
     with suppress(FsrError):  # the page says what is wrong, and the way to the other pages stays open
@@ -36,4 +38,4 @@ def show_links(first: list[st.Page], of_a_research: list[st.Page], last: list[st
         links(h.div(".group"), last)
         if who.signed_in:
             show(h.div(".group.account")[who.name])
-            st.button("Sign out", on_click=st.logout)
+            sign_out_button()

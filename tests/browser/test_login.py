@@ -9,6 +9,7 @@ from werkzeug.serving import make_server
 
 from fsr_core.workspace import catalog
 from tests.support.dashboard import Dashboard, free_port, wait_until
+from tests.support.pages import button, finished_research, main, report_text
 from tests.support.team import listed, state
 
 ANN, BOB = "ann@example.org", "bob@example.org"
@@ -124,3 +125,34 @@ def test_a_signed_in_user_gets_no_server_key_folder_or_private_address(team, pag
     page.get_by_role("link", name="New research").click()
     expect(page.get_by_test_id("stFileUploader")).to_be_attached()
     expect(page.get_by_label("folder")).to_have_count(0)
+
+
+def test_a_removed_reader_gets_nothing_more_from_a_tab_that_is_still_open(team, page):
+    entry = catalog.entry_of(finished_research(owner=BOB, readers=(ANN,)))
+    sign_in(page, team.link("report", research=entry.id), ANN)
+    with page.expect_download():
+        button(page, "PDF").click()
+
+    catalog.change(entry, readers=())
+    downloads = []
+    page.on("download", downloads.append)
+    button(page, "PDF").click()
+    expect(page.get_by_test_id("stDownloadButtonError")).to_be_visible()
+    assert downloads == []
+    page.locator('a.cite[data-passage="S2.1"]').first.click()
+    expect(main(page)).to_contain_text("This research cannot be opened")
+    expect(page.locator("#pane, .prose")).to_have_count(0)
+
+
+def test_signing_out_in_one_tab_signs_out_the_other(team, page):
+    workspace, other = finished_research(owner=ANN), page.context.new_page()
+    link = team.link("report", research=catalog.entry_of(workspace).id, edit="weather")
+    sign_in(page, link, ANN)
+    expect(button(page, "Sign out")).to_be_visible()
+    other.goto(link)
+    other.get_by_role("textbox", name="Text").fill("Rain came early.")
+    button(page, "Sign out").click()
+    page.wait_for_url(lambda url: "/report" not in url)
+    button(other, "Save").dispatch_event("click")
+    expect(button(other, "Sign in")).to_be_visible()
+    assert "Rain" not in report_text(workspace)

@@ -15,7 +15,7 @@ def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
     asked = []
     page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     page.get_by_role("link", name="Outline").click()
-    assert asked == ["Leave without saving your text?"]
+    assert asked == ["Your text is not saved. It will be here when you come back. Leave?"]
     button(page, "Save").click()
     expect(page.locator(".prose", has_text="Rain came early.")).to_be_visible()
 
@@ -36,15 +36,18 @@ def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
     assert "Frost" not in report_text(workspace)
 
 
-def test_a_table_becomes_a_chart(dashboard, page):
+def test_a_table_becomes_a_chart_and_what_was_typed_is_kept(dashboard, page):
     workspace = finished_research()
     visit(page, dashboard, workspace, "report", edit="exports")
+    text = page.get_by_role("textbox", name="Text")
+    text.fill(f"Typed just now.\n\n{text.input_value()}")
     page.get_by_role("tab", name="Chart").click()
     button(page, "Apply").click()
     chart = page.locator("figure img")
     expect(chart).to_have_js_property("complete", True)
     assert chart.evaluate("image => image.naturalWidth") > 0
     assert "chart: bar" in workspace.report().section("exports").text
+    assert "Typed just now." in report_text(workspace)
 
 
 def test_an_answer_is_cited_and_kept_and_an_unknown_is_offered_for_research(dashboard, page):

@@ -1,0 +1,59 @@
+"""What Streamlit runs without the rest of the page, and so without its check of who may see it.
+
+Each of these checks again, whenever it runs, that the viewer is still signed in and may still see the open research.
+"""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
+
+import streamlit as st
+
+from fsr_core.errors import FsrError
+from pages.widgets.access import current_access
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def callback(function: Callable[P, T]) -> Callable[P, T]:
+    """For a widget's callback that changes or reads a research. Callbacks run before the page."""
+    access = current_access()
+
+    @wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        if not access.holds():
+            raise FsrError("You have signed out, or this research is no longer open to you.")
+        return function(*args, **kwargs)
+
+    return checked
+
+
+def download_button(
+    label: str, make: Callable[[], bytes], file_name: str, mime: str | None = None, **look: Any
+) -> None:
+    """The file is made when the button is pressed."""
+    st.download_button(label, callback(make), file_name, mime, on_click="ignore", **look)
+
+
+def fragment(*, run_every: float | None = None) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    return partial(_part_of_a_page, st.fragment(run_every=run_every))
+
+
+def dialog(title: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    return partial(_part_of_a_page, st.dialog(title))
+
+
+def _part_of_a_page(decorate: Callable[[Any], Any], function: Callable[P, None]) -> Callable[P, None]:
+    def draw(*args: P.args, **kwargs: P.kwargs) -> None:
+        access = current_access()
+
+        @wraps(function)
+        def checked() -> None:
+            if not access.holds():
+                st.rerun()  # The whole page says why, and shows nothing more.
+            function(*args, **kwargs)
+
+        decorate(checked)()
+
+    return draw
