@@ -1,6 +1,7 @@
 """What a research is asked to do (shared with its workspace), and the credentials it runs with (never shared)."""
 
 import os
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -13,6 +14,28 @@ from fsr_core.errors import FsrError
 EXTRACTIVE = "extractive"
 PROVIDERS = ("anthropic", "openai", "compatible")
 DEFAULT_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-6.2-sol"}
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What a depth buys. `rounds` and `words` are defaults, which a research may set otherwise."""
+
+    rounds: int
+    words: int
+    questions: int
+    """At most, in a round."""
+    reading_tokens: int
+    """About how much a researcher reads for one question."""
+    evidence_tokens: int
+    """The passages that every author is shown beside the notes."""
+
+
+Depth = Literal["quick", "standard", "deep"]
+DEPTHS: dict[Depth, Effort] = {
+    "quick": Effort(rounds=1, words=1200, questions=3, reading_tokens=15_000, evidence_tokens=15_000),
+    "standard": Effort(rounds=3, words=3500, questions=6, reading_tokens=40_000, evidence_tokens=45_000),
+    "deep": Effort(rounds=6, words=6000, questions=8, reading_tokens=80_000, evidence_tokens=100_000),
+}
 
 
 def home() -> Path:
@@ -40,8 +63,9 @@ class Settings(BaseModel):
     builder: str = EXTRACTIVE
     writer: str = EXTRACTIVE
     helper: str | None = None
-    rounds: int = Field(default=3, ge=1, le=100)
-    words: int = Field(default=3500, ge=100, le=50_000)
+    depth: Depth = "standard"
+    rounds: int = Field(default_factory=lambda given: DEPTHS[given["depth"]].rounds, ge=1, le=100)
+    words: int = Field(default_factory=lambda given: DEPTHS[given["depth"]].words, ge=100, le=50_000)
     workers: int = Field(default=6, ge=1, le=32)
     max_cost: float = Field(default=10.0, gt=0, description="US dollars")
     max_tokens: int = Field(default=3_000_000, gt=0, description="The cap for models with no known price")
@@ -68,6 +92,10 @@ class Settings(BaseModel):
             return cls(**values)
         except ValidationError as error:
             raise FsrError(describe_invalid(error)) from None
+
+    @property
+    def effort(self) -> Effort:
+        return DEPTHS[self.depth]
 
     def changed(self, **values: Any) -> Self:
         return self.of(**{**self.model_dump(), **values})

@@ -120,7 +120,8 @@ def add_run_options(parser: ArgumentParser) -> None:
     engines.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
     engines.add_argument("--window", type=int, metavar="TOKENS", help="the context window, if the server does not say")
     budget = parser.add_argument_group("budget")
-    budget.add_argument("--rounds", type=int, metavar="N", help="builder rounds in all (default 3)")
+    budget.add_argument("--depth", choices=["quick", "standard", "deep"], help="how much is read (default standard)")
+    budget.add_argument("--rounds", type=int, metavar="N", help="builder rounds in all (3 at standard depth)")
     budget.add_argument("--workers", type=int, metavar="N", help="sessions at once (default 6)")
     budget.add_argument("--max-cost", type=float, metavar="USD", help="the cap (default 10)")
     budget.add_argument("--max-tokens", type=int, metavar="N", help="the cap for a model with no known price")
@@ -138,6 +139,6 @@ def add_run_options(parser: ArgumentParser) -> None:
 
 
 def _add_report_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--words", type=int, metavar="N", help="the most words in the body (default 3500)")
+    parser.add_argument("--words", type=int, metavar="N", help="the most words in the body (3500 at standard depth)")
     parser.add_argument("--language", help="default: the topic's")
     parser.add_argument("--instructions", metavar="TEXT", help="standing instructions for the agents")

@@ -76,7 +76,7 @@ def _browse_and_draft(run: Run, session: str, path: str, words: int) -> str:
     tools += [tool(browsing.search_web), tool(browsing.read_webpage)] if run.settings.web else []
 
     def briefing(_: int) -> str:
-        reading.forget_shown()
+        browsing.forget_shown()
         draft = ("your_report_so_far", run.gate.published(path))
         return briefings.blocks(briefings.request(run), draft, ("length", f"At most {words} words."))
 

@@ -35,6 +35,7 @@ class Section:
 class Outline:
     title: str
     argument: str
+    """The storyline and the lead author's findings, a line each. Writers read it, and it is not published."""
     sections: tuple[Section, ...]
 
     def __post_init__(self) -> None:
@@ -50,7 +51,7 @@ class Outline:
             sections[id] = replace(section, id=id, title=_line(section.title), question=_line(section.question))
         object.__setattr__(self, "sections", tuple(sections.values()))
         object.__setattr__(self, "title", _line(self.title))
-        object.__setattr__(self, "argument", _line(self.argument).lstrip("#` "))
+        object.__setattr__(self, "argument", "\n".join(filter(None, map(_not_a_heading, self.argument.splitlines()))))
 
     def section(self, id: str) -> Section | None:
         return next((section for section in self.sections if section.id == id), None)
@@ -81,7 +82,7 @@ def parse_outline(text: str) -> Outline:
             sections[-1] = _with_line(sections[-1], line)
         else:
             argument.append(line)
-    return Outline(title, " ".join(argument), tuple(sections))
+    return Outline(title, "\n".join(argument), tuple(sections))
 
 
 def _with_line(section: Section, line: str) -> Section:
@@ -102,3 +103,7 @@ def _with_line(section: Section, line: str) -> Section:
 
 def _line(text: str) -> str:
     return " ".join(text.split())
+
+
+def _not_a_heading(line: str) -> str:
+    return _line(line).lstrip("#` ")

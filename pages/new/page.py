@@ -10,7 +10,7 @@ from fsr_core.jobs.queue import submit
 from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.start import create_research
 from fsr_core.research.writing.templates import templates
-from fsr_core.settings import EXTRACTIVE, Settings
+from fsr_core.settings import DEPTHS, EXTRACTIVE, Settings
 from fsr_core.workspace.catalog import entry_of
 from pages.widgets.access import viewer
 from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
@@ -18,8 +18,6 @@ from pages.widgets.caps import cap_inputs
 from pages.widgets.markup import attempt, count, show
 from pages.widgets.uploads import document_inputs, lines
 
-PRESETS = {"Quick": (1, 1200), "Standard": (3, 3500), "Deep": (6, 6000)}
-"""Rounds and words."""
 FREE, OWN = "Let the evidence shape it", "My own outline"
 
 
@@ -74,10 +72,12 @@ with st.container(key="narrow"):
         documents = document_inputs()
         web = st.toggle("Search the web", not documents, help="Off by default when you attach documents.")
     with right:
-        depth = st.segmented_control("Depth", PRESETS, default="Standard", required=True, width="stretch")
+        depth = st.segmented_control(
+            "Depth", DEPTHS, default="standard", format_func=str.capitalize, required=True, width="stretch"
+        )
         with st.container(horizontal=True):
-            rounds = st.number_input("Rounds of research", 1, 100, PRESETS[depth][0])
-            words = st.number_input("Words, at most", 100, 50_000, PRESETS[depth][1], 500)
+            rounds = st.number_input("Rounds of research", 1, 100, DEPTHS[depth].rounds)
+            words = st.number_input("Words, at most", 100, 50_000, DEPTHS[depth].words, 500)
         choice = st.container()
         offer_model_list(credentials)
         models = known_backbones(credentials)
@@ -100,7 +100,7 @@ with st.container(key="narrow"):
     with attempt():
         pauses = [name for name, wanted in asked.items() if wanted]
         values |= {"builder": builder or backbone, "writer": backbone, "helper": helper, "pauses": pauses}
-        settings = Settings.of(**values, rounds=rounds, words=words, web=web)
+        settings = Settings.of(**values, depth=depth, rounds=rounds, words=words, web=web)
         leaves = what_leaves(settings, credentials, documents=bool(documents))
         show(
             h.div(".fsr-message.info")[

@@ -110,7 +110,11 @@ with research_page("outline") as opened:
         empty("No outline yet", "It is drawn up from the knowledge base when the rounds of research are over.")
     else:
         advice = "Drag a row by its handle to move it, and click a cell to change it. Each change is saved at once."
-        show(h.h2[outline.title], h.p[outline.argument], opened.can_edit and h.p(".muted")[advice])
+        show(
+            h.h2[outline.title],
+            [h.p[line] for line in outline.argument.splitlines()],
+            opened.can_edit and h.p(".muted")[advice],
+        )
         kept = memo(workspace)
         rows = [
             {"id": s.id, "title": s.title, "question": s.question, "words": s.words, "has": kept(evidence_for, s)}

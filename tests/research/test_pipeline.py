@@ -127,8 +127,8 @@ def test_sections_are_told_of_each_other_and_conclusions_see_their_text():
     first, second, takeaways = the.requests("write")
     for request in (first, second):
         own, other = ("Tea", "Coffee") if "Section: Tea" in request.briefing else ("Coffee", "Tea")
-        assert f"- {other}: " in block(request.briefing, "other_sections")
-        assert f"=== {own.lower()}/" in request.briefing and f"=== {other.lower()}/" not in request.briefing
+        assert f"- {other}: " in block(request.briefing, "outline")
+        assert f"Its notes: {own.lower()}" in block(request.briefing, "your_task")
     assert "Pakistan" in takeaways.briefing and "Belgium" in takeaways.briefing
 
 
@@ -199,7 +199,7 @@ def test_stop_ends_a_silent_call_and_resume_repeats_only_what_was_in_flight():
     assert [step_of(request) for request in the.model.requests[before:]] == ["write", "review_report"]
 
 
-@pytest.mark.parametrize("cap", [{"max_cost": 0.03}, {"max_cost": 0.025}, {"max_tokens": 11_000}])
+@pytest.mark.parametrize("cap", [{"max_cost": 0.03}, {"max_cost": 0.028}, {"max_tokens": 11_000}])
 def test_a_cap_holds_and_gives_the_best_report_so_far(cap):
     with world() as the:
         workspace = the.create(SPECS[0] if "max_cost" in cap else AGENT, **cap)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from fsr_core.citations.markers import cited_ids
 from fsr_core.research.agents.reviewer import CONTROL
 from fsr_core.research.agents.sessions import prompt
 from tests.support.model_server import Answer
@@ -28,7 +29,7 @@ PAGES = {
         "Smallholders grow 71% of the coffee crop. The area planted with coffee has shrunk to 109,000 hectares.",
     ),
 }
-STEPS = ("plan", "gather", "review_knowledge", "outline", "write", "mend", "review_report", "verify", "condense")
+STEPS = ("plan", "gather", "review_knowledge", "author", "mend", "review_report", "verify", "condense")
 
 
 def block(text, tag):
@@ -37,7 +38,10 @@ def block(text, tag):
 
 
 def step_of(conversation):
-    return next(step for step in STEPS if conversation.system.startswith(prompt(step)[:60]))
+    step = next(step for step in STEPS if conversation.system.startswith(prompt(step)[:60]))
+    if step == "author":
+        return "write" if block(conversation.briefing, "your_task").startswith("Section:") else "outline"
+    return step
 
 
 def passage_sentences(text):
@@ -131,8 +135,14 @@ class Scripted:
         if finished := block(briefing, "finished_sections"):
             firsts = [cited_sentences(section)[:1] for section in finished.split("=== ")]
             return "\n".join(f"- {sentence}" for sentence in up_to(words, [s for first in firsts for s in first]))
-        evidence = block(briefing, "notes").partition("=== Further")[0] or block(briefing, "evidence")
-        sentences = passage_sentences(block(briefing, "passages") + "\n" + evidence) + cited_sentences(evidence)
+        task, more = block(briefing, "your_task"), block(briefing, "more_evidence")
+        names = tuple(name for line in re.findall(r"^Its notes: (.*)", task, re.M) for name in line.split(", "))
+        notes = f"{more}\n{block(briefing, 'notes')}".split("=== ")
+        shown = passage_sentences(f"{more}\n{block(briefing, 'passages')}")
+        own = cited_sentences("\n".join(note for note in notes if note.startswith(names)))
+        asked = set(re.findall(r"\w{5,}", task.partition(prompt("body"))[0].lower()))
+        own = own if names else [sentence for sentence in shown if asked & set(re.findall(r"\w+", sentence.lower()))]
+        sentences = [sentence for sentence in shown if cited_ids(sentence)[-1] in cited_ids(task)] + own
         reworded = dict.fromkeys(re.sub(r" \[(?=S)", ", reports say [", sentence) for sentence in sentences)
         return paragraphs(up_to(words, reworded)) or "NOT FOUND"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 
 from fsr_core.backbones.tokens import cut_to_tokens, estimate_tokens
-from fsr_core.citations.markers import cited_ids, source_of, strip_citations
-from fsr_core.research.building.knowledge import cited_passages, short_name
+from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.research.building.knowledge import short_name
 from fsr_core.research.runs.run import Run
 from fsr_core.workspace.records import Gap
 from fsr_core.workspace.reports import ReportRequest
@@ -65,9 +65,8 @@ def texts(named: dict[str, str], tokens: int) -> str:
     return "\n\n".join(f"=== {name}\n{shown[name]}" for name in named)
 
 
-def notes(run: Run, paths: Sequence[str], tokens: int, *, citations: bool = True) -> str:
-    whole = {short_name(path): run.gate.published(path) for path in paths}
-    return texts(whole if citations else {name: strip_citations(text) for name, text in whole.items()}, tokens)
+def notes(run: Run, paths: Sequence[str], tokens: int) -> str:
+    return texts({short_name(path): run.gate.published(path) for path in paths}, tokens)
 
 
 def source_line(workspace: Workspace, source: Source) -> str:
@@ -76,13 +75,6 @@ def source_line(workspace: Workspace, source: Source) -> str:
     copy = f"a copy of {state.copy_of}" if state.copy_of else ""
     facts = "; ".join(filter(None, [source.publisher, source.published, state.type, reliability, copy]))
     return f"{source.id} {source.title[:160]}" + (f" ({facts})" if facts else "")
-
-
-def sources_cited(workspace: Workspace, text: str, tokens: int) -> tuple[str, str]:
-    ids = dict.fromkeys(source_of(id) for id in cited_ids(text))
-    # One whose passages stand in the text is described there.
-    sources = filter(None, (workspace.sources.get(id) for id in ids if f"\n## {id} " not in text))
-    return "sources", listing((source_line(workspace, source) for source in sources), tokens)
 
 
 def sources_by_kind(workspace: Workspace, text: str, tokens: int) -> tuple[str, str]:
@@ -97,18 +89,9 @@ def not_found(workspace: Workspace) -> list[Gap]:
     return [gap for gap in workspace.open_gaps() if gap.kind == "not_found"]
 
 
-def open_points(workspace: Workspace, tokens: int, notes: list[str] | None = None) -> tuple[str, str]:
-    """Conflicts and what was not found: all, or those that concern the given notes."""
+def open_points(workspace: Workspace, tokens: int) -> tuple[str, str]:
+    """Conflicts, and what was not found."""
     conflicts, gaps = workspace.known_conflicts(), not_found(workspace)
-    if notes:
-        cited, folders = set(cited_passages(workspace, notes)), {short_name(note).partition("/")[0] for note in notes}
-        asked = {
-            todo.question
-            for todo in workspace.todos.all()
-            if todo.folder in folders or not workspace.notes(todo.folder)
-        }
-        conflicts = [conflict for conflict in conflicts if cited & set(conflict.passages)]
-        gaps = [gap for gap in gaps if gap.todo in asked]
     lines = [f"Conflict: {c.subject} [{', '.join(c.passages)}] {c.resolution or 'Still open.'}" for c in conflicts]
     return "open_points", listing([*lines, *(f"Not found {n}: {gap.subject}" for n, gap in enumerate(gaps, 1))], tokens)
 

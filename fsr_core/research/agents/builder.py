@@ -15,6 +15,7 @@ from fsr_core.research.agents.catalogue import catalogue
 from fsr_core.research.agents.notes import Disagreement, Notebook
 from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.agents.shared_reading import SharedReading
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run
@@ -26,7 +27,6 @@ MOST_OPENING_SEARCHES = 5
 LAST_ROUND = (
     "No round is left, so todos will be shown to the reader as not researched. Give at most two, with no searches."
 )
-ROUNDS_LEFT = "{}. Use one if it would make the report better."
 
 
 class PlannedQuestion(BaseModel):
@@ -44,6 +44,7 @@ class Rating(BaseModel):
 class AgentBuilder:
     def __init__(self, run: Run) -> None:
         self._run, self._workspace = run, run.workspace
+        self._readers: dict[tuple[int, str], str] = {}
 
     def plan(self) -> Plan:
         run = self._run
@@ -59,6 +60,7 @@ class AgentBuilder:
             return blocks(
                 briefings.request(run),
                 ("headings_of_the_report", "\n".join(run.settings.headings)),
+                ("effort", self._effort()),
                 ("sources", f"Searches reach {reach}.\n{catalogue(self._workspace, tokens // 2)}"),
             )
 
@@ -73,7 +75,10 @@ class AgentBuilder:
 
     def gather(self, todo: Todo, session: str) -> Gathered:
         run, workspace = self._run, self._workspace
-        reading, notebook = ReadingTools(run, "builder", session, todo.question), Notebook(run, session, todo.folder)
+        reading, notebook = (
+            SharedReading(run, session, todo.question, self._readers),
+            Notebook(run, session, todo.folder),
+        )
         browsing = Browsing(run, session, reading)
 
         def finish(
@@ -90,7 +95,7 @@ class AgentBuilder:
             return Finished()
 
         def briefing(tokens: int) -> str:
-            reading.forget_shown()
+            browsing.forget_shown()
             others = (f"- {other.question}" for other in workspace.todos.all() if other.question != todo.question)
             return blocks(
                 briefings.request(run),
@@ -99,6 +104,7 @@ class AgentBuilder:
                 briefings.queries_tried(workspace, tokens // 20) if run.round > 1 else ("", ""),
                 ("your_notes_so_far", briefings.notes(run, workspace.notes(todo.folder), tokens // 4)),
                 ("opening_searches", self._opening_searches(todo, reading, browsing, tokens // 2)),
+                ("reading", f"Plan to read up to about {run.settings.effort.reading_tokens} tokens in all."),
                 ("your_question", todo.question),
             )
 
@@ -148,7 +154,7 @@ class AgentBuilder:
                 briefings.sources_by_kind(workspace, notes, tokens // 30),
                 briefings.open_points(workspace, tokens // 12),
                 ("round", LAST_ROUND) if last else briefings.queries_tried(workspace, tokens // 12),
-                ("rounds_left", "" if last else ROUNDS_LEFT.format(run.settings.rounds - run.round or 1)),
+                ("effort", "" if last else self._effort()),
             )
 
         tools = [tool(reading.read_file), tool(reading.grep), *_note_tools(notebook), tool(finish, ordered=True)]
@@ -156,6 +162,10 @@ class AgentBuilder:
             ending = converse(run, "builder", session, prompt("review_knowledge"), briefing, tools)
             notebook.mend()
         return ending.value or Plan((), summary=f"Round {run.round} review ended early ({ending.name}).")
+
+    def _effort(self) -> str:
+        settings = self._run.settings
+        return f"The depth is {settings.depth}. A round has at most {settings.effort.questions} questions."
 
     def _opening_searches(self, todo: Todo, reading: ReadingTools, browsing: Browsing, tokens: int) -> str:
         """Run by code, which saves the session its first turn."""
@@ -173,7 +183,7 @@ class AgentBuilder:
         with ThreadPoolExecutor(len(searches) or 1) as pool:
             results = list(pool.map(search, range(len(searches))))
         if (text := bounded("\n\n".join(results), tokens)) != "\n\n".join(results):
-            reading.forget_shown()
+            browsing.forget_shown()
         return text
 
 

@@ -1,5 +1,6 @@
 """The report-level review: one reading of the whole, whose edits pass the gate like any other text."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -66,13 +67,13 @@ def review_report(run: Run, report: ReportFolder) -> None:
         }
         request, checklist = briefings.request(run, report.request()), briefings.checklist(workspace, "Report")
         points = briefings.listing((f"{n}. {subject}" for n, subject in missing.items()), tokens // 20)
-        return briefings.blocks(request, checklist, ("report", briefings.texts(texts, tokens)), ("not_found", points))
+        storyline = "storyline", outline.argument.partition("\n")[0] if outline else ""
+        whole = "report", briefings.texts(texts, tokens)
+        return briefings.blocks(request, storyline, checklist, whole, ("not_found", points))
 
     with run.session(session, "Reading the report as a whole"):
         system, tools = prompt("review_report"), [tool(finish)]
-        ending = converse(
-            run, "writer", session, system, briefing, tools, on_text=lambda _: Finished(), largest_briefing=60_000
-        )
+        ending = converse(run, "writer", session, system, briefing, tools, on_text=lambda _: Finished())
         edits, reopen, stated = ending.value or ((), (), ())
 
         own = {n: [edit for edit in edits if edit.section == n] for n in editable}
@@ -90,8 +91,12 @@ def review_report(run: Run, report: ReportFolder) -> None:
 
 
 def _edited(text: str, edit: SectionEdit) -> str:
+    old, (first, dots, last) = edit.old, edit.old.partition("…")
+    if dots and old not in text and text.count(first := first.strip()) == 1:
+        stretch = re.search(f"{re.escape(first)}.*?{re.escape(last.strip())}", text, re.DOTALL)
+        old = stretch[0] if stretch and last.strip() else old
     with suppress(ToolError):
-        return replaced(text, edit.old, edit.new)
+        return replaced(text, old, edit.new)
     return text
 
 

@@ -1,34 +1,30 @@
-"""The writer's first session: the report's argument, and each section's question and evidence."""
+"""The lead author's session: the analysis of all the evidence, and each section's question."""
 
 from dataclasses import replace
 
 from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings
-from fsr_core.research.agents.briefings import blocks
+from fsr_core.research.agents.authoring import Authoring
+from fsr_core.research.agents.dossier import Dossier
 from fsr_core.research.agents.reviewer import OTHER_CLAIMS_TOKENS, ModelReviewer
-from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.agents.sessions import prompt
 from fsr_core.research.building import knowledge
 from fsr_core.research.runs.run import Run
 from fsr_core.workspace.outline import Outline, Section, parse_outline
 from fsr_core.workspace.reports import ReportFolder
 
 
-def make_outline(run: Run, report: ReportFolder, words: int) -> Outline | None:
+def make_outline(run: Run, authoring: Authoring, report: ReportFolder, words: int) -> Outline | None:
     workspace = run.workspace
     headings = () if report.name else run.settings.headings
     takeaways = report_labels(workspace, report).takeaways
 
-    def briefing(tokens: int) -> str:
-        return blocks(
-            briefings.request(run, report.request()),
-            ("notes", briefings.notes(run, workspace.notes(), tokens * 5 // 6, citations=False)),
-            briefings.open_points(workspace, tokens // 8),
+    def own_part(_dossier: Dossier, _tokens: int) -> str:
+        length = f"Words are upper limits, tables included. Share out all {words}, or fewer if the evidence is thin."
+        return briefings.blocks(
             ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
-            (
-                "length",
-                f"Words are upper limits, tables included. Share out all {words}, or fewer if the notes are thin.",
-            ),
+            ("your_task", f"{prompt('outline').replace('{takeaways}', takeaways)}\n\n{length}"),
         )
 
     def on_text(text: str) -> str | Finished:
@@ -40,9 +36,9 @@ def make_outline(run: Run, report: ReportFolder, words: int) -> Outline | None:
             outline = replace(outline, sections=(first, *outline.sections))
         return Finished(outline)
 
-    system, session = prompt("outline").replace("{takeaways}", takeaways), f"{report.name}-outline".lstrip("-")
-    with run.session(session, "Deciding the argument and the sections"):
-        outline: Outline | None = converse(run, "writer", session, system, briefing, on_text=on_text, max_turns=3).value
+    session = f"{report.name}-outline".lstrip("-")
+    with run.session(session, "Analysing the evidence and planning the report"):
+        outline: Outline | None = authoring.converse(report, session, workspace.topic, own_part, on_text).value
     return outline
 
 

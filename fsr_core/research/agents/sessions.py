@@ -9,8 +9,8 @@ from fsr_core.research.runs.run import Run
 from fsr_core.workspace.records import Role, TranscriptStep
 
 HANDOVERS = 3
-LARGEST_BRIEFING = 18_000
-"""Tokens. A briefing is sent again on every turn, so a large window is no reason to fill it."""
+LARGEST_BRIEFING = 200_000
+"""Tokens. Providers charge more for longer requests, and models read them less well."""
 
 
 def prompt(name: str) -> str:

@@ -1,20 +1,20 @@
 """The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
 
 from fsr_core.citations.markers import cited_ids
-from fsr_core.react.tools import Finished, tool
+from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings, editor, excerpts, outliner
-from fsr_core.research.agents.briefings import blocks, listing
+from fsr_core.research.agents.authoring import Authoring
+from fsr_core.research.agents.dossier import Dossier, beyond
 from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.agents.mending import mend
-from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.reviewer import ModelReviewer
-from fsr_core.research.agents.sessions import converse, prompt
+from fsr_core.research.agents.sessions import prompt
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.length import count_words
-from fsr_core.retrieval.ranking import strongest
+from fsr_core.retrieval.search import search
 from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
 
@@ -22,21 +22,21 @@ AIM = 0.96
 """Models may overshoot a length, so they are asked for this share of the limit."""
 SHORTFALL = 0.35
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
-FURTHER_TOKENS = 2400
 AGAIN = "Send the whole section again."
 
 
 class AgentWriter:
     def __init__(self, run: Run) -> None:
         self._run, self._workspace = run, run.workspace
+        self._authoring = Authoring(run)
 
     def outline(self, report: ReportFolder, words: int) -> Outline | None:
-        return outliner.make_outline(self._run, report, words)
+        return outliner.make_outline(self._run, self._authoring, report, words)
 
     def write(self, assignment: Assignment) -> str | None:
         run, section, session = self._run, assignment.section, assignment.session
-        reading = ReadingTools(run, "writer", session, section.question or section.title)
-        draft = Draft(run.gate, "", ModelReviewer(run, session, _background(assignment)), section.title)
+        established = "\n\n".join(text for _, text in assignment.written if section.role != "body")
+        draft = Draft(run.gate, "", ModelReviewer(run, session, established), section.title)
 
         def on_text(text: str) -> str | Finished:
             if text.strip(" .*").upper() == "NOT FOUND":
@@ -52,14 +52,11 @@ class AgentWriter:
                 return f"It leaves {unused} words unused. Add the evidence and analysis that matter most. {AGAIN}"
             return Finished()
 
-        ending = converse(
-            run,
-            "writer",
-            session,
-            prompt("write"),
-            lambda tokens: self._briefing(assignment, reading, tokens),
-            [tool(reading.search_archive), tool(reading.read_file), tool(reading.calculate)],
-            on_text=on_text,
+        def own_part(dossier: Dossier, tokens: int) -> str:
+            return self._own_part(assignment, dossier, tokens)
+
+        ending = self._authoring.converse(
+            assignment.report, session, section.question or section.title, own_part, on_text
         )
         if ending.value:
             return str(ending.value)
@@ -74,80 +71,42 @@ class AgentWriter:
         notes = map(self._run.gate.published, knowledge.notes_for(self._workspace, assignment.section))
         return not assignment.current and sum(map(count_words, notes)) > assignment.section.words / 2 > 100
 
-    def _briefing(self, assignment: Assignment, reading: ReadingTools, tokens: int) -> str:
-        run, outline, section = self._run, assignment.outline, assignment.section
-        reading.forget_shown()
-        plan = (f"- {other.title}: {other.question or other.role}" for other in outline.sections if other != section)
-        fifths = 2 if assignment.current else 3 if section.role == "body" else 4
-        evidence = self._evidence(assignment, reading, tokens * fifths // 5)
-        named = filter(None, map(self._workspace.sources.evidence, cited_ids(assignment.instruction)))
-        task = [
-            f"Section: {section.title} ({section.role})",
-            prompt(section.role) if section.role != "body" else "",
-            f"Question: {section.question}" if section.question else "",
-            f"Length: about {int(section.words * AIM)} words, and never over {section.words}. "
-            "Tables count, citations do not, and a Chinese character is a word.",
-            f"Revise the current text, changing no more than this asks: {assignment.instruction}"
-            if assignment.instruction
-            else "",
-        ]
-        return blocks(
-            briefings.request(run, assignment.report.request()),
-            briefings.checklist(self._workspace, "Section") if section.role != "takeaways" else ("", ""),
-            ("argument", outline.argument),
-            ("other_sections", listing(plan, tokens // 8) if evidence[0] != "finished_sections" else ""),
-            evidence,
-            ("passages", excerpts.show(self._workspace, excerpts.within(named, tokens // 5))),
-            briefings.sources_cited(self._workspace, evidence[1], tokens // 12) if section.role == "body" else ("", ""),
-            briefings.open_points(
-                self._workspace,
-                tokens // 20,
-                knowledge.notes_for(self._workspace, section) if section.role == "body" else None,
-            ),
-            (
-                "current_text",
-                briefings.texts({section.id: assignment.current}, tokens // 4) if assignment.current else "",
-            ),
-            ("your_task", "\n".join(filter(None, task))),
+    def _own_part(self, assignment: Assignment, dossier: Dossier, tokens: int) -> str:
+        """From what all sections share to what is this one's alone."""
+        outline, section = assignment.outline, assignment.section
+        plan = (f"- {other.title}: {other.question or other.role}" for other in outline.sections)
+        finished = {other.title: text for other, text in assignment.written if section.role != "body"}
+        return briefings.blocks(
+            ("lead_authors_analysis", briefings.listing(outline.argument.splitlines(), tokens // 6)),
+            ("outline", briefings.listing(plan, tokens // 8)),
+            briefings.checklist(self._workspace, "Section"),
+            ("finished_sections", briefings.texts(finished, tokens // 2)),
+            ("more_evidence", self._more_evidence(assignment, dossier, tokens // (6 if finished else 2))),
+            ("current_text", assignment.current),
+            ("your_task", _task(assignment)),
         )
 
-    def _evidence(self, assignment: Assignment, reading: ReadingTools, tokens: int) -> tuple[str, str]:
-        section, workspace = assignment.section, self._workspace
-        if section.role != "body" and assignment.written:
-            own = knowledge.notes_for(workspace, section)
-            named = {other.title: text for other, text in assignment.written}
-            named |= {f"Note {knowledge.short_name(note)}": self._run.gate.published(note) for note in own}
-            return "finished_sections", briefings.texts(named, tokens)
-        question = f"{section.title} {section.question}"
-        if notes := knowledge.notes_for(workspace, section):
-            # When they cannot all be read, the most telling are, and the others are a tool call away.
-            rank = {note: place for place, note in enumerate(workspace.index.notes(question, 1000))}
-            best = sorted(notes, key=lambda note: rank.get(note, len(rank)))[: max(tokens // 600, 1)]
-            room = min(FURTHER_TOKENS, tokens // 2)
-            text = briefings.notes(self._run, [note for note in notes if note in best], tokens - room)
-            further = self._further_passages(text, question, room)
-            return "notes", f"{text}\n\n=== Further passages, if of use\n{further}"
-        found = reading.show_new([match.evidence for match in self._run.ranker.rank(question, 30)], tokens // 2)
-        return (
-            "evidence",
-            f"{briefings.notes(self._run, workspace.index.notes(question, 2), tokens // 2)}\n\n{found.text}",
-        )
-
-    def _further_passages(self, notes: str, question: str, tokens: int) -> str:
-        """Cited tables, for rows that the notes left out; then more from their sources; then what else they cite."""
-        cited = list(filter(None, map(self._workspace.sources.evidence, cited_ids(notes))))
-        tables = excerpts.within((item for item in cited if item.passage.is_table), tokens * 2 // 3)
-        matches = self._run.ranker.rank(question, 20, sources={item.source.id for item in cited})
-        others = excerpts.within((item for item in strongest(matches, at_least=0) if item not in cited), tokens // 3)
-        chosen = excerpts.within(dict.fromkeys([*tables, *others, *cited]), tokens)
-        return excerpts.show(self._workspace, chosen, {})
+    def _more_evidence(self, assignment: Assignment, dossier: Dossier, tokens: int) -> str:
+        run, section = self._run, assignment.section
+        notes = knowledge.notes_for(self._workspace, section)
+        if notes or section.role != "body":
+            named_in = f"{assignment.instruction} {section.question} {assignment.outline.argument}"
+            return beyond(run, dossier, notes, named_in, tokens)
+        found = search(self._workspace, f"{section.title} {section.question}").evidence
+        new = excerpts.within((item for item in found if item.id not in dossier.shown), tokens // 2)
+        return f"{beyond(run, dossier, [], assignment.instruction, tokens // 2)}\n{excerpts.show(self._workspace, new)}"
 
 
-def _background(assignment: Assignment) -> str:
-    """What a section's inferences may rest on. Takeaways cite their own facts, so a body section's opening will do."""
-    role = assignment.section.role
-    return "\n".join(
-        text.partition("\n\n")[0] if role == "takeaways" and other.role == "body" else text
-        for other, text in assignment.written
-        if role != "body"
-    )
+def _task(assignment: Assignment) -> str:
+    section = assignment.section
+    lines = [
+        f"Section: {section.title} ({section.role})",
+        section.question and f"Question: {section.question}",
+        f"Its notes: {', '.join(section.evidence)}" if section.evidence else "",
+        prompt(section.role),
+        f"Length: about {int(section.words * AIM)} words, and never over {section.words}. "
+        "Tables count, citations do not, and a Chinese character is a word.",
+        assignment.instruction and f"Revise the current text, only as far as this asks: {assignment.instruction}",
+        "Reply with the section's text in Markdown, without its heading.",
+    ]
+    return "\n".join(filter(None, lines))
