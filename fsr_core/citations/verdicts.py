@@ -34,7 +34,7 @@ class Verdict:
     @property
     def key(self) -> str:
         """Changes with the sentence or its evidence, which voids any judgement of it."""
-        evidence = (f"{item.source.title}\n{item.text}" for item in self.evidence)
+        evidence = (f"{item.source.archived_title}\n{item.text}" for item in self.evidence)
         return fingerprint(self.claim.text, self.claim.context.rpartition("\n")[2], *evidence)
 
 

@@ -41,4 +41,6 @@ class Document:
     published: str = ""
     """An ISO date, or empty when the document does not say."""
     unread: tuple[str, ...] = ()
-    """Parts that hold something which could not be read, such as `page 3 (scanned)`."""
+    """Parts that were left out or could not be read, such as `page 3 (scanned)`."""
+    authors: tuple[str, ...] = ()
+    doi: str = ""

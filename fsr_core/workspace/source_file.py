@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.passages import Format, Passage
+from fsr_core.workspace.profiles.profile import Profile
 
 # Escaped so that a Markdown viewer loads nothing from a page's text, and no line of it can pose as our heading.
 _ACTIVE = re.compile(r"[\\<\[]|^#", re.MULTILINE)
@@ -18,25 +19,45 @@ _PASSAGE = re.compile(r"^### p\d+\n<!-- (.*) -->\n", re.MULTILINE)
 
 
 class Source(BaseModel):
-    """The file's front matter."""
+    """The file's front matter, which never changes, and the source's profile, which is kept apart and may."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, serialize_by_alias=True)
 
     id: str = Field(pattern=r"^S\d+$")
-    title: str
+    archived_title: str = Field(alias="title")
     url: str = Field(default="", pattern=r"^(?i:https?://.*)?$")
     filename: str = ""
     """The name of an attached file, without its folder."""
     origin: str
     """What tells that it was read before: the canonical URL, or a hash of the attached file's path."""
     format: Format
-    publisher: str = ""
-    published: str = ""
+    archived_publisher: str = Field(default="", alias="publisher")
+    archived_date: str = Field(default="", alias="published")
     archived: datetime
     passages: int
     unread: tuple[str, ...] = ()
     sha256: str
     original_sha256: str = ""
+    profile: Profile = Field(default=Profile(), exclude=True)
+
+    def __eq__(self, other: object) -> bool:
+        """A source stays the same source when its profile is corrected."""
+        return isinstance(other, Source) and (self.id, self.sha256) == (other.id, other.sha256)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.sha256))
+
+    @property
+    def title(self) -> str:
+        return self.profile.title or self.archived_title
+
+    @property
+    def publisher(self) -> str:
+        return self.profile.publisher
+
+    @property
+    def published(self) -> str:
+        return self.profile.published
 
     @cached_property
     def number(self) -> int:
@@ -44,7 +65,7 @@ class Source(BaseModel):
 
     @cached_property
     def path(self) -> str:
-        return f"sources/{self.id}-{slug(self.title)}.md"
+        return f"sources/{self.id}-{slug(self.archived_title)}.md"
 
     @property
     def original_path(self) -> str:
@@ -68,7 +89,7 @@ def render(source: Source, passages: Sequence[Passage]) -> str:
         f"### p{number}\n<!-- {_json([passage.where, passage.heading])} -->\n{_escape(passage.text)}\n\n"
         for number, passage in enumerate(passages, 1)
     )
-    return f"---\n{front}---\n\n# {_escape(source.title)}\n\n{body}"
+    return f"---\n{front}---\n\n# {_escape(source.archived_title)}\n\n{body}"
 
 
 def parse_front(lines: Sequence[str]) -> Source:

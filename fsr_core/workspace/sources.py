@@ -5,7 +5,7 @@ import os
 import re
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -16,6 +16,8 @@ from fsr_core.workspace import source_file
 from fsr_core.workspace.files import Folder, naming, now, read_text, write_atomically
 from fsr_core.workspace.journals import journal
 from fsr_core.workspace.passages import Document, Passage
+from fsr_core.workspace.profiles.profile import Profile
+from fsr_core.workspace.profiles.store import Profiles
 from fsr_core.workspace.records import SourceState
 from fsr_core.workspace.source_file import Source
 
@@ -45,22 +47,33 @@ class Archive:
         self._directory = folder.path("sources")
         self._journal = journal(folder, SourceState)
         self._states: tuple[int, dict[str, SourceState]] = (0, {})
+        self._profiles = Profiles(folder)
+        self._profiled: dict[str, Source] = {}
         self._by_file: dict[str, Source | None] = {}
         self._by_id: dict[str, Source] = {}
         self._lock = threading.RLock()
 
     def add(
-        self, document: Document, *, origin: str, url: str = "", filename: str = "", original: bytes = b""
+        self,
+        document: Document,
+        *,
+        origin: str,
+        url: str = "",
+        filename: str = "",
+        original: bytes = b"",
+        profile: Profile | None = None,
     ) -> Source:
         """Archive a document. One whose title and text are already here is that source, under one more origin."""
         passages = [source_file.tidy(passage) for passage in document.passages if passage.text.strip()]
         title = " ".join(document.title.encode(errors="replace").decode().split())
         sha256 = source_file.text_hash(title, passages)
+        profile = profile or _derive(replace(document, title=title, passages=tuple(passages)), filename)
         with self._lock, self._folder.locked():
-            same = next((s for s in self.all() if s.sha256 == sha256 and not self.state(s.id).superseded_by), None)
-            if same:
+            self._scan()
+            alike = (source for source in self._by_id.values() if source.sha256 == sha256)
+            if same := next((source for source in alike if not self.state(source.id).superseded_by), None):
                 self.add_origin(same, origin)
-                return same
+                return self._with_profile(same)
             source = Source(
                 id=self._next_id(),
                 title=title,
@@ -75,7 +88,9 @@ class Archive:
                 unread=document.unread,
                 sha256=sha256,
                 original_sha256=hashlib.sha256(original).hexdigest() if original else "",
+                profile=profile,
             )
+            self._profiles.save(source.id, profile)
             if original:
                 write_atomically(self._folder.path(source.original_path), original)
             write_atomically(self._folder.path(source.path), source_file.render(source, passages))
@@ -83,12 +98,13 @@ class Archive:
 
     def copy(self, other: "Archive", source: Source, *, origin: str) -> Source:
         """Archive a source of another workspace, with its original and what the analyst has said about it."""
-        passages = tuple(item.passage for item in other.passages(source.id))
-        document = Document(source.title, source.format, passages, source.publisher, source.published, source.unread)
+        document = _document(source, other._body(source)[0])
         stored = other._folder.path(source.original_path)
         with naming(stored, "read"):
             original = stored.read_bytes() if stored.exists() else b""
-        copy = self.add(document, origin=origin, url=source.url, filename=source.filename, original=original)
+        copy = self.add(
+            document, origin=origin, url=source.url, filename=source.filename, original=original, profile=source.profile
+        )
         state = other.state(source.id)
         if state.type or state.reliability:
             self.set_state(copy.id, type=state.type, reliability=state.reliability)
@@ -99,16 +115,24 @@ class Archive:
         if origin not in (source.origin, *known):
             self.set_state(source.id, other_origins=(*known, origin))
 
+    def set_profile(self, id: str, profile: Profile) -> None:
+        """Only the analyst replaces what the analyst has said."""
+        with self._lock, self._folder.locked():
+            saved = self._profiles.get(id)
+            if profile.by == "analyst" or not saved or saved.by != "analyst":
+                self._profiles.save(id, profile)
+
     def purge(self, source: Source) -> None:
         """Delete its text and original. The front matter stays, so that its id is not given out again."""
         self.set_state(source.id, purged=True)
         write_atomically(self._folder.path(source.path), source_file.render(source, []))
         self._folder.path(source.original_path).unlink(missing_ok=True)
+        self._profiles.remove(source.id)
 
     def all(self) -> list[Source]:
         with self._lock:
             self._scan()
-            return sorted(self._by_id.values(), key=lambda source: source.number)
+            return sorted(map(self._with_profile, self._by_id.values()), key=lambda source: source.number)
 
     def live(self) -> list[Source]:
         """Those that may be retrieved: not struck, purged, superseded or gone."""
@@ -137,7 +161,7 @@ class Archive:
         with self._lock:
             if id not in self._by_id:
                 self._scan()
-            return self._by_id.get(id)
+            return self._with_profile(self._by_id[id]) if id in self._by_id else None
 
     def origins(self) -> dict[str, Source]:
         """The newest version of what was read from each origin."""
@@ -184,6 +208,16 @@ class Archive:
         with self._lock:
             self._journal.add(SourceState(**{**self.state(id).model_dump(exclude={"at"}), **changes}))
 
+    def _with_profile(self, source: Source) -> Source:
+        """A source of format 1 has no saved profile, and opening a workspace writes nothing."""
+        profile = self._profiles.get(source.id)
+        if profile is None:
+            path = self._folder.root / source.path
+            profile = _derived(source, path, path.stat().st_size if path.exists() else 0)
+        if source.id not in self._profiled or self._profiled[source.id].profile is not profile:
+            self._profiled[source.id] = source.model_copy(update={"profile": profile})
+        return self._profiled[source.id]
+
     def _next_id(self) -> str:
         """Never one that was given out before, even if its file has been deleted: claims may still cite it."""
         given = self._folder.path(".fsr/last_source")
@@ -203,12 +237,33 @@ class Archive:
                         self._by_id[source.id] = source
 
     def _body(self, source: Source) -> tuple[tuple[Passage, ...], str]:
-        path = self._folder.root / source.path
-        try:
-            stat = path.stat()
-            return _read_body(path, source.title, stat.st_mtime_ns, stat.st_size)
-        except (OSError, FsrError, ValueError, TypeError):
-            return (), ""
+        return _body(source, self._folder.root / source.path)
+
+
+def _body(source: Source, path: Path) -> tuple[tuple[Passage, ...], str]:
+    try:
+        stat = path.stat()
+        return _read_body(path, source.archived_title, stat.st_mtime_ns, stat.st_size)
+    except (OSError, FsrError, ValueError, TypeError):
+        return (), ""
+
+
+def _document(source: Source, passages: tuple[Passage, ...]) -> Document:
+    return Document(
+        source.archived_title, source.format, passages, source.archived_publisher, source.archived_date, source.unread
+    )
+
+
+def _derive(document: Document, filename: str) -> Profile:
+    # Its patterns take a tenth of a second to load, which a workspace with saved profiles never needs.
+    from fsr_core.workspace.profiles.derivation import derive
+
+    return derive(document, filename)
+
+
+@lru_cache(maxsize=20_000)
+def _derived(source: Source, path: Path, _size: int) -> Profile:
+    return _derive(_document(source, _body(source, path)[0]), source.filename)
 
 
 @lru_cache(maxsize=20_000)

@@ -7,7 +7,7 @@ from markdown_it.rules_core import StateCore
 
 from fsr_core.retrieval.readers import markup
 from fsr_core.retrieval.readers.blocks import Content, Part
-from fsr_core.retrieval.readers.titles import iso_date
+from fsr_core.text.dates import iso_date
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\w[\w-]*:.*\n(?:(?:\w[\w-]*:|[ \t#-]).*\n|\n)*?)---[ \t]*(?:\n|$)")
 _MARKS_MOST = 2000

@@ -2,23 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import date, datetime
 
 from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.retrieval.readers.lines import Line, unwrap
-from fsr_core.text.months import MONTH
+from fsr_core.text.dates import DATE, iso_date
 
-_DATE = (
-    rf"(?:{MONTH} \d\d?,? \d{{4}}|\d\d? {MONTH},? \d{{4}}"
-    r"|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|\d{4} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일])"
-)
-_PERIOD = re.compile(rf"(?i)\b(?:(?:quarterly|fiscal|financial|half|\w+(?= months))[ -])?\w+ end(?:ed|ing):? {_DATE}")
+_PERIOD = re.compile(rf"(?i)\b(?:(?:quarterly|fiscal|financial|half|\w+(?= months))[ -])?\w+ end(?:ed|ing):? {DATE}")
 _PUBLISHED = re.compile(
     rf"(?im)(?:\b(?:filed|published|issued|released)(?: on)?|(?:publication|release|issue) date|^dated?"
-    rf"|发布日期|発行日|발행일) ?[:：]? ?({_DATE})"
+    rf"|发布日期|発行日|발행일) ?[:：]? ?({DATE})"
 )
-_SIGNED = re.compile(rf"(?im)^dated?: ({_DATE})")
+_SIGNED = re.compile(rf"(?im)^dated?: ({DATE})")
 _ORGANISATION = re.compile(
     r"[A-Z0-9][\w&.,'’ -]{1,60} (?i:inc|corp|corporation|company|co|ltd|limited|plc|llc|l\.p|gmbh|ag|se|s\.a|n\.v)\.?"
     r"|\w{2,24}(?:有限公司|株式会社)"
@@ -75,15 +69,3 @@ def published_on(front: str, back: str = "") -> str:
     """A date that the front of a document calls its date of publication, or the date of the signature at its end."""
     found = _PUBLISHED.search(front) or _SIGNED.search(back)
     return iso_date(found[1]) if found else ""
-
-
-def iso_date(text: str) -> str:
-    numbers = [int(number) for number in re.findall(r"\d+", text)]
-    with suppress(ValueError):
-        if (month := re.search(MONTH, text, re.I)) and len(numbers) >= 2:
-            return date(numbers[1], datetime.strptime(month[0][:3], "%b").month, numbers[0]).isoformat()
-        if len(numbers) >= 3 and 1000 < numbers[0] < 3000:
-            return date(*numbers[:3]).isoformat()
-        if len(numbers) == 3 and numbers[2] > 1000 and max(numbers[:2]) > 12:  # 01/02/2024 could be either
-            return date(numbers[2], *sorted(numbers[:2])).isoformat()
-    return ""
