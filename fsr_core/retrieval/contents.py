@@ -1,10 +1,14 @@
 """The parts of a source that are larger than a passage: its tables, and its sections by heading."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from fsr_core.workspace.sources import Archive, Evidence
+
+_LONGEST_CAPTION = 14
+"""Words."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,29 @@ def whole_table(archive: Archive, evidence: Evidence) -> Sequence[Evidence]:
     return passages[first - 1 : last] or [evidence]
 
 
-def _top(evidence: Evidence) -> tuple[str, str]:
+def table_captioned(archive: Archive, source_id: str, name: re.Pattern[str]) -> Evidence | None:
+    """The start of the longest table under that name. Summaries and notes borrow a statement's name, but are short."""
+    passages = archive.passages(source_id)
+    named = (
+        item
+        for before, item in zip([None, *passages], passages, strict=False)
+        if item.passage.is_table and any(name.search(line) for line in _captions(item, before))
+    )
+    return max(named, key=lambda item: sum(one.text.count("\n") for one in whole_table(archive, item)), default=None)
+
+
+def _captions(table: Evidence, before: Evidence | None) -> list[str]:
+    """The short lines above it. A title may also stand in its first cell, or over a line that precedes it."""
+    lines = [*table.passage.heading.split(" › "), *re.split(r"[\n|]", table.text.partition("\n|---")[0])]
+    if before and before.passage.where == table.passage.where and len(before.text.split()) <= _LONGEST_CAPTION:
+        lines += [before.passage.heading, before.text]
+    return [line.strip() for line in lines if len(line.split()) <= _LONGEST_CAPTION or line.lower().startswith("tab")]
+
+
+def _top(evidence: Evidence) -> tuple[str, str] | None:
     """Each passage of a table repeats its caption and header."""
-    return evidence.passage.heading, evidence.text.partition("\n|---")[0]
+    top = evidence.text.partition("\n|---")[0]
+    return (evidence.passage.heading, re.sub(r"[| ]+", " ", top).strip()) if evidence.passage.is_table else None
 
 
 def _plain(text: str) -> str:

@@ -1,18 +1,21 @@
 """The full-text index over sources and notes. It lives in the cache folder and is rebuilt from the files."""
 
+import json
 import os
 import re
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+import zlib
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
 from fsr_core.errors import FsrError
 from fsr_core.settings import cache_folder
-from fsr_core.text.words import CJK, search_words, with_bigrams
+from fsr_core.text.words import CJK, FUNCTION_WORDS, any_of, with_bigrams
 from fsr_core.workspace.files import Folder, fingerprint, naming
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.sources import Archive, Evidence
@@ -25,6 +28,11 @@ create table if not exists files (key text primary key, stamp text, first intege
 create table if not exists entries (id integer primary key, key, number, text, place, heading);
 create virtual table if not exists terms using fts5(context, body, tokenize='porter unicode61');
 """
+_VERSION = 2
+"""Of `_indexed`. Each file's stamp holds it, so that an older index is rebuilt in place and none is left behind."""
+_GROUPING = re.compile(r"(?<=\d)[,.'’\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_ABBREVIATION = re.compile(rf"\b{any_of(word.upper() for word in FUNCTION_WORDS if 1 < len(word) < 4)}\b")
+_MOST_WORDS = 200
 
 
 @dataclass(frozen=True)
@@ -44,9 +52,13 @@ class Index:
         self, query: str, limit: int = 50, *, sources: Collection[str] | None = None, every_word: bool = False
     ) -> list[Match]:
         """The best passages of live sources, or of the given ones. A source's title counts towards its passages."""
-        ids, test = (self._archive.not_live(), "not in") if sources is None else (sources, "in")
-        where = f"number > 0 and key {test} (select value from json_each(?))"
-        rows = self._search(query, every_word, limit, where, "[" + ",".join(f'"{id}"' for id in ids) + "]")
+        ids = [source.id for source in self._archive.live()] if sources is None else list(sources)
+        own = "from files where key in (select value from json_each(:ids))"
+        # A file's entries lie together, so the bounds spare FTS5 the rest of a large library.
+        where = (
+            f"terms.rowid between (select min(first) {own}) and (select max(last) {own}) and key in (select key {own})"
+        )
+        rows = self._search(_expression(query, every_word), where, limit, ids)
         return [
             Match(Evidence(source, number, Passage(text, place, heading)), score)
             for key, number, text, place, heading, score in rows
@@ -55,7 +67,14 @@ class Index:
 
     def notes(self, query: str, limit: int = 20, *, every_word: bool = False) -> list[str]:
         """Paths of the best notes."""
-        return [row[0] for row in self._search(query, every_word, limit, "number = ?", 0)]
+        return [row[0] for row in self._search(_expression(query, every_word), "number = 0", limit)]
+
+    def mentions(self, *names: str) -> dict[str, int]:
+        """For each source, how many of its passages hold one of these names, or stand under it."""
+        match = " OR ".join(f'"{" ".join(words)}"' for words in map(_words, names) if words)
+        sql = """select key, count(*) from terms join entries on entries.id = terms.rowid
+            where terms match ? and number > 0 group by key"""
+        return dict(self._use(lambda db: db.execute(sql, [match]).fetchall())) if match else {}
 
     def sync(self) -> None:
         """Index what is new or changed. Every search does this first."""
@@ -66,15 +85,13 @@ class Index:
             for path in self.path.parent.glob(f"{self.path.name}*"):
                 path.unlink(missing_ok=True)
 
-    def _search(self, query: str, every_word: bool, limit: int, where: str, value: object) -> list[Any]:
-        words = dict.fromkeys(search_words(query)[:200])
-        # A lone Chinese character is the start of the pairs that were indexed.
-        phrases = [f'"{word}"' + ("*" if re.fullmatch(f"[{CJK}]", word) else "") for word in words]
-        sql = f"""select key, number, text, place, heading, -bm25(terms, 0.6, 1) as score
-            from terms join entries on entries.id = terms.rowid
-            where terms match ? and {where} order by score desc, entries.id limit ?"""
-        match = (" AND " if every_word else " OR ").join(phrases)
-        return self._use(lambda db: db.execute(sql, [match, value, limit]).fetchall()) if words else []
+    def _search(self, match: str, where: str, limit: int, ids: Sequence[str] = ()) -> list[Any]:
+        sql = f"""select key, number, text, place, heading, score from entries join (
+                select id, -bm25(terms, 0.6, 1) as score from terms join entries on entries.id = terms.rowid
+                where terms match :match and {where} order by score desc, id limit :limit
+            ) using (id) order by score desc, id"""
+        values = {"match": match, "limit": limit, "ids": json.dumps(ids)}
+        return self._use(lambda db: db.execute(sql, values).fetchall()) if match else []
 
     def _use(self, read: Callable[["Database"], list[Any]]) -> list[Any]:
         with suppress(sqlite3.DatabaseError):
@@ -118,7 +135,7 @@ class Index:
                 )
                 db.conn.executemany(
                     "insert into terms (rowid, context, body) values (?, ?, ?)",
-                    [(id, with_bigrams(f"{title} {p.heading}"), with_bigrams(p.text)) for id, (_, title, p) in rows],
+                    [(id, _indexed(f"{title} {p.heading}"), _indexed(p.text)) for id, (_, title, p) in rows],
                 )
                 db.execute("insert into files values (?, ?, ?, ?)", [key, stamp, last + 1, last + len(rows)])
                 last += len(rows)
@@ -126,13 +143,32 @@ class Index:
     def _stamps(self) -> Iterator[tuple[str, str]]:
         """A source is keyed by its id and a note by its path."""
         root = str(self._folder.root)
-        files = {source.id: source.path for source in self._archive.all()}
-        for key, name in (files | {name: name for name in self._folder.markdown_files("knowledge_base")}).items():
+        files = [(source.id, source.path, source.title) for source in self._archive.all()]
+        for key, name, title in files + [(name, name, "") for name in self._folder.markdown_files("knowledge_base")]:
             with suppress(FileNotFoundError):
                 stat = os.stat(f"{root}/{name}")  # noqa: PTH116 (thousands a search, and Path costs more than stat)
-                yield key, f"{stat.st_mtime_ns} {stat.st_size}"
+                yield key, f"{_VERSION} {stat.st_mtime_ns} {stat.st_size} {zlib.crc32(title.encode())}"
 
     def _entries(self, key: str) -> list[tuple[int, str, Passage]]:
         if "/" in key:
             return [(0, key.removeprefix("knowledge_base/"), Passage(self._folder.read(key).text))]
         return [(e.number, f"{e.source.title} {e.source.filename}", e.passage) for e in self._archive.passages(key)]
+
+
+def _indexed(text: str) -> str:
+    """39,669 is one word, as 39669 is, and IT is another word than "it"."""
+    return with_bigrams(_ABBREVIATION.sub(r"\g<0>0", _GROUPING.sub("", text)))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", _indexed(text).lower())[:_MOST_WORDS]
+
+
+def _expression(query: str, every_word: bool) -> str:
+    """Its words, and for more weight each two that follow one another, as in "net income" and "cost of sales"."""
+    words = _words(query)
+    places = [n for n, word in enumerate(words) if word not in FUNCTION_WORDS] or range(len(words))
+    # A lone Chinese character is the start of the pairs that were indexed.
+    singles = [f'"{words[n]}"' + "*" * bool(re.fullmatch(f"[{CJK}]", words[n])) for n in places]
+    pairs = [f'"{" ".join(words[n : m + 1])}"' for n, m in pairwise(places) if m - n <= 2]
+    return " AND ".join(singles) if every_word else " OR ".join(dict.fromkeys(singles + pairs))

@@ -12,12 +12,12 @@ from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.workspace.files import ABSENT, slug
 from fsr_core.workspace.workspace import NOTES, STEERING, Workspace
-from pages.knowledge.search import search_box, search_results
 from pages.widgets.access import Opened
 from pages.widgets.cited import cited_text
 from pages.widgets.editor import edit_text, editor_frame
 from pages.widgets.frame import reading_and_rail, research_page, turn_to
 from pages.widgets.markup import address, attempt, count, empty, go, show
+from pages.widgets.search import search_box, search_results
 
 CONTROL_FILES = {
     knowledge.INDEX: "Index",
@@ -120,10 +120,10 @@ with research_page("knowledge", watch=Workspace.notes) as opened:
         if opened.can_edit:
             new_note(workspace, notes)
     with reading:
-        if query and (results := search_results(workspace, query)):
+        if query and (results := search_results(workspace, query, "knowledge")):
             show(results)
         elif query:
-            empty(f"Nothing holds all of “{query}”", "Try fewer words, or add it as a question on the Progress page.")
+            empty(f"Nothing holds “{query}”", "Try other words, or add it as a question on the Progress page.")
         elif selected not in (*notes, *CONTROL_FILES):
             empty("There is no such note", "It may have been moved. Choose another from the tree, or search for it.")
         elif not notes and not workspace.files.read(selected).text:

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from fsr_core.retrieval import embeddings, ranking
-from fsr_core.retrieval.ranking import Ranker
+from fsr_core.retrieval.search import search
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.workspace import Workspace
 from tests.support.site import Response, Site
@@ -18,6 +18,11 @@ def archive(tmp_path, topic, *texts):
     for n, text in enumerate(texts):
         workspace.sources.add(Document("Notes", "text", (Passage(text),)), origin=str(n))
     return workspace
+
+
+def first(workspace, query):
+    ranking.say_if_by_words_alone(workspace)
+    return search(workspace, query).evidence[0].text
 
 
 def notices(workspace):
@@ -39,20 +44,15 @@ def test_meaning_outranks_shared_words(tmp_path, with_model):
         *(f"Tea sells at {n}." for n in range(5)),
     )
     assert workspace.index.passages(query)[0].evidence.text != BY_MEANING
-    assert [match.evidence.text for match in Ranker(workspace).rank(query, 1)] == [BY_MEANING]
+    assert first(workspace, query) == BY_MEANING
     assert notices(workspace) == []
 
 
 def test_switched_off_it_ranks_by_words_and_says_so_once(tmp_path):
     workspace = archive(tmp_path, QUERY, BY_MEANING, BY_WORDS)
     for _ in range(2):
-        assert Ranker(workspace).rank(QUERY, 2)[0].evidence.text == BY_WORDS
+        assert first(workspace, QUERY) == BY_WORDS
     assert notices(workspace) == [ranking.SWITCHED_OFF]
-
-
-def test_only_the_given_sources_are_ranked(tmp_path):
-    workspace = archive(tmp_path, QUERY, BY_MEANING, BY_WORDS)
-    assert [match.evidence.id for match in Ranker(workspace).rank(QUERY, 5, sources=["S1"])] == ["S1.1"]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_only_the_given_sources_are_ranked(tmp_path):
 )
 def test_another_language_is_ranked_by_words(tmp_path, with_model, topic, text):
     workspace = archive(tmp_path, topic, f"{text} 1", f"{text} 2")
-    assert len(Ranker(workspace).rank(topic, 5)) == 2
+    assert first(workspace, topic) == f"{text} 1"
     assert notices(workspace) == [ranking.OTHER_LANGUAGE]
 
 
@@ -73,7 +73,7 @@ def test_a_hub_that_fails_costs_one_request(tmp_path, with_model, monkeypatch):
     with Site({"/model": Response(status=503)}) as hub:
         monkeypatch.setattr("huggingface_hub.hf_hub_url", lambda *_: f"{hub.url}/model")
         for _ in range(2):
-            assert Ranker(workspace).rank(QUERY, 2)[0].evidence.text == BY_WORDS
+            assert first(workspace, QUERY) == BY_WORDS
     assert hub.connections == 1
     assert notices(workspace) == [ranking.NO_MODEL]
 

@@ -18,6 +18,7 @@ from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.building.knowledge import note_title, short_name
 from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.contents import under_heading, whole_table
+from fsr_core.retrieval.ranking import say_if_by_words_alone
 from fsr_core.retrieval.scope import SourceFilter, scope_of
 from fsr_core.retrieval.search import PAGE, search
 from fsr_core.workspace.records import Query, Role
@@ -59,12 +60,16 @@ class ReadingTools:
         self._run.doing(self._session, f"Looking in the sources for “{query}”")
         if self._role == "builder":
             self._workspace.queries.add(Query(text=query, scope="archive"))
+            say_if_by_words_alone(self._workspace)
         ids = [self._source(id).id for id in source.replace(",", " ").split()] or self._allowed
         results = search(self._workspace, query, PAGE * max(page, 1), SourceFilter(ids, subject, period, kind))
         pages = excerpts.paged([hit.passages for hit in results.hits], self.page_tokens(), PAGE)
         if not 1 <= page <= len(pages):
-            return Result("Nothing more was found." if pages else "Nothing found.")
-        return self._show(pages[page - 1], f"(more on page {page + 1})" * (results.more or page < len(pages)))
+            met = "Nothing found." if results.scope.sources else "No source meets those filters. See `list_sources`."
+            return Result("Nothing more was found." if pages else met)
+        more = f"more on page {page + 1}" * (results.more or page < len(pages))
+        remark = "; ".join(filter(None, [str(results.scope) and f"searched {results.scope}", more]))
+        return self._show(pages[page - 1], remark and f"({remark})")
 
     def contents(self, source: str, page: int = 1) -> str:
         """A source's headings, each with the passages under it."""
