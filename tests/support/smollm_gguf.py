@@ -50,7 +50,8 @@ def convert(folder, target):
     for name, weights in chain.from_iterable(map(tensors, sorted(folder.glob("*.safetensors")))):
         if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates adjacent pairs, and transformers two halves
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-        kind = gguf.GGMLQuantizationType.Q4_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+        # With four bits in the embeddings, the model cannot tell <tool_call> from other rare tokens.
+        kind = gguf.GGMLQuantizationType["F32" if weights.ndim == 1 else "F16" if "embed" in name else "Q4_0"]
         out.add_tensor(names.get_name(name, try_suffixes=(".weight",)), gguf.quantize(weights, kind), raw_dtype=kind)
     out.write_header_to_file()
     out.write_kv_data_to_file()
