@@ -1,48 +1,39 @@
-import threading
 from urllib.parse import urlsplit
 
-import oidc_provider_mock
 import pytest
-from jinja2 import ChoiceLoader, DictLoader
 from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
 from fsr_core.workspace import catalog
 from tests.support.dashboard import Dashboard, free_port, wait_until
+from tests.support.identity_provider import IdentityProvider
 from tests.support.pages import button, finished_research, main, report_text
 from tests.support.team import listed, state
 
 ANN, BOB = "ann@example.org", "bob@example.org"
 SERVERS_KEY = "marker-key-of-the-server"
-pytestmark = pytest.mark.filterwarnings("ignore:get_jwt_config")  # the mock provider's own use of Authlib
 
 
 @pytest.fixture(scope="module")
 def team_server(tmp_path_factory):
-    app = oidc_provider_mock.app()
-    # Its own layout loads a style sheet from the internet.
-    app.jinja_env.loader = ChoiceLoader(
-        [DictLoader({"_base.html": "{% block content %}{% endblock %}"}), app.jinja_env.loader]
-    )
-    provider, port = make_server("127.0.0.1", 0, app, threaded=True), free_port()
-    threading.Thread(target=provider.serve_forever, args=(0.05,), daemon=True).start()
-    with Dashboard(
-        tmp_path_factory.mktemp("team"),
-        port=port,
-        FSR_PUBLIC_URL=f"http://127.0.0.1:{port}",
-        FSR_OIDC_ISSUER=f"http://127.0.0.1:{provider.server_port}",
-        FSR_OIDC_CLIENT_ID="fsr",
-        FSR_OIDC_CLIENT_SECRET="client-secret",
-        FSR_ALLOWED_USERS="example.org",
-        OPENAI_API_KEY=SERVERS_KEY,
-    ) as dashboard:
+    port = free_port()
+    with (
+        IdentityProvider() as provider,
+        Dashboard(
+            tmp_path_factory.mktemp("team"),
+            port=port,
+            FSR_PUBLIC_URL=f"http://127.0.0.1:{port}",
+            FSR_OIDC_ISSUER=provider.url,
+            FSR_OIDC_CLIENT_ID="fsr",
+            FSR_OIDC_CLIENT_SECRET="client-secret",
+            FSR_ALLOWED_USERS="example.org",
+            OPENAI_API_KEY=SERVERS_KEY,
+        ) as dashboard,
+    ):
         yield dashboard
-    provider.shutdown()
 
 
 @pytest.fixture
-def team(team_server, use_home, monkeypatch):
-    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+def team(team_server, use_home):
     return use_home(team_server)
 
 

@@ -193,7 +193,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        fields = json.loads(sent) if sent else dict(parse_qsl(urlsplit(self.path).query))
+        fields = json.loads(sent) if sent[:1] == b"{" else dict(parse_qsl(sent.decode() or urlsplit(self.path).query))
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.site.answer(Request(self.command, self.path, headers, fields))
         body = response.body.encode() if isinstance(response.body, str) else response.body
