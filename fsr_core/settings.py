@@ -14,6 +14,24 @@ from fsr_core.errors import FsrError
 EXTRACTIVE = "extractive"
 PROVIDERS = ("anthropic", "openai", "compatible")
 DEFAULT_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-6.2-sol"}
+SERVICE_TITLES = {
+    "anthropic": "Anthropic",
+    "openai": "OpenAI",
+    "compatible": "Another model server",
+    "tavily": "Tavily",
+    "searxng": "SearXNG",
+}
+ACCOUNT_IDS = {"anthropic": ("workspace",), "openai": ("organization", "project")}
+"""What a key that reaches several accounts has to be sent with."""
+ENDPOINT_FIELDS = {
+    "key": ("Key", "API_KEY"),
+    "base_url": ("Address", "BASE_URL"),
+    "workspace": ("Workspace ID", "WORKSPACE_ID"),
+    "organization": ("Organisation ID", "ORG_ID"),
+    "project": ("Project ID", "PROJECT_ID"),
+}
+"""Each one's label in Settings, and the end of its variable's name."""
+Reasoning = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
 @dataclass(frozen=True)
@@ -70,6 +88,7 @@ class Settings(BaseModel):
     max_cost: float = Field(default=10.0, gt=0, description="US dollars")
     max_tokens: int = Field(default=3_000_000, gt=0, description="The cap for models with no known price")
     window: int | None = Field(default=None, ge=4000, description="The context window, where the provider does not say")
+    reasoning: Reasoning | None = Field(default=None, description="The reasoning effort. None leaves it to the model")
     pauses: tuple[Literal["plan", "outline"], ...] = ()
 
     web: bool = True
@@ -135,6 +154,26 @@ class Endpoint(BaseModel):
 
     key: SecretStr | None = None
     base_url: str | None = None
+    workspace: str | None = None
+    organization: str | None = None
+    project: str | None = None
+    model: str | None = None
+    """The one that new researches use."""
+    entered: frozenset[str] = Field(default=frozenset(), exclude=True)
+    """The fields that came from Settings, and not from the environment."""
+
+    def setting(self, service: str, field: str) -> str:
+        """Where the user changes a field, in the words of an error message."""
+        on_the_page = f"the {ENDPOINT_FIELDS[field][0]} under “{SERVICE_TITLES[service]}” in Settings"
+        if field in self.entered:
+            return on_the_page
+        name = _variable(service, field)
+        name = f"--base-url ({name})" if (service, field) == ("compatible", "base_url") else name
+        return name if getattr(self, field) else f"{name} or {on_the_page}"
+
+
+def _variable(service: str, field: str) -> str:
+    return f"{'FSR_' if service == 'compatible' else ''}{service.upper()}_{ENDPOINT_FIELDS[field][1]}"
 
 
 class Credentials(BaseModel):
@@ -148,24 +187,36 @@ class Credentials(BaseModel):
     tavily: Endpoint = Endpoint()
     searxng: Endpoint = Endpoint()
     allow_hosts: frozenset[str] = frozenset()
+    contact: str = ""
+    """A name and e-mail address, which some sites require of a program that reads them."""
+    preferred: tuple[str, ...] = ()
+    """The services that were saved in Settings, the latest first."""
 
     @classmethod
     def from_environment(cls) -> Self:
-        def endpoint(prefix: str) -> Endpoint:
-            key = os.environ.get(f"{prefix}_API_KEY", "").strip()
-            return Endpoint(key=SecretStr(key) if key else None, base_url=os.environ.get(f"{prefix}_BASE_URL") or None)
+        def endpoint(service: str) -> dict[str, str | None]:
+            fields = ("key", "base_url", *ACCOUNT_IDS.get(service, ()))
+            return {field: os.environ.get(_variable(service, field), "").strip() or None for field in fields}
 
-        hosts = os.environ.get("FSR_ALLOW_HOSTS", "").lower().split(",")
-        return cls(
-            anthropic=endpoint("ANTHROPIC"),
-            openai=endpoint("OPENAI"),
-            compatible=endpoint("FSR_COMPATIBLE"),
-            tavily=endpoint("TAVILY"),
-            searxng=endpoint("SEARXNG"),
-            allow_hosts=frozenset(host.strip() for host in hosts if host.strip()),
-        )
+        hosts = frozenset(os.environ.get("FSR_ALLOW_HOSTS", "").lower().replace(",", " ").split())
+        endpoints = {service: endpoint(service) for service in SERVICE_TITLES}
+        return cls.model_validate({**endpoints, "allow_hosts": hosts, "contact": os.environ.get("FSR_CONTACT", "")})
+
+    def backbones(self) -> list[str]:
+        """One for each provider that is set up, those saved in Settings first."""
+        specs = []
+        for name in dict.fromkeys(name for name in (*self.preferred, *PROVIDERS) if name in PROVIDERS):
+            endpoint: Endpoint = getattr(self, name)
+            model = endpoint.model or DEFAULT_MODELS.get(name)
+            if model and (endpoint.key if name in DEFAULT_MODELS else endpoint.base_url):
+                specs.append(f"{name}:{model}")
+        return specs
 
     def default_backbone(self) -> str:
-        """A provider whose key is set, else the extractive engine."""
-        keyed = (f"{name}:{model}" for name, model in DEFAULT_MODELS.items() if getattr(self, name).key)
-        return next(keyed, EXTRACTIVE)
+        return next(iter(self.backbones()), EXTRACTIVE)
+
+    def default_search(self) -> str:
+        """The one saved last. Otherwise Tavily, unless only SearXNG is set up."""
+        only_searxng = self.searxng.base_url and not (self.tavily.key or self.tavily.base_url)
+        saved = (name for name in self.preferred if name not in PROVIDERS)
+        return next(saved, "searxng" if only_searxng else "tavily")

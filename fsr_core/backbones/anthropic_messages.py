@@ -27,15 +27,19 @@ class AnthropicMessages(Adapter):
 
     def _open(self, model: str, request: Request) -> Any:
         turns = groupby(request.messages, lambda message: "assistant" if isinstance(message, Reply) else "user")
-        # Two cache marks: the system prompt serves every session of a role, the top-level one this session's next turn.
+        messages: list[Json] = [{"role": role, "content": [b for m in ms for b in _blocks(m)]} for role, ms in turns]
+        if request.shared:
+            messages[0]["content"][:1] = request.opening({"cache_control": CACHE})
+        # The system prompt's mark serves every session of a role, and the top-level one this session's next turn.
         system = [{"type": "text", "text": request.system, "cache_control": CACHE}]
         tools = [{"name": t.name, "description": t.description, "input_schema": t.parameters} for t in request.tools]
         return self._client.messages.create(
             model=model,
             system=system if request.system else anthropic.omit,
-            messages=[{"role": role, "content": [b for m in group for b in _blocks(m)]} for role, group in turns],
+            messages=messages,
             tools=tools or anthropic.omit,
             max_tokens=request.max_output,
+            output_config={"effort": request.effort} if request.effort else anthropic.omit,
             cache_control=CACHE,
             stream=True,
         )

@@ -20,34 +20,42 @@ STOPS: dict[str, Stop] = {
     "content_filter": "refused",
 }
 REASONING_FIELDS = ("reasoning_content", "reasoning_details")
-# The cap needs an output limit and the server's counts, but servers disagree on how to ask. Most know the first way.
-OTHER_WAYS = ("max_completion_tokens", "stream_options")
+CACHE_MARK = {"cache_control": {"type": "ephemeral"}}
 
 
 class ChatCompletions(Adapter):
+    # The cap needs an output limit and the server's counts, but servers disagree on how to ask.
+    negotiable = ("max_completion_tokens", "stream_options", "cache_control", "reasoning_content")
+
     def __init__(self, server: Server) -> None:
         super().__init__(server, openai, openai.OpenAI(**server.client_options()))
-        self._complaints: frozenset[str] = frozenset()
 
     def _open(self, model: str, request: Request) -> Any:
         complaints = self._complaints
         limit = "max_completion_tokens" if "max_completion_tokens" in complaints else "max_tokens"
-        system = [{"role": "system", "content": request.system}] if request.system else []
-        try:
-            return self._client.chat.completions.create(
-                model=model,
-                messages=[*system, *map(_message, request.messages)],
-                tools=[{"type": "function", "function": vars(tool)} for tool in request.tools] or openai.omit,
-                stream=True,
-                stream_options=openai.omit if "stream_options" in complaints else {"include_usage": True},
-                **{limit: request.max_output},
-            )
-        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-            named = {name for name in OTHER_WAYS if name in str(error.body)} - complaints
-            if not named or "too large" in str(error.body):
-                raise
-            self._complaints |= named
-            return self._open(model, request)
+        return self._client.chat.completions.create(
+            model=model,
+            messages=self._messages(model, request),
+            tools=[{"type": "function", "function": vars(tool)} for tool in request.tools] or openai.omit,
+            reasoning_effort=request.effort or openai.omit,
+            stream=True,
+            stream_options=openai.omit if "stream_options" in complaints else {"include_usage": True},
+            **{limit: request.max_output},
+        )
+
+    def _messages(self, model: str, request: Request) -> list[Json]:
+        # Behind a gateway Claude caches only what is marked. OpenRouter passes marks on to GPT models too.
+        takes_marks = "claude" in model.lower() or (model.startswith("openai/") and "openrouter" in self.server.host)
+        mark = CACHE_MARK if takes_marks and "cache_control" not in self._complaints else None
+        system: list[Json] = [{"role": "system", "content": request.system}] if request.system else []
+        messages = [*system, {"role": "user", "content": request.opening(mark)}, *map(_message, request.messages[1:])]
+        for message in (*system, messages[-1]) if mark else ():
+            text = message["content"]
+            *parts, last = [{"type": "text", "text": text}] if isinstance(text, str) else text
+            message["content"] = [*parts, last | CACHE_MARK]
+        if "reasoning_content" in self._complaints:  # DeepSeek wants it on every turn, and refuses an empty one
+            return [{"reasoning_content": " ", **m} if m["role"] == "assistant" else m for m in messages]
+        return messages
 
     def _read(self, events: Iterator[Json]) -> Reply | None:
         message: Json = {}
@@ -72,6 +80,8 @@ class ChatCompletions(Adapter):
         written = max(usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - sent)
         details = usage.get("prompt_tokens_details") or {}
         reasoning = {field: message[field] for field in REASONING_FIELDS if field in message}
+        if "reasoning_details" in reasoning:
+            reasoning["reasoning_details"] = _whole_blocks(reasoning["reasoning_details"])
         return Reply(
             text=_text(message.get("content") or message.get("refusal") or ""),
             calls=tuple(ToolCall(call["id"], call["name"], call["arguments"]) for call in calls),
@@ -84,6 +94,22 @@ class ChatCompletions(Adapter):
 
 def _text(content: str | list[Json]) -> str:
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+
+
+def _whole_blocks(pieces: list[Json]) -> list[Json]:
+    """OpenRouter streams a block of reasoning in pieces, and its signature holds only for the whole."""
+    blocks: list[Json] = []
+    for piece in pieces:
+        kind = piece.get("type"), piece.get("index")
+        block = next((b for b in reversed(blocks) if (b.get("type"), b.get("index")) == kind), None)
+        # Encrypted blocks come whole, and some providers give all blocks one index.
+        if block is None or "data" in piece or (block.get("signature") and piece.get("text")):
+            blocks.append(dict(piece))
+            continue
+        for field, value in piece.items():
+            if value:
+                block[field] = (block.get(field) or "") + value if field in ("text", "summary") else value
+    return blocks
 
 
 def _add_to_calls(calls: list[Json], part: Json) -> None:
@@ -116,4 +142,10 @@ def _message(message: Message) -> Json:
         }
         for call, signature in zip(message.calls, signatures, strict=True)
     ]
+    if message.past_changed:  # Claude's thinking is signed for the messages before it
+        reasoning = {field: value for field, value in reasoning.items() if not _signed_by_claude(value)}
     return {"role": "assistant", "content": message.text, **reasoning, **({"tool_calls": calls} if calls else {})}
+
+
+def _signed_by_claude(reasoning: str | list[Json]) -> bool:
+    return not isinstance(reasoning, str) and any("claude" in str(block.get("format")) for block in reasoning)

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from fsr_core.backbones.server import Server
 from fsr_core.errors import FsrError
 from fsr_core.network.retries import PassingError, retry_after
+from fsr_core.settings import ACCOUNT_IDS
 
 
 class ServerBusyError(PassingError):
@@ -40,6 +41,24 @@ class NoToolsError(FsrError):
     """The model cannot call tools."""
 
 
+class PolicyError(FsrError):
+    """The provider will not answer this request, and will answer others. The message names no server."""
+
+
+class EffortError(FsrError):
+    """The model does not take the reasoning effort that was asked for."""
+
+
+class ResponsesOnlyError(FsrError):
+    """The model does this only through the Responses API."""
+
+
+_POLICY = (
+    r"invalid_prompt|\b(bio|cyber)_policy|policy_?violation|content_filter|content (management|filtering) policy"
+    r"|data_inspection_failed|content exists risk|requires moderation|prohibited_content"
+)
+_RESPONSES_ONLY = r"(use|only supported in) /?v1/responses|chatcompletion operation does not work"
+_EFFORT = r"(reasoning|output_config)[._]effort|effort parameter|not support (thinking|effort)|think value"
 _NO_CREDIT = r"insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_error|api usage limits"
 _BAD_KEY = r"api[_ ]key (is )?(not valid|invalid|expired)|(invalid|incorrect)[_ ]api[_ ]key"
 _TOO_LONG = (
@@ -56,6 +75,11 @@ _NO_TOOLS = (
     r"(not support|n't support|that support)\w* (tool|function)|enable-auto-tool-choice|requires --jinja"
     r"|(tools?|tool use|(tool|function)[ _]call\w*)\W* (is |are )?(not|un) ?(supported|enabled)"
 )
+_ACCOUNT_IDS = {
+    "workspace": r"anthropic-workspace-id|workspace\b.{0,60}not found",
+    "organization": r"openai-organization|(invalid|mismatched)_organization|no such organization",
+    "project": r"openai-project|(invalid|mismatched)_project|no such project",
+}
 _NO_MODEL = r"model_not_found|(invalid|unknown|no such) model|not a valid model|model\b.{0,80}(not found|not exist)"
 
 
@@ -73,14 +97,25 @@ def diagnose(server: Server, status: int | None, body: object, headers: Mapping[
 
     if status == 402 or says(_NO_CREDIT):
         return FsrError(f"The account behind {server.key_setting} has no credit left. {said}")
+    if says(_POLICY):
+        return PolicyError(f"The provider refused this request under its policy: {server.one_line(_message(body))}")
+    if server.proxy and (status == 407 or (status in (401, 403) and not isinstance(body, dict | list))):
+        return FsrError(f"The proxy refused the request for {server.host}: check it, or add this host to NO_PROXY.")
+    for field, pattern in _ACCOUNT_IDS.items():
+        if field in ACCOUNT_IDS.get(server.provider, ()) and status != 429 and says(pattern):
+            return FsrError(f"The key needs the right {field}: check {server.setting(field)}. {said}")
     if status in (401, 403) or says(_BAD_KEY):
         return FsrError(f"The key was refused: check {server.key_setting}. {said}")
     if status == 413 or says(_TOO_LONG):
         return TooLongError(f"The request is too long for the model. {said}", figure(_STATED_WINDOW))
     if status in (400, 422) and says(_OUTPUT_LIMIT):
         return OutputLimitError(f"The model refuses the output limit. {said}")
+    if says(_RESPONSES_ONLY):
+        return ResponsesOnlyError(f"The request was refused. {said}")
+    if status in (400, 422) and says(_EFFORT):
+        return EffortError(f"The request was refused. {said}")
     if says(_NO_TOOLS):
-        return NoToolsError(f"This model cannot call tools: use it as the writer, with --builder extractive. {said}")
+        return NoToolsError(f"This model cannot call tools: use it as the writer, with the extractive builder. {said}")
     if status in (408, 409, 429) or (status or 0) >= 500 or (status is None and not says("invalid_")):
         return ServerBusyError(
             f"The model server is busy or failing{f' ({status})' if status else ''}. {said}",

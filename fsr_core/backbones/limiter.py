@@ -1,4 +1,4 @@
-"""Paces all sessions that share an endpoint, so that a busy server sees fewer calls and not more."""
+"""Paces all sessions that share a model and a key, so that a busy server sees fewer calls and not more."""
 
 import threading
 import time
@@ -14,6 +14,7 @@ class Limiter:
     """Halves the calls in flight when the server is busy, and allows one more for every two that succeed."""
 
     def __init__(self) -> None:
+        self.last_success = 0.0
         self._allowed = float(MOST_CALLS)
         self._in_flight = 0
         self._paused_until = 0.0
@@ -32,6 +33,7 @@ class Limiter:
 
     def succeeded(self) -> None:
         with self._changed:
+            self.last_success = time.monotonic()
             self._allowed = min(MOST_CALLS, self._allowed + 0.5)
 
     def back_off(self, seconds: float) -> None:

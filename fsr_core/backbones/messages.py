@@ -71,9 +71,18 @@ Message = str | Reply | ToolResult  # a plain string is the user's
 
 @dataclass(frozen=True)
 class Request:
-    """`max_output` is an upper bound: the window or the budget may lower it."""
+    """`max_output` is an upper bound: the backbone, the window or the budget may lower it."""
 
     system: str
     messages: tuple[Message, ...]
     tools: tuple[ToolSpec, ...] = ()
-    max_output: int = 16_000
+    max_output: int = 64_000
+    shared: str = ""
+    """Opens the first message, which is the user's. Other sessions send the same, so its end is marked for caching."""
+    effort: str | None = None
+
+    def opening(self, mark: Json | None, kind: str = "text") -> str | list[Json]:
+        """The first message's content: text, or two parts when there is a shared one and a `mark` to put on it."""
+        if self.shared and mark:
+            return [{"type": kind, "text": f"{self.shared}\n\n", **mark}, {"type": kind, "text": self.messages[0]}]
+        return f"{self.shared}\n\n{self.messages[0]}" if self.shared else str(self.messages[0])

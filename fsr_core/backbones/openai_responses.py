@@ -1,4 +1,4 @@
-"""OpenAI's Responses API. It caches prefixes by itself."""
+"""OpenAI's Responses API."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,20 +10,28 @@ from fsr_core.backbones.faults import diagnose
 from fsr_core.backbones.messages import Json, Message, Reply, Request, Stop, ToolCall, Usage
 from fsr_core.backbones.server import Server
 
+# By itself the API caches a whole request, for the next turn. Older models cache any prefix, and take no mark.
+CACHE_MARK = "prompt_cache_breakpoint"
+
 
 class OpenAIResponses(Adapter):
+    negotiable = (CACHE_MARK,)
+
     def __init__(self, server: Server) -> None:
         super().__init__(server, openai, openai.OpenAI(**server.client_options()))
 
     def _open(self, model: str, request: Request) -> Any:
         # Strict mode, the default, would make every optional argument required.
         tools = [{"type": "function", "strict": False, **vars(tool)} for tool in request.tools]
+        mark = None if CACHE_MARK in self._complaints else {CACHE_MARK: {"mode": "explicit"}}
+        opening = {"role": "user", "content": request.opening(mark, "input_text")}
         return self._client.responses.create(
             model=model,
             instructions=request.system or openai.omit,
-            input=[item for message in request.messages for item in _items(message)],
+            input=[opening, *(item for message in request.messages[1:] for item in _items(message))],
             tools=tools or openai.omit,
             max_output_tokens=request.max_output,
+            reasoning={"effort": request.effort} if request.effort else openai.omit,
             store=False,  # or the provider keeps the analyst's documents for 30 days
             stream=True,
         )
@@ -66,5 +74,6 @@ def _items(message: Message) -> tuple[Json, ...]:
     if isinstance(message, str):
         return ({"role": "user", "content": message},)
     if isinstance(message, Reply):
-        return message.vendor or ({"type": "message", "role": "assistant", "content": message.text},)
+        own = tuple(item for item in message.vendor if "type" in item)  # the session may have begun on Chat Completions
+        return own or ({"type": "message", "role": "assistant", "content": message.text},)
     return ({"type": "function_call_output", "call_id": message.call_id, "output": message.text},)

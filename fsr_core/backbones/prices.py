@@ -50,8 +50,11 @@ def _look_up(spec: str, base_url: str | None, **counts: int) -> "PriceCalculatio
     if provider == "compatible":
         with suppress(LookupError):
             return calc_price(usage, model, provider_api_url=base_url)
-    with suppress(LookupError):  # a gateway that is not listed is taken to charge the maker's price
-        return calc_price(usage, model, provider_id=None if provider == "compatible" else provider)
+    # A gateway that is not listed is taken to charge the maker's price. Gateways write maker/model:route.
+    name, _, route = model.rpartition("/")[2].partition(":")
+    for listed in (model,) if route == "free" else (model, name):
+        with suppress(LookupError):
+            return calc_price(usage, listed, provider_id=None if provider == "compatible" else provider)
     return None
 
 

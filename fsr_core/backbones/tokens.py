@@ -42,7 +42,7 @@ def request_tokens(request: Request) -> int:
         json.dumps([tool.name, tool.description, tool.parameters], separators=(",", ":")) for tool in request.tools
     ]
     overhead = TOOLS_OVERHEAD if tools else 0
-    return overhead + sum(map(message_tokens, (request.system, *tools, *request.messages)))
+    return overhead + sum(map(message_tokens, (request.system + request.shared, *tools, *request.messages)))
 
 
 def cut_to_tokens(text: str, limit: int) -> str:

@@ -28,6 +28,7 @@ def new_settings(arguments: Namespace, credentials: Credentials) -> Settings:
     default = given.get("writer") or given.get("builder") or default
     if arguments.base_url and not any(str(spec).startswith("compatible:") for spec in given.values()):
         raise FsrError("--base-url is for a compatible:MODEL backbone. Name one with --backbone.")
+    given = {"search": credentials.default_search(), **given}
     return Settings.of(**{"builder": default, "writer": default, "seed_urls": arguments.url, **given})
 
 

@@ -119,6 +119,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     engines.add_argument("--helper", metavar="SPEC", help="a small model that condenses pages and reviews claims")
     engines.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
     engines.add_argument("--window", type=int, metavar="TOKENS", help="the context window, if the server does not say")
+    engines.add_argument("--reasoning", metavar="EFFORT", help="such as low, medium or high; default: the model's own")
     budget = parser.add_argument_group("budget")
     budget.add_argument("--depth", choices=["quick", "standard", "deep"], help="how much is read (default standard)")
     budget.add_argument("--rounds", type=int, metavar="N", help="builder rounds in all (3 at standard depth)")

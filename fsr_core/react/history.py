@@ -27,9 +27,9 @@ def bounded(text: str, limit: int) -> str:
 
 
 class History:
-    def __init__(self, system: str, briefing: str, tools: Sequence[ToolSpec]) -> None:
+    def __init__(self, system: str, briefing: str, tools: Sequence[ToolSpec], shared: str = "") -> None:
         self.tools = tuple(tools)
-        self._system = system
+        self._system, self._shared = system, shared
         self._messages: list[Message] = [briefing]
         self._pointers: dict[int, str] = {}  # by position, for the results that are still whole
         self._unread = 1  # the position of the first message that the model has not answered
@@ -60,7 +60,7 @@ class History:
         self._unread = len(self._messages)
 
     def _request(self) -> Request:
-        return Request(self._system, tuple(self._messages), self.tools)
+        return Request(self._system, tuple(self._messages), self.tools, shared=self._shared)
 
     def _size(self) -> int:
         return request_tokens(self._request())

@@ -45,14 +45,18 @@ def run_session(
     briefing: str,
     tools: Sequence[Tool],
     *,
+    shared: str = "",
     on_text: Callable[[str], str | Finished] | None = None,
     max_turns: int = 20,
     observe: Callable[[Step], None] | None = None,
 ) -> Ending:
-    """`on_text` takes a reply that has no tool call, and returns feedback for the model or `Finished`."""
-    history = History(system, briefing, [tool.spec for tool in tools])
+    """`on_text` takes a reply that has no tool call, and returns feedback for the model or `Finished`.
+
+    `shared` comes before the briefing. Sessions with the same tools, system prompt and `shared` pay for them once.
+    """
+    history = History(system, briefing, [tool.spec for tool in tools], shared)
     session = _Session(model, history, {tool.name: tool for tool in tools}, on_text, observe or (lambda step: None))
-    session.observe(Step("briefing", briefing))
+    session.observe(Step("briefing", f"{shared}\n\n{briefing}" if shared else briefing))
     for turn in range(1, max_turns + 1):
         if ending := session.take_turn(notice=LAST_TURN if tools and turn == max_turns - 1 else ""):
             return ending

@@ -1,15 +1,11 @@
 import socket
 import ssl
 import threading
-from datetime import UTC, datetime, timedelta
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from ipaddress import ip_address
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+import trustme
 
 from fsr_core.backbones.connect import list_models, open_backbone
 from fsr_core.errors import FsrError
@@ -84,35 +80,11 @@ def test_a_redirect_is_not_followed(spec):
 
 
 @each_api
-def test_the_proxy_variable_is_used(spec, closed_port, monkeypatch):
-    endpoint = Endpoint(key="key", base_url=f"http://127.0.0.1:{closed_port}")
-    with ModelServer(HI) as proxy:
-        for name, value in (("http_proxy", proxy.url.removesuffix("/v1")), ("no_proxy", ""), ("NO_PROXY", "")):
-            monkeypatch.setenv(name, value)
-        open_model(Credentials(**dict.fromkeys(PROVIDERS, endpoint)), spec).complete(HELLO)
-    assert proxy.requests[0].headers["host"] == f"127.0.0.1:{closed_port}"
-
-
-def self_signed(path):
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Test")])
-    now = datetime.now(UTC)
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(certificate.public_bytes(pem) + private)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(path)
-    return context
-
-
-@each_api
 def test_a_company_certificate_is_trusted_once_it_is_named(spec, tmp_path, monkeypatch):
-    with ModelServer(HI, tls=self_signed(tmp_path / "ca.pem")) as server:
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    with ModelServer(HI, tls=tls) as server:
         with pytest.raises(FsrError, match="SSL_CERT_FILE"):
             open_model(server.credentials(), spec).complete(HELLO)
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))

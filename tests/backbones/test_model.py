@@ -6,7 +6,7 @@ from email.utils import formatdate
 
 import pytest
 
-from fsr_core.backbones import model as model_module
+from fsr_core.backbones import patience
 from fsr_core.backbones.faults import TooLongError
 from fsr_core.backbones.messages import Request
 from fsr_core.errors import FsrError, StoppedError
@@ -58,7 +58,7 @@ def test_a_busy_server_and_a_broken_stream_are_waited_out(spec):
 
 
 def test_a_server_that_stays_down_fails_the_run(monkeypatch):
-    monkeypatch.setattr(model_module, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(patience, "RUN_SECONDS", 0.2)
     with ModelServer(in_order(Fault(500, "Down."))) as server, pytest.raises(FsrError, match=r"\(500\).*Gave up"):
         open_model(server.credentials()).complete(HELLO)
     assert 2 <= len(server.requests) <= 8

@@ -124,7 +124,7 @@ def test_a_model_that_cannot_call_tools_can_still_write(fault):
         return fault if seen.tools else Answer("done")
 
     assert session(script, on_text=Finished)[0] == DONE
-    with pytest.raises(FsrError, match="--builder extractive"):
+    with pytest.raises(FsrError, match="extractive builder"):
         session(script)
 
 

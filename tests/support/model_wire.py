@@ -28,6 +28,8 @@ class Messages:
                 messages.append(("assistant", _text(blocks) + "".join(calls)))
             else:
                 messages += [("user", b["text"]) if "text" in b else ("tool", b["content"]) for b in blocks]
+        opening = body["messages"][0]["content"]
+        messages[: len(opening)] = [("user", _text(opening))]
         return _text(body.get("system")), messages, [t["name"] for t in body.get("tools", ())], body["max_tokens"]
 
     def write(self, seen, answer, calls, stop):
@@ -68,7 +70,7 @@ class Responses:
             if "output" in item:
                 messages.append(("tool", item["output"]))
             elif item.get("role") == "user":
-                messages.append(("user", item["content"]))
+                messages.append(("user", _text(item["content"])))
             else:
                 before = messages.pop()[1] if messages[-1][0] == "assistant" else ""
                 text = _text(item.get("content")) + item.get("name", "") + item.get("arguments", "")
@@ -102,7 +104,7 @@ class Chat:
         system, messages = "", []
         for message in body["messages"]:
             calls = (call["function"] for call in message.get("tool_calls", ()))
-            text = message["content"] + "".join(call["name"] + call["arguments"] for call in calls)
+            text = _text(message["content"]) + "".join(call["name"] + call["arguments"] for call in calls)
             if message["role"] == "system":
                 system = text
             else:

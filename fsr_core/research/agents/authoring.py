@@ -34,7 +34,7 @@ class Authoring:
         run = self._run
         reading = ReadingTools(run, "writer", session, question)
 
-        def briefing(tokens: int) -> str:
+        def briefing(tokens: int) -> tuple[str, str]:
             reading.forget_shown()
             dossier = self._dossier(int(tokens * SHARED))
             shared = briefings.blocks(
@@ -43,7 +43,7 @@ class Authoring:
                 ("passages", dossier.passages),
                 briefings.open_points(run.workspace, tokens // 30),
             )
-            return f"{shared}\n\n{own_part(dossier, tokens - dossier.tokens - tokens // 30)}"
+            return shared, own_part(dossier, tokens - dossier.tokens - tokens // 30)
 
         tools = [tool(reading.search_archive), tool(reading.read_file), tool(reading.calculate)]
         return converse(run, "writer", session, prompt("author"), briefing, tools, on_text=on_text)

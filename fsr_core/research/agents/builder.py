@@ -65,6 +65,8 @@ class AgentBuilder:
             )
 
         ending = converse(run, "builder", "plan", prompt("plan"), briefing, [tool(submit_plan)])
+        if ending.name == "refused":  # it would be refused again on every resume
+            return Plan((Todo(" ".join(self._workspace.topic.split()), "topic"),), summary="The plan was refused.")
         if ending.name != "finished":
             raise FsrError(
                 f"{run.settings.builder} gave no plan ({ending.name.replace('_', ' ')}). "

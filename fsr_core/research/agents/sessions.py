@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 
+from fsr_core.errors import FsrError
 from fsr_core.react.loop import Ending, Step, run_session
 from fsr_core.react.tools import Finished, Tool
 from fsr_core.research.runs.run import Run
 from fsr_core.workspace.records import Role, TranscriptStep
 
+REFUSED = "The model or its provider refused the work on “{}”, and the run went on without it. See its transcript."
 HANDOVERS = 3
 LARGEST_BRIEFING = 200_000
 """Tokens. Providers charge more for longer requests, and models read them less well."""
@@ -24,14 +26,17 @@ def converse(
     role: Role,
     session: str,
     system: str,
-    briefing: Callable[[int], str],
+    briefing: Callable[[int], str | tuple[str, str]],
     tools: Sequence[Tool] = (),
     *,
     on_text: Callable[[str], str | Finished] | None = None,
     max_turns: int = 8,
     largest_briefing: int = LARGEST_BRIEFING,
 ) -> Ending:
-    """`briefing` is given the tokens that it may take. A session that is full hands over to a fresh one."""
+    """`briefing` is given the tokens that it may take. A session that is full hands over to a fresh one.
+
+    A briefing in two parts starts with the one that other sessions send too, which the provider then caches.
+    """
     transcript = run.workspace.transcript(session)
 
     def observe(step: Step) -> None:
@@ -40,7 +45,16 @@ def converse(
     for _ in range(1 + HANDOVERS):
         model = run.model(role)
         text = briefing(min(model.room * 2 // 5, largest_briefing))
-        ending = run_session(model, system, text, tools, on_text=on_text, max_turns=max_turns, observe=observe)
+        shared, own = ("", text) if isinstance(text, str) else text
+        ending = run_session(
+            model, system, own, tools, shared=shared, on_text=on_text, max_turns=max_turns, observe=observe
+        )
         if ending.name != "full":
             break
+    if ending.name == "full" and role == "builder" and not run.workspace.notes():
+        raise FsrError(model.window_too_small())
+    if ending.name == "full":
+        run.workspace.notice(model.window_too_small())
+    elif ending.name == "refused":
+        run.workspace.notice(REFUSED.format(session))
     return ending

@@ -10,7 +10,7 @@ from fsr_core.backbones.messages import Reply, Request, Usage
 from fsr_core.backbones.model import Model
 from fsr_core.backbones.tokens import request_tokens
 from fsr_core.errors import CapReachedError, FsrError
-from fsr_core.workspace.records import OpenCall, Role, Spend
+from fsr_core.workspace.records import Event, OpenCall, Role, Spend
 from fsr_core.workspace.workspace import Workspace
 
 
@@ -29,11 +29,23 @@ class MeteredModel(Model):
         least = self._spend(self._backbone.priced(Usage(request_tokens(request)), 0))
         self._open_calls.add(OpenCall(id=self._id, least=least.model_copy(update={"estimated": True})))
         try:
-            return super().complete(request)
+            reply = super().complete(request)
         except (FsrError, CapReachedError):
             # A request that was refused, or never sent, is not billed.
             self._open_calls.add(OpenCall(id=self._id))
             raise
+        if reply.stop == "refused":
+            self._open_calls.add(OpenCall(id=self._id))
+        return reply
+
+    def notice(self, text: str) -> None:
+        self._workspace.notice(text)
+
+    def waiting(self, why: str | None) -> None:
+        """Sessions wait together, so they share one line of the progress display."""
+        title, session = "Waiting for the model server", f"waiting-{self._role}"
+        steps = [Event(kind="doing", session=session, text=text) for text in (title, why or "")]
+        self._workspace.events.add(*(steps if why else [Event(kind="ended", session=session, text=title)]))
 
     def _pay(self, usage: Usage) -> None:
         self._workspace.spending.add(self._spend(usage))

@@ -51,9 +51,14 @@ class Run:
         """Without a helper of its own, the helper's work goes to the writer's backbone."""
         spec = getattr(self.settings, role) or self.settings.writer
         if spec not in self._backbones:
-            self._backbones.setdefault(spec, open_backbone(spec, self._credentials, self.settings.window))
+            self._backbones.setdefault(spec, self._open(spec))
         payer = role if getattr(self.settings, role) else "writer"
         return MeteredModel(self._backbones[spec], self.budget, self.checkpoint, self.workspace, payer, self.round)
+
+    def _open(self, spec: str) -> Backbone:
+        settings = self.settings
+        # Work that goes on beside a run, such as an answer, has somebody waiting for it.
+        return open_backbone(spec, self._credentials, settings.window, settings.reasoning, watched=not self._heeds_stop)
 
     def checkpoint(self) -> None:
         """Raises once the run has to end. Anything that waits or loops calls this."""
