@@ -15,7 +15,7 @@ PROBE_WORD = " the"  # one token for every tokenizer
 def looks_truncated(request: Request, counted: int) -> bool:
     """Whether the server counted fewer tokens than it was sent, or just as many as a window tends to hold."""
     window = 1 << round(counted * 0.75).bit_length()
-    fills_a_window = SMALLEST_WINDOW <= window < request_tokens(request) and abs(counted - window) <= 4
+    fills_a_window = SMALLEST_WINDOW <= window < request_tokens(request) and -1 <= counted - window <= 3
     return fills_a_window or counted < _fewest_tokens(request)
 
 

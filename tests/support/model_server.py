@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import takewhile
 
+from fsr_core.backbones.truncation import PROBE_WORD
 from fsr_core.settings import Credentials, Endpoint
 from tests.support.model_wire import APIS
 
@@ -76,11 +77,13 @@ class ModelServer:
     """`answer(conversation)` returns an Answer or a Fault; `latency(input_tokens, output_tokens)` gives seconds.
 
     A token is four characters. A reply longer than the request's output limit is cut off, as a real one is.
+    With a `window`, a longer request silently loses its oldest messages and then its start, as in Ollama.
     """
 
-    def __init__(self, answer, latency=None, tls=None):
-        self.requests = []
+    def __init__(self, answer, latency=None, tls=None, window=None):
+        self.requests, self.probes = [], []
         self._answer, self._latency = answer, latency
+        self._window = window
         self._prefixes = set()
         self._errors = []
         self._http = _Http(("127.0.0.1", 0), _Handler)
@@ -118,9 +121,15 @@ class ModelServer:
         api = next(api for api in APIS if path.endswith(api.path))
         seen = Conversation(api.provider, body, headers, *api.read(body))
         self._count_input(seen)
-        self.requests.append(seen)
+        while self._window and seen.input_tokens > self._window and len(seen.messages) > 1:
+            del seen.messages[0]
+            self._count_input(seen)
+        seen.input_tokens = min(seen.input_tokens, self._window or seen.input_tokens)
+        # A count that happens to look like a full window is probed, which no script should have to expect.
+        probed = seen.briefing.startswith(PROBE_WORD * 100)
+        (self.probes if probed else self.requests).append(seen)
         try:
-            answer = self._answer(seen)
+            answer = Answer("OK") if probed else self._answer(seen)
         except Exception as error:  # noqa: BLE001 - a fault in the script fails its test, in __exit__
             self._errors.append(error)
             answer = Fault(400, f"The scripted model raised {error!r}")
