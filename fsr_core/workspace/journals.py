@@ -34,6 +34,7 @@ def fields_that_show_it(*names: str) -> Purge:
 
 JOURNALS: dict[type[Record], tuple[str, Purge]] = {
     records.RunMark: ("runs", fields_that_show_it("message")),
+    records.TableMark: ("tables", fields_that_show_it("message")),
     records.Event: ("events", fields_that_show_it("text", "session")),
     records.Spend: ("usage", nothing),
     records.OpenCall: ("calls", nothing),

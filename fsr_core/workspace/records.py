@@ -17,6 +17,14 @@ class RunMark(Record):
     message: str = ""
 
 
+class TableMark(Record):
+    """The filling of an evidence table was queued, started or ended."""
+
+    table: str
+    state: Literal["queued", "started"] | Outcome
+    message: str = ""
+
+
 class Event(Record):
     """Progress, in words for the analyst. A session's `doing` events end with one `ended`."""
 
