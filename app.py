@@ -25,7 +25,11 @@ def page(name: str, title: str, icon: str) -> st.Page:
 def main() -> None:
     """A function, because a deep link to a fresh server skips a plain script, and the login with it."""
     st.set_page_config(layout="wide", page_icon=str(sidebar.LOGO))
-    first = [page("researches", "Researches", "folder_open"), page("new", "New research", "add")]
+    first = [
+        page("researches", "Researches", "folder_open"),
+        page("new", "New research", "add"),
+        page("collections", "Collections", "inventory_2"),
+    ]
     of_a_research = [
         page("progress", "Progress", "timeline"),
         page("knowledge", "Knowledge base", "account_tree"),
@@ -35,11 +39,13 @@ def main() -> None:
         page("review", "Review", "fact_check"),
         page("updates", "Updates", "update"),
     ]
+    collection = page("collection", "Overview", "search")
+    of_a_collection = [collection, *(one for one in of_a_research if one.url_path in ("sources", "ask", "tables"))]
     last = [page("lab", "Lab", "science"), page("settings", "Settings", "settings")]
-    current = st.navigation([*first, *of_a_research, *last], position="hidden")
+    current = st.navigation([*first, *of_a_research, collection, *last], position="hidden")
     try:
         with attempt():
-            sidebar.show_links(first, of_a_research, last)
+            sidebar.show_links(first, {"research": of_a_research, "collection": of_a_collection}, last)
             current.run()
     finally:
         server.page_drawn.set()

@@ -20,7 +20,7 @@ from fsr_core.text.words import search_words, with_bigrams
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.files import fingerprint, naming, read_text
-from fsr_core.workspace.workspace import MANIFEST, NOTES, Workspace
+from fsr_core.workspace.workspace import MANIFEST, NOTES, Workspace, WorkspaceKind
 
 T = TypeVar("T")
 SOURCES = "sources"
@@ -36,6 +36,7 @@ _one_at_a_time = threading.Lock()
 
 class Summary(BaseModel):
     title: str
+    kind: WorkspaceKind = "research"
     topic: str = ""
     created: datetime | None = None
     state: State | None = None
@@ -132,6 +133,7 @@ def _summary(entry: Entry) -> Summary:
             now = status(workspace)
             return Summary(
                 title=workspace.manifest.title,
+                kind=workspace.manifest.kind,
                 topic=workspace.topic,
                 created=workspace.manifest.created,
                 state=now.state,

@@ -45,7 +45,9 @@ def link(row: Row) -> None:
         show(h.strong[title])
         return
     page = "report" if row.summary.state == "done" or row.found_in else "progress"
-    if row.found_in.startswith("knowledge_base/"):
+    if row.summary.kind == "collection":
+        page = "collection"
+    elif row.found_in.startswith("knowledge_base/"):
         page, query["note"] = "knowledge", row.found_in
     elif row.found_in == listing.SOURCES:
         page = "sources"
@@ -64,6 +66,7 @@ def details(row: Row, query: str) -> h.Node:
     if not summary.created:
         return h.p[summary.message]
     line = facts(
+        summary.kind == "collection" and "Collection",
         when(summary.created).rpartition(":")[0],
         count(summary.sources, "source"),
         "no known price" if summary.cost is None else f"${summary.cost:.2f}",

@@ -130,11 +130,15 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
             with attempt():
                 run(opened, target)
 
+    is_collection = workspace.manifest.kind == "collection"
     if state in ACTIVE:
-        offer("Watch progress", "progress")
+        offer("Watch progress", page if is_collection else "progress")
         if opened.can_edit and st.button("Stop", icon=":material/stop:"):
             stop(opened.entry)
             st.rerun()
+    elif is_collection:
+        if state != "done":
+            offer_run("Resume", "collection")
     elif state == "paused" and outlined:
         offer_run("Write the report", "report") if page == "outline" else offer("Review the outline", "outline")
     elif state == "paused":

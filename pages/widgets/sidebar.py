@@ -7,7 +7,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.errors import FsrError
-from fsr_core.workspace.workspace import Workspace
+from fsr_core.workspace.workspace import Workspace, WorkspaceKind
 from pages.widgets.access import selected_entry, sign_out_button, viewer
 from pages.widgets.markup import show
 
@@ -15,16 +15,16 @@ LOGO = Path(__file__).with_name("logo.svg")
 _SAFEGUARDS = Path(__file__).with_name("safeguards.js").read_text(encoding="utf-8")
 
 
-def show_links(first: list[st.Page], of_a_research: list[st.Page], last: list[st.Page]) -> None:
+def show_links(first: list[st.Page], of_a: dict[WorkspaceKind, list[st.Page]], last: list[st.Page]) -> None:
     """Every page starts with this, so it also loads the styles and safeguards, and stops whoever has to sign in."""
     for sheet in ("style.css", "shell.css"):
         st.html(Path(__file__).with_name(sheet))
     st.components.v2.component("safeguards", js=_SAFEGUARDS)(key="safeguards")
     who = viewer()
-    title, query = "", {}
+    manifest, query = None, {}
     with suppress(FsrError):  # the page says what is wrong, and the way to the other pages stays open
         if entry := selected_entry():
-            title, query = Workspace(entry.folder).manifest.title, {"research": entry.id}
+            manifest, query = Workspace(entry.folder).manifest, {"research": entry.id}
 
     def links(heading: h.Element, pages: list[st.Page]) -> None:
         show(heading)
@@ -33,8 +33,8 @@ def show_links(first: list[st.Page], of_a_research: list[st.Page], last: list[st
 
     with st.sidebar, st.container(key="navigation"):
         links(h.div(".product")["FS-Researcher"], first)
-        if title:
-            links(h.div(".group", title=title)[title], of_a_research)
+        if manifest:
+            links(h.div(".group", title=manifest.title)[manifest.title], of_a[manifest.kind])
         links(h.div(".group"), last)
         if who.signed_in:
             show(h.div(".group.account")[who.name])
