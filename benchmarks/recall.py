@@ -87,12 +87,11 @@ def measure(row: dict, credentials: Credentials, budgets: list[int], words: int,
     def job(run: Run) -> str:
         builder = ExtractiveBuilder(run)
         rounds.plan(run, builder)
-        going_on = rounds.start_round(run, builder)
+        going_on = True
         while going_on:
             with timed(building_took):
-                rounds.gather(run, builder)
-                rounds.review(run, builder)
-                done, going_on = run.round, rounds.start_round(run, builder)
+                rounds.do_round(run, builder)
+            done, going_on = len(run.workspace.rounds.read()), pipeline.builder_goes_on(run.workspace)
             if done in budgets or not going_on:
                 report_on(run.workspace, done)
         return "Measured."

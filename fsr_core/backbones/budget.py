@@ -1,74 +1,71 @@
-"""The caps of one run. A call reserves its worst case before it starts, so parallel calls cannot pass them."""
+"""The caps on spending. A call reserves its worst case before it starts, so calls side by side cannot pass them."""
 
-import threading
+import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Protocol
 
-from fsr_core.backbones.background import POLL_SECONDS, Checkpoint
+from fsr_core.backbones.background import Checkpoint
 from fsr_core.backbones.messages import Usage
 from fsr_core.errors import CapReachedError
 
 LEAST_OUTPUT = 500  # a reply with less room than this is not worth paying for
+_WAIT_SECONDS = 0.02
 
 
+class Ledger(Protocol):
+    """What counts against the caps. A call is booked before its reservation ends."""
+
+    def locked(self) -> AbstractContextManager[object]: ...
+
+    def spent(self) -> list[Usage]: ...
+
+    def reserved(self) -> list[Usage]: ...
+
+    def reserving(self, usage: Usage) -> AbstractContextManager[None]: ...
+
+
+@dataclass(frozen=True)
 class Budget:
     """Priced calls count against `max_cost`, and only the tokens of unpriced calls against `max_tokens`."""
 
-    def __init__(self, max_cost: float, max_tokens: int, spent_cost: float = 0, spent_tokens: int = 0) -> None:
-        self.max_cost, self.max_tokens = max_cost, max_tokens
-        self.spent_cost, self.spent_tokens = spent_cost, spent_tokens
-        self.held_back = 0.0  # the share of each cap that may not be used yet
-        self._reserved: list[Usage] = []
-        self._changed = threading.Condition()
+    max_cost: float
+    max_tokens: int
+    ledger: Ledger
+    held_back: float = 0
+    """The share of each cap that these calls may not use."""
 
     @contextmanager
     def reserve(self, worst_case: Callable[[int], Usage], wanted: int, checkpoint: Checkpoint) -> Iterator[int]:
         """Hold room for a call and give its output limit, at most `wanted`. `worst_case` prices an output limit."""
-        while True:
-            checkpoint()
-            with self._changed:
-                least = worst_case(min(wanted, LEAST_OUTPUT))
-                if not self._allows([least]):
-                    raise CapReachedError(self._describe(priced=least.cost is not None))
-                limit = self._affordable(worst_case, wanted)
-                # Calls in flight give back most of what they hold, so waiting beats a reply that is cut off.
-                if limit >= wanted / 2 or not self._reserved:
-                    held = worst_case(limit)
-                    self._reserved.append(held)
-                    break
-                self._changed.wait(POLL_SECONDS)
-        try:
+        with ExitStack() as reservation:
+            while True:
+                checkpoint()
+                with self.ledger.locked():
+                    if limit := self._limit(worst_case, wanted):
+                        reservation.enter_context(self.ledger.reserving(worst_case(limit)))
+                        break
+                time.sleep(_WAIT_SECONDS)
             yield limit
-        finally:
-            with self._changed:
-                self._reserved.remove(held)
-                self._changed.notify_all()
 
-    def spend(self, usage: Usage) -> None:
-        with self._changed:
-            self.spent_cost += usage.cost or 0
-            self.spent_tokens += _unpriced_tokens(usage)
+    def _limit(self, worst_case: Callable[[int], Usage], wanted: int) -> int:
+        """0 to wait: calls in flight give back most of what they hold, and that beats a reply that is cut off."""
+        least = worst_case(min(wanted, LEAST_OUTPUT))
+        priced = least.cost is not None
 
-    def _affordable(self, worst_case: Callable[[int], Usage], wanted: int) -> int:
-        def too_much(limit: int) -> bool:
-            return not self._allows([worst_case(limit), *self._reserved])
+        def amount(*calls: Usage) -> float:
+            return sum((c.cost or 0) if priced else (c.input + c.output) * (c.cost is None) for c in calls)
 
-        return bisect_right(range(1, wanted), False, key=too_much) if too_much(wanted) else wanted
-
-    def _allows(self, calls: list[Usage]) -> bool:
-        """Whether the cap that the first call counts against has room for all of them."""
-        share = 1 - self.held_back
-        if calls[0].cost is None:
-            return self.spent_tokens + sum(map(_unpriced_tokens, calls)) <= self.max_tokens * share
-        return self.spent_cost + sum(call.cost or 0 for call in calls) <= self.max_cost * share
-
-    def _describe(self, priced: bool) -> str:
-        kept = ", less what is kept back for the report" if self.held_back else ""
-        if priced:
-            return f"The next call could pass the cost cap of ${self.max_cost:g}{kept} (${self.spent_cost:.2f} spent)."
-        return f"The next call could pass the cap of {self.max_tokens:,} tokens{kept} ({self.spent_tokens:,} spent)."
-
-
-def _unpriced_tokens(usage: Usage) -> int:
-    return usage.input + usage.output if usage.cost is None else 0
+        # In this order, a call that ends meanwhile is counted twice and never missed.
+        reserved = amount(*self.ledger.reserved())
+        left = (self.max_cost if priced else self.max_tokens) * (1 - self.held_back) - amount(*self.ledger.spent())
+        if amount(least) > left:
+            cap = f"the cost cap of ${self.max_cost:g}" if priced else f"the cap of {self.max_tokens:,} tokens"
+            kept = ", less what is kept back for the report" if self.held_back else ""
+            raise CapReachedError(f"The next call could pass {cap}{kept}.")
+        if amount(worst_case(wanted)) <= left - reserved:
+            return wanted
+        limit = bisect_right(range(1, wanted), left - reserved, key=lambda output: amount(worst_case(output)))
+        return limit if limit >= wanted / 2 or not reserved else 0

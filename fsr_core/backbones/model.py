@@ -162,7 +162,6 @@ class Model:
 
     def _record(self, usage: Usage, reply: Reply | None = None) -> Usage:
         usage = self._backbone.priced(usage, reply.cache_writes if reply else 0)
-        self._budget.spend(usage)
         self._on_usage(usage)
         return usage
 

@@ -18,8 +18,7 @@ from fsr_core.research.agents.reviewer import ModelReviewer
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run
-from fsr_core.research.writing import length
-from fsr_core.research.writing.drafting import ReportDrafter
+from fsr_core.research.writing import drafting, length
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.records import AblationPass
 from fsr_core.workspace.todos import Todo
@@ -49,7 +48,7 @@ class FlatBuilder(AgentBuilder):
 def flat_note(run: Run) -> None:
     run.workspace.files.save("checklist.md", "\n", replaces=None)
     trials.build(run, FlatBuilder(run), run.settings.rounds)
-    trials.write(run)
+    pipeline.write(run)
 
 
 def one_agent(run: Run) -> None:
@@ -66,7 +65,7 @@ def one_agent(run: Run) -> None:
     if report.due():
         done.path.unlink()
         raise FsrError(knowledge.why_no_evidence(run.workspace))
-    ReportDrafter(run, report).finish()
+    drafting.finish(run, report)
 
 
 def _browse_and_draft(run: Run, session: str, path: str, words: int) -> str:
@@ -90,14 +89,14 @@ def one_shot(run: Run) -> None:
     """No outline, sections or final review: one session writes the whole report."""
     trials.outline_one_section(run, "Report")
     trials.instruct(run, prompt("one_shot"))
-    trials.write(run)
+    pipeline.write(run)
 
 
 def sequential(run: Run) -> None:
     run.workspace.change(workers=1)
     run.settings = run.workspace.settings
     trials.build(run, pipeline.builder_for(run), run.settings.rounds)
-    trials.write(run)
+    pipeline.write(run)
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ class Arm:
 
 
 ARMS = {
-    FULL: Arm(trials.write, shares_builder=True, needs_models=False),
+    FULL: Arm(pipeline.write, shares_builder=True, needs_models=False),
     "flat-note": Arm(flat_note),
     "one-agent": Arm(one_agent),
     "one-shot": Arm(one_shot, shares_builder=True),

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from fsr_core.backbones.messages import Usage
 from fsr_core.research import pipeline
 from fsr_core.research.building import knowledge, rounds
 from fsr_core.research.engines import Builder
 from fsr_core.research.runs.metering import count_lost_calls
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing import length
-from fsr_core.research.writing.drafting import ReportDrafter
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.journal import Journal
@@ -38,14 +36,13 @@ class _SharedSpending(Journal[Spend]):
 class Trial(Run):
     """A run that spends from the batch's budget, and stops when the batch does."""
 
+    kept_for_the_report = 0
+
     def __init__(self, workspace: Workspace, credentials: Credentials, batch: Run) -> None:
         workspace.spending = _SharedSpending(workspace.spending, batch.workspace.spending)
         super().__init__(workspace, credentials)
         self.budget, self._batch = batch.budget, batch
-        booked = len(workspace.spending.read())
         count_lost_calls(workspace)
-        for call in workspace.spending.read()[booked:]:
-            self.budget.spend(Usage(call.input, call.cached, call.output, call.cost))
 
     def checkpoint(self) -> None:
         self._batch.checkpoint()
@@ -69,10 +66,8 @@ def seconds_spent(workspace: Workspace) -> float:
 def build(run: Run, builder: Builder, most: int) -> None:
     """Up to `most` rounds in all, or fewer if the builder stops by itself. A later call carries on from there."""
     rounds.plan(run, builder)
-    while len(run.workspace.rounds.read()) < most and rounds.start_round(run, builder):
-        rounds.gather(run, builder)
-        rounds.review(run, builder)
-    run.round = 0
+    while len(run.workspace.rounds.read()) < most and pipeline.builder_goes_on(run.workspace):
+        rounds.do_round(run, builder)
 
 
 def snapshot(workspace: Workspace, folder: Path) -> None:
@@ -82,16 +77,6 @@ def snapshot(workspace: Workspace, folder: Path) -> None:
         shutil.rmtree(partial, ignore_errors=True)
         shutil.copytree(workspace.root, partial, symlinks=True, ignore=shutil.ignore_patterns("*.lock", ".*.tmp"))
         partial.rename(folder)
-
-
-def write(run: Run) -> None:
-    """As the pipeline does, but no digest's outline stands in at the cap: it would be scored as the model's."""
-    report = run.workspace.report()
-    drafter = ReportDrafter(run, report)
-    if drafter.outline() and drafter.cap:
-        run.workspace.files.remove(report.outline_path)
-        raise drafter.cap
-    pipeline.write(run)
 
 
 def outline_one_section(run: Run, title: str, words: int | None = None) -> Section:

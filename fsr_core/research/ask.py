@@ -4,12 +4,12 @@ import uuid
 
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
-from fsr_core.errors import FsrError
+from fsr_core.errors import CapReachedError, FsrError
 from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
 from fsr_core.research.runs.run import Run
-from fsr_core.research.writing.drafting import ReportDrafter
+from fsr_core.research.writing import drafting
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.outline import Outline, Section
@@ -34,9 +34,10 @@ def ask(
     outline = Outline(workspace.manifest.title, "", (section,))
     with run.session(f"ask-{uuid.uuid4().hex[:6]}", f"Answering “{question}”") as session:
         assignment = Assignment(workspace.report(), outline, outline.sections[0], session)
-        draft, digest = (drafter := ReportDrafter(run, workspace.report())).carry_out(assignment)
-    if drafter.cap:
-        raise FsrError(f"{drafter.cap} Raise this research's cap to ask more.")
+        try:
+            draft, digest = drafting.carry_out(run, drafting.writer_for(run), assignment)
+        except CapReachedError as cap:
+            raise FsrError(f"{cap} Raise this research's cap to ask more.") from None
     text = run.gate.screen("", draft)[0]
     answer = Answer(question=question, answer=text if cited_ids(text) else "", digest=digest)
     workspace.journal(Answer).add(answer)

@@ -3,18 +3,17 @@
 from fsr_core.errors import CapReachedError, FsrError, PausedError
 from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.building import knowledge, late_sources, rounds
+from fsr_core.research.building.questions import is_round_open, waiting_questions
 from fsr_core.research.engines import Builder
 from fsr_core.research.extractive.builder import ExtractiveBuilder
 from fsr_core.research.runs.run import Run, execute
 from fsr_core.research.updates import refresh
-from fsr_core.research.writing import drafting
+from fsr_core.research.writing import drafting, stop_gap
+from fsr_core.research.writing.new_evidence import take_in
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.workspace import Workspace
-
-KEPT_FOR_THE_REPORT = 0.4
-"""The share of the cap that the builder may not spend."""
 
 
 def research(workspace: Workspace, credentials: Credentials | None = None) -> RunMark:
@@ -27,16 +26,16 @@ def carry_on(run: Run) -> str:
         return collect(run)
     if refresh.is_unfinished(run.workspace):
         return refresh.bring_up_to_date(run)
-    cap = None
     read_what_was_given(run)
     try:
-        build(run, builder_for(run))
-    except CapReachedError as reached:
-        if not run.workspace.sources.live():
-            raise
-        cap = reached
-    write(run, cap)
-    return "The report is ready."
+        while True:
+            build(run, builder_for(run))
+            write(run)
+            if not waiting_questions(run.workspace):  # the analyst may have asked more meanwhile
+                return "The report is ready."
+    except CapReachedError:
+        stop_gap.write(run, with_model=is_round_open(run.workspace))
+        raise
 
 
 def collect(run: Run) -> str:
@@ -68,31 +67,37 @@ def read_what_was_given(run: Run) -> None:
 
 
 def build(run: Run, builder: Builder) -> None:
-    """Plan, then gather and review in rounds until the review passes, a round adds nothing or the budget is spent."""
-    run.budget.held_back = 0 if run.settings.writer == EXTRACTIVE else KEPT_FOR_THE_REPORT
-    try:
-        if rounds.plan(run, builder) and "plan" in run.settings.pauses:
-            raise PausedError("The plan is ready. Change its questions if you like, then resume.")
-        while rounds.start_round(run, builder):
-            rounds.gather(run, builder)
-            rounds.review(run, builder)
-    finally:
-        run.budget.held_back, run.round = 0, 0
+    """Plan, then gather and review in rounds."""
+    workspace = run.workspace
+    if rounds.plan(run, builder) and "plan" in run.settings.pauses:
+        raise PausedError("The plan is ready. Change its questions if you like, then resume.")
+    while (own := builder_goes_on(workspace)) or waiting_questions(workspace) or is_round_open(workspace):
+        rounds.do_round(run, builder, extra=not own)
 
 
-def write(run: Run, cap: CapReachedError | None = None) -> None:
+def builder_goes_on(workspace: Workspace) -> bool:
+    """It stops when its review passes, a round adds almost nothing, or the round budget is spent."""
+    done, budget = [one for one in workspace.rounds.read() if not one.extra], workspace.settings.rounds
+    if not done or len(done) >= budget:
+        return not done
+    has_questions = bool(workspace.todos.open()) or is_round_open(workspace)
+    return budget > done[-1].budget or (done[-1].verdict == "continue" and has_questions)
+
+
+def write(run: Run) -> None:
     """Outline each report, write the sections that are due, and review a new report once as a whole."""
     for report in run.workspace.reports():
-        drafter = drafting.ReportDrafter(run, report, cap)
+        writer = drafting.writer_for(run)
         # An outline that the builder was sent back for is shown again, as long as nothing has been written.
-        to_look_at = drafter.outline() or (
-            drafter.take_in_new_evidence() and not run.workspace.files.read(report.path).text
+        to_look_at = drafting.outline(run, report, writer) or (
+            take_in(run, report) and not run.workspace.files.read(report.path).text
         )
-        if to_look_at and "outline" in run.settings.pauses and not report.name and not drafter.cap:
+        if to_look_at and "outline" in run.settings.pauses and not report.name:
             raise PausedError("The outline is ready. Change it if you like, then start the writer.")
-        drafter.write_due_sections()
-        if drafter.review():
-            drafter.write_due_sections()
-        cap = drafter.finish()
-    if cap:
-        raise cap
+        drafting.write_due_sections(run, report, writer)
+        if not report.progress().reviewed:
+            run.stage("check", "Reviewing the whole report")
+            writer.review(report)
+            report.set_progress(reviewed=True)
+            drafting.write_due_sections(run, report, writer)
+        drafting.finish(run, report)

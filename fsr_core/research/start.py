@@ -9,6 +9,7 @@ from fsr_core.retrieval.collected import named_sources
 from fsr_core.retrieval.documents import find_files
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace import catalog
+from fsr_core.workspace.records import AskedQuestion
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import STEERING, Workspace
 
@@ -47,15 +48,15 @@ def checked_documents(documents: Sequence[Path | str]) -> list[Path]:
 
 
 def add_question(workspace: Workspace, question: str, *, folder: str = "") -> None:
-    """Put a question to the builder, during a run or for the next one. It gets a round if none is left."""
+    """Put a question to the builder, during a run or for the next one. It needs no round of the budget."""
     if not any(map(str.isalnum, question)):
         raise FsrError("The question is empty. Say what to find out.")
     todo = Todo(question, folder)
     workspace.todos.add([todo])
     workspace.todos.mark(todo, "PENDING")
-    # A round that is being reviewed takes no more questions.
-    begun = max((event.round for event in workspace.events.read() if event.stage == "review"), default=0)
-    workspace.change(rounds=max(workspace.reloaded().settings.rounds, max(begun, len(workspace.rounds.read())) + 1))
+    workspace.journal(AskedQuestion).add(
+        AskedQuestion(question=todo.question, rounds_done=len(workspace.rounds.read()))
+    )
 
 
 def steer(workspace: Workspace, note: str) -> None:

@@ -38,6 +38,8 @@ JOURNALS: dict[type[Record], tuple[str, Purge]] = {
     records.Event: ("events", fields_that_show_it("text", "session")),
     records.Spend: ("usage", nothing),
     records.OpenCall: ("calls", nothing),
+    records.RoundStart: ("round_starts", nothing),
+    records.AskedQuestion: ("asked", records_that_show_it),
     records.Round: ("rounds", fields_that_show_it("left_open")),
     records.Query: ("queries", records_that_show_it),
     records.Gap: ("gaps", records_that_show_it),

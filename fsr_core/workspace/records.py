@@ -50,6 +50,19 @@ class Spend(Record):
     """The run ended before the provider's counts came."""
 
 
+class RoundStart(Record):
+    """A round is open from this record until its `Round`."""
+
+    number: int
+
+
+class AskedQuestion(Record):
+    """The analyst asked for it, so it gets a round even if the builder has left it open before."""
+
+    question: str
+    rounds_done: int
+
+
 class Round(Record):
     """The knowledge base at the end of a builder round."""
 
@@ -62,6 +75,8 @@ class Round(Record):
     """The round budget at the time. A higher one asks the builder to go on, whatever the verdict."""
     left_open: tuple[str, ...]
     verdict: Literal["continue", "passed", "no_yield"]
+    extra: bool = False
+    """It took up only what the analyst had added, and does not count against the budget."""
 
 
 class Query(Record):

@@ -2,7 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fsr_core.backbones.budget import Budget
 from fsr_core.backbones.messages import Usage
 from fsr_core.backbones.prices import price
 from fsr_core.errors import CapReachedError
@@ -22,7 +21,7 @@ def test_the_cap_holds_when_parallel_sessions_write_all_that_they_may(spec):
                 model.complete(HELLO)
 
     with ModelServer(in_order(Answer("word " * 20_000)), lambda *_: 0.02) as server, ThreadPoolExecutor(8) as pool:
-        model = open_model(server.credentials(), spec, budget=Budget(1, 100_000), usages=usages)
+        model = open_model(server.credentials(), spec, caps=(1, 100_000), usages=usages)
         list(pool.map(session, [model] * 8))
     total = sum(usages, Usage())
     assert len(usages) == len(server.requests)
@@ -31,27 +30,24 @@ def test_the_cap_holds_when_parallel_sessions_write_all_that_they_may(spec):
 
 def test_a_call_waits_for_the_reservations_of_others_instead_of_failing():
     with ModelServer(HI, lambda *_: 0.02) as server, ThreadPoolExecutor(6) as pool:
-        model = open_model(server.credentials(), budget=Budget(1, 17_000))
+        model = open_model(server.credentials(), caps=(1, 17_000))
         list(pool.map(model.complete, [HELLO] * 6))
     assert [seen.max_output for seen in server.requests] == [16_000] * 6
 
 
 def test_a_small_cap_lowers_the_output_limit():
     with ModelServer(HI) as server:
-        open_model(server.credentials(), OPENAI, budget=Budget(0.02, 1)).complete(HELLO)
+        open_model(server.credentials(), OPENAI, caps=(0.02, 1)).complete(HELLO)
     assert 1900 < server.requests[0].max_output < 2000
 
 
 def test_what_is_held_back_can_be_used_once_it_is_released():
-    budget = Budget(1, 1, spent_cost=0.7)
-    budget.held_back = 0.3
+    spent = {"caps": (1, 1), "usages": [Usage(cost=0.7)]}
     with ModelServer(HI) as server:
-        model = open_model(server.credentials(), ANTHROPIC, budget=budget)
         with pytest.raises(CapReachedError, match=r"\$1, less what is kept back"):
-            model.complete(HELLO)
+            open_model(server.credentials(), ANTHROPIC, held_back=0.3, **spent).complete(HELLO)
         assert not server.requests
-        budget.held_back = 0
-        assert model.complete(HELLO).text == "Hi"
+        assert open_model(server.credentials(), ANTHROPIC, **spent).complete(HELLO).text == "Hi"
 
 
 def test_prices_count_cached_input_at_its_own_rate():

@@ -182,7 +182,7 @@ def test_each_ablation_lacks_its_part_and_still_passes_the_gate():
     with world(Flat(TWO_ROUNDS)) as there:
         experiment = finished(there, "ablation", arms=tuple(ARMS), judge=PRICED, rounds=2)
     arms = {name: arm(experiment, name) for name in ARMS}
-    sessions = {name: {path.stem for path in one.root.glob(".fsr/transcripts/*")} for name, one in arms.items()}
+    sessions = {name: {path.stem for path in one.root.glob(".fsr/transcripts/*.jsonl")} for name, one in arms.items()}
     for workspace in arms.values():
         assert_valid_report(workspace)
     assert len(arms["full"].notes()) == len(arms["sequential"].notes()) == 2

@@ -199,7 +199,7 @@ def test_stop_ends_a_silent_call_and_resume_repeats_only_what_was_in_flight():
     assert [step_of(request) for request in the.model.requests[before:]] == ["write", "review_report"]
 
 
-@pytest.mark.parametrize("cap", [{"max_cost": 0.03}, {"max_cost": 0.028}, {"max_tokens": 11_000}])
+@pytest.mark.parametrize("cap", [{"max_cost": 0.03}, {"max_cost": 0.025}, {"max_tokens": 11_000}])
 def test_a_cap_holds_and_gives_the_best_report_so_far(cap):
     with world() as the:
         workspace = the.create(SPECS[0] if "max_cost" in cap else AGENT, **cap)

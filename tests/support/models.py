@@ -1,5 +1,8 @@
 """Real `Model`s on a model server, and small scripts for it."""
 
+import threading
+from contextlib import contextmanager
+
 import pytest
 
 from fsr_core.backbones.budget import Budget
@@ -13,9 +16,34 @@ HELLO = Request("Be brief.", ("Hello",))
 each_api = pytest.mark.parametrize("spec", SPECS)
 
 
-def open_model(credentials, spec=COMPATIBLE, *, window=None, budget=None, usages=None, checkpoint=lambda: None):
-    on_usage = ([] if usages is None else usages).append
-    return Model(open_backbone(spec, credentials, window), budget or Budget(100, 10**8), on_usage, checkpoint)
+class MemoryLedger:
+    def __init__(self, spent):
+        self._spent, self._reserved, self._lock = spent, [], threading.Lock()
+
+    def locked(self):
+        return self._lock
+
+    def spent(self):
+        return list(self._spent)
+
+    def reserved(self):
+        return list(self._reserved)
+
+    @contextmanager
+    def reserving(self, usage):
+        self._reserved.append(usage)
+        try:
+            yield
+        finally:
+            self._reserved.remove(usage)
+
+
+def open_model(
+    credentials, spec=COMPATIBLE, *, window=None, caps=(100, 10**8), held_back=0, usages=None, checkpoint=lambda: None
+):
+    usages = [] if usages is None else usages
+    budget = Budget(*caps, MemoryLedger(usages), held_back)
+    return Model(open_backbone(spec, credentials, window), budget, usages.append, checkpoint)
 
 
 def in_order(*answers):

@@ -6,10 +6,11 @@ from typing import Literal
 from fsr_core.citations.markers import source_of
 from fsr_core.errors import FsrError
 from fsr_core.research.building import knowledge, late_sources
+from fsr_core.research.building.questions import is_round_open, waiting_questions
 from fsr_core.research.engines import Builder, Plan
 from fsr_core.research.runs.run import Run
 from fsr_core.workspace.files import ABSENT
-from fsr_core.workspace.records import Gap, Round
+from fsr_core.workspace.records import Gap, Round, RoundStart
 from fsr_core.workspace.todos import Todo
 
 LEAST_YIELD = 0.03
@@ -24,32 +25,27 @@ def plan(run: Run, builder: Builder) -> bool:
         workspace.files.save("checklist.md", checklist, replaces=ABSENT)
     if workspace.rounds.read() or (workspace.todos.all() and workspace.files.read(knowledge.INDEX).text):
         return False
-    run.round = 1
-    run.stage("plan", "Breaking the topic into questions")
-    _adopt(run, builder.plan())
+    with run.in_round(1):
+        run.stage("plan", "Breaking the topic into questions")
+        _adopt(run, builder.plan())
     return True
 
 
-def start_round(run: Run, builder: Builder) -> bool:
-    """Whether there is another round to do."""
+def do_round(run: Run, builder: Builder, *, extra: bool = False) -> None:
+    """Gather and review. An `extra` round takes up only what the analyst has added, and opens no new question."""
     workspace = run.workspace
-    # The analyst may raise the budget, by adding a question, while the run goes on.
-    done, budget = workspace.rounds.read(), workspace.reloaded().settings.rounds
-    run.round = len(done) + 1
-    if not done or len(done) >= budget:
-        return not done
-    # A round that was cut off before its review may have no open todo left.
-    if any(event.stage == "gather" and event.round == run.round for event in workspace.events.read()):
-        return True
-    last, questions = done[-1], {todo.question for todo in workspace.todos.open()}
-    if budget > last.budget and not questions:
-        run.stage("review", "Looking for what a further round could add")
-        _adopt(run, builder.review(last=False))
-        return True
-    return bool(questions - set(last.left_open) or (questions and (last.verdict == "continue" or budget > last.budget)))
+    done = workspace.rounds.read()
+    with run.in_round(len(done) + 1):
+        if not is_round_open(workspace):
+            if done and not extra and not workspace.todos.open():
+                run.stage("review", "Looking for what a further round could add")
+                _adopt(run, builder.review(last=False))
+            workspace.journal(RoundStart).add(RoundStart(number=run.round))
+        tried = _gather(run, builder, extra)
+        _review(run, builder, extra, tried)
 
 
-def gather(run: Run, builder: Builder) -> None:
+def _gather(run: Run, builder: Builder, extra: bool) -> set[str]:
     """One session a todo, side by side. Todos that the analyst adds meanwhile are part of the round."""
     workspace = run.workspace
 
@@ -68,27 +64,36 @@ def gather(run: Run, builder: Builder) -> None:
             workspace.log(f"Round {run.round}, {todo.question}: {gathered.summary}")
             workspace.todos.mark(todo, "COMPLETE" if gathered.complete else "PENDING")
 
+    def untried() -> list[Todo]:
+        todos = waiting_questions(workspace) if extra else workspace.todos.open()
+        return [todo for todo in todos if todo.question not in tried]
+
     run.stage("gather", f"Round {run.round}: searching and reading")
     tried: set[str] = set()
-    while todos := [todo for todo in workspace.todos.open() if todo.question not in tried]:
+    while todos := untried():
         tried |= {todo.question for todo in todos}
         # Todos that share a folder take turns, so that no two sessions write in one.
         folders = dict.fromkeys(todo.folder for todo in todos)
         run.in_parallel(work_through, [[todo for todo in todos if todo.folder == folder] for folder in folders])
-    if not knowledge.cited_passages(workspace):
+    if not workspace.rounds.read() and not knowledge.cited_passages(workspace):
         for todo in workspace.todos.all():
             workspace.todos.mark(todo, "PENDING")
         raise FsrError(knowledge.why_no_evidence(workspace))
+    return tried
 
 
-def review(run: Run, builder: Builder) -> None:
-    workspace = run.workspace
-    earlier, budget = workspace.rounds.read(), workspace.reloaded().settings.rounds
+def _review(run: Run, builder: Builder, extra: bool, tried: set[str]) -> None:
+    workspace, budget = run.workspace, run.workspace.settings.rounds
+    earlier = workspace.rounds.read()
     before = earlier[-1].cited_passages if earlier else 0
     run.stage("review", f"Round {run.round}: checking the knowledge base")
     spent = len(knowledge.cited_passages(workspace)) - before <= LEAST_YIELD * before
-    _adopt(run, builder.review(last=spent or run.round >= budget))
-    cited, left_open = knowledge.cited_passages(workspace), tuple(todo.question for todo in workspace.todos.open())
+    review = builder.review(last=extra or spent or sum(not one.extra for one in earlier) + 1 >= budget)
+    # What the analyst has added since the sessions ended is not left open: it waits for a round of its own.
+    waiting = {todo.question for todo in waiting_questions(workspace)} - tried
+    _adopt(run, Plan((), review.index) if extra else review)
+    cited = knowledge.cited_passages(workspace)
+    left_open = tuple(todo.question for todo in workspace.todos.open() if todo.question not in waiting)
     verdict: Literal["continue", "passed", "no_yield"] = "no_yield" if spent else "continue" if left_open else "passed"
     late_sources.mark_filed(workspace)
     workspace.rounds.add(
@@ -98,9 +103,10 @@ def review(run: Run, builder: Builder) -> None:
             notes=len(workspace.notes()),
             cited_sources=len({source_of(id) for id in cited}),
             cited_passages=len(cited),
-            budget=budget,
+            budget=earlier[-1].budget if extra else budget,
             left_open=left_open,
-            verdict=verdict,
+            verdict=earlier[-1].verdict if extra else verdict,
+            extra=extra,
         )
     )
 

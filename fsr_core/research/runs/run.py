@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import TypeVar
 
 from fsr_core.backbones.budget import Budget
@@ -11,6 +12,7 @@ from fsr_core.backbones.connect import Backbone, open_backbone
 from fsr_core.backbones.model import Model
 from fsr_core.citations.gate import Gate
 from fsr_core.errors import CapReachedError, FsrError, PausedError, StoppedError
+from fsr_core.research.runs.ledger import WorkspaceLedger
 from fsr_core.research.runs.metering import MeteredModel, count_lost_calls
 from fsr_core.retrieval.library import Library
 from fsr_core.retrieval.ranking import Ranker
@@ -29,23 +31,34 @@ def open_backbones(settings: Settings, credentials: Credentials) -> dict[str, Ba
 
 
 class Run:
+    kept_for_the_report = 0.4
+    """The share of the cap that the builder's rounds may not spend."""
+
     def __init__(self, workspace: Workspace, credentials: Credentials, *, heeds_stop: bool = True) -> None:
         self.workspace = workspace
         self.settings = workspace.settings
         self.gate = Gate(workspace)
         self.ranker = Ranker(workspace)
         self.library = Library(workspace, credentials, self.checkpoint)
-        spent = workspace.spending.read()
-        unpriced = sum(call.input + call.output for call in spent if call.cost is None)
-        self.budget = Budget(
-            self.settings.max_cost, self.settings.max_tokens, sum(c.cost or 0 for c in spent), unpriced
-        )
-        self.round = 0
-        """The builder round in progress, or 0."""
+        self.budget = Budget(self.settings.max_cost, self.settings.max_tokens, WorkspaceLedger(workspace))
+        self._round = 0
         self._credentials = credentials
         self._backbones: dict[str, Backbone] = {}
         self._heeds_stop = heeds_stop
         self._abandoned = threading.Event()
+
+    @property
+    def round(self) -> int:
+        """The builder round in progress, or 0."""
+        return self._round
+
+    @contextmanager
+    def in_round(self, number: int) -> Iterator[None]:
+        self._round = number
+        try:
+            yield
+        finally:
+            self._round = 0
 
     def model(self, role: Role) -> Model:
         """Without a helper of its own, the helper's work goes to the writer's backbone."""
@@ -53,7 +66,9 @@ class Run:
         if spec not in self._backbones:
             self._backbones.setdefault(spec, self._open(spec))
         payer = role if getattr(self.settings, role) else "writer"
-        return MeteredModel(self._backbones[spec], self.budget, self.checkpoint, self.workspace, payer, self.round)
+        held_back = self.kept_for_the_report if self.round and self.settings.writer != EXTRACTIVE else 0
+        budget = replace(self.budget, held_back=held_back)
+        return MeteredModel(self._backbones[spec], budget, self.checkpoint, self.workspace, payer, self.round)
 
     def _open(self, spec: str) -> Backbone:
         settings = self.settings
@@ -119,7 +134,7 @@ def execute(workspace: Workspace, credentials: Credentials, job: Callable[[Run],
         except (StoppedError, KeyboardInterrupt):
             return _end(workspace, "stopped", "Stopped. Resume to carry on from here.")
         except CapReachedError as cap:
-            return _end(workspace, "cut_short", f"Cut short. {cap} Resume with a higher cap to finish.")
+            return _end(workspace, "cut_short", f"{cap} Resume with a higher cap to finish.")
         except Exception as error:
             # On a full disk the record cannot be written either, and the first error is the one to show.
             with suppress(FsrError):

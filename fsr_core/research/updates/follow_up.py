@@ -37,7 +37,8 @@ def go_deeper(
     for question in questions:
         add_question(workspace, question)
     if rounds:
-        workspace.change(rounds=max(len(workspace.rounds.read()) + rounds, workspace.settings.rounds + 1))
+        used = sum(not done.extra for done in workspace.rounds.read())
+        workspace.change(rounds=max(used + rounds, workspace.settings.rounds + 1))
 
 
 def change_writer(workspace: Workspace, writer: str) -> None:

@@ -8,7 +8,7 @@ from fsr_core.citations.markers import source_of, strip_citations
 from fsr_core.research.building import knowledge
 from fsr_core.research.runs.run import Run
 from fsr_core.research.updates import redline
-from fsr_core.research.writing.drafting import ReportDrafter
+from fsr_core.research.writing import drafting
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.text_records import AffectedClaim, Proposal
@@ -48,11 +48,8 @@ def propose(run: Run, report: ReportFolder, section: Section, versions: set[str]
     ]
     instruction += [NEW.format(_cite(new))] if new else []
     with run.session(f"refresh-{report.name}-{section.id}", section.title) as session:
-        drafter = ReportDrafter(run, report)
-        draft, digest = drafter.draft(section, "\n".join(instruction), session)
-    if drafter.cap:
-        raise drafter.cap
-    if drafter.is_worse(section, draft, digest):
+        draft, digest = drafting.draft(run, report, drafting.writer_for(run), section, "\n".join(instruction), session)
+    if drafting.is_worse(run, report, section, draft, digest):
         # What has lost its evidence can still be taken out.
         draft = run.gate.published(path)
     draft = remove_claims(draft, [verdict.claim for verdict in run.gate.check(draft) if changes.of_claim(verdict)])

@@ -181,7 +181,7 @@ def test_a_question_added_during_the_last_review_gets_a_round():
 
 def test_a_hand_written_outline_gets_ids_so_that_renaming_keeps_the_text(the):
     workspace = the.create()
-    (workspace.root / "outline.md").write_text("# Trade\n\n## Tea buyers\nWho buys tea?\n")
+    (workspace.root / "outline.md").write_text("# Trade\n\n## Tea buyers\nWho bought tea?\n")
     the.run(workspace)
     edit(workspace, "tea-buyers", lambda text: f"{text}\nMy view is gloomy.")
     workspace.files.update("outline.md", lambda text: text.replace("## Tea buyers", "## Customers"))
