@@ -14,7 +14,8 @@ from fsr_core import settings
 from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.retrieval import readers
 from fsr_core.retrieval.collected import collection_at
-from fsr_core.retrieval.readers import limits, ocr
+from fsr_core.retrieval.readers import limits
+from fsr_core.retrieval.readers.pdf import ocr
 from fsr_core.workspace.passages import Document
 
 # Hidden files, Office's lock files, and what Windows hides by attribute.

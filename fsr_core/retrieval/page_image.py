@@ -7,7 +7,7 @@ from pathlib import Path
 import pypdfium2
 
 from fsr_core.errors import FsrError
-from fsr_core.retrieval.readers.pdf_pages import PDFIUM
+from fsr_core.retrieval.readers.pdf.page import PDFIUM
 
 LONGEST_SIDE = 1700
 

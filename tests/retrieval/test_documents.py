@@ -6,7 +6,8 @@ from fsr_core import settings
 from fsr_core.errors import FsrError
 from fsr_core.retrieval import readers
 from fsr_core.retrieval.documents import find_files, forget, read_files
-from fsr_core.retrieval.readers import limits, ocr
+from fsr_core.retrieval.readers import limits
+from fsr_core.retrieval.readers.pdf import ocr
 
 
 def write(folder, name, data=b"Sales rose."):

@@ -65,13 +65,13 @@ def named(document: Document, name: str) -> Document:
 
 def _read_binary(kind: Format, data: bytes) -> Content:
     if kind == "pdf":
-        from fsr_core.retrieval.readers.pdf import read_pdf as reader
+        from fsr_core.retrieval.readers.pdf.document import read_pdf as reader
     elif kind == "docx":
-        from fsr_core.retrieval.readers.word import read_docx as reader
+        from fsr_core.retrieval.readers.office.word import read_docx as reader
     elif kind == "pptx":
-        from fsr_core.retrieval.readers.slides import read_pptx as reader
+        from fsr_core.retrieval.readers.office.slides import read_pptx as reader
     else:
-        from fsr_core.retrieval.readers.sheets import read_workbook as reader
+        from fsr_core.retrieval.readers.office.sheets import read_workbook as reader
     return reader(data)
 
 

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers import limits, ocr, read
+from fsr_core.retrieval.readers import limits, read
+from fsr_core.retrieval.readers.pdf import ocr
 from fsr_core.workspace.tables import Table
 from tests.support.pdfs import pdf, scanned, text
 

@@ -10,12 +10,13 @@ from itertools import pairwise
 import pypdfium2
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers import limits, ocr, titles
+from fsr_core.retrieval.readers import limits
 from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part
 from fsr_core.retrieval.readers.layout import blocks_of
 from fsr_core.retrieval.readers.lines import SOFT_HYPHEN, Line, ends_sentence, runs_on, unwrap
 from fsr_core.retrieval.readers.margins import without_margins
-from fsr_core.retrieval.readers.pdf_pages import PDFIUM, lines_of, looks_scanned
+from fsr_core.retrieval.readers.pdf import ocr, titles
+from fsr_core.retrieval.readers.pdf.page import PDFIUM, lines_of, looks_scanned
 from fsr_core.text.sentences import sentences
 from fsr_core.workspace.tables import Table
 

@@ -18,7 +18,7 @@ from fsr_core.retrieval.readers.blocks import Content, Part
 from fsr_core.retrieval.readers.cells import Cell, is_amount, spelled_number
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE, ENCRYPTED
 from fsr_core.retrieval.readers.grids import GridRow, grid_row, sheet_blocks
-from fsr_core.retrieval.readers.sheet_formats import DAMAGED, check_extent, xls_percentages, xlsx_percentages
+from fsr_core.retrieval.readers.office.sheet_formats import DAMAGED, check_extent, xls_percentages, xlsx_percentages
 
 
 def read_workbook(data: bytes) -> Content:

@@ -1,0 +1,1 @@
+"""PDF: from the glyphs and drawings of a page to its lines."""
