@@ -16,6 +16,8 @@ from fsr_core.workspace.workspace import Workspace
 
 CHART = re.compile(r"<!--\s*chart:([^<>\n]*)-->")
 """On a line of its own under a table, asks for a chart of it. It states nothing, so it is no claim."""
+TABLE_REFERENCE = re.compile(r"<!--\s*table:([^<>\n]*)-->")
+"""Stands for an evidence table, whose cells have each passed the gate already. So it is no claim either."""
 MOST_REASONS = 3
 
 
@@ -29,7 +31,7 @@ class Gate:
 
     def check(self, text: str, reviewer: Reviewer | None = None) -> list[Verdict]:
         """A verdict on each claim: the rules', then any kept judgement. A reviewer is asked about the rest."""
-        verdicts = self._apply_rules([claim for claim in split_claims(text) if not CHART.fullmatch(claim.text)])
+        verdicts = self._apply_rules([claim for claim in split_claims(text) if not _only_asks(claim)])
         judgements = self.judgements.read()
         if reviewer:
             judged = {judgement.key for judgement in judgements if judgement.by != "nobody"}
@@ -144,6 +146,11 @@ def describe(evidence: Evidence) -> str:
     """What a passage is part of, which can vouch for a name or a period."""
     source = evidence.source
     return " · ".join(filter(None, [source.title, source.publisher, source.published, evidence.passage.heading]))
+
+
+def _only_asks(claim: Claim) -> bool:
+    """For a chart or a table."""
+    return "<!--" in claim.text and not TABLE_REFERENCE.sub("", CHART.sub("", claim.text)).strip()
 
 
 def _needs_review(verdict: Verdict) -> bool:

@@ -9,6 +9,7 @@ import streamlit as st
 
 from fsr_core.errors import FsrError
 from pages.widgets import guarded
+from pages.widgets.grid_look import grid_look
 from pages.widgets.message import say
 
 Row = dict[str, Any]
@@ -70,7 +71,7 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
         height=_height(shown.rows),
         data_return_mode="MINIMAL",
         update_on=["cellValueChanged", "rowDragEnd", "selectionChanged"],
-        theme=StAggridTheme("quartz").withParams(**_look()),
+        theme=StAggridTheme("quartz").withParams(**grid_look()),
         custom_css={".ag-cell-wrap-text": {"line-height": "1.4", "padding-block": "11px", "word-break": "normal"}},
         key=shown.key,
         callback=guarded.callback(on_change),
@@ -86,16 +87,3 @@ def _height(rows: list[Row]) -> int:
 
 def _nodes(response: Any) -> list[Row]:
     return sorted(response.get("nodes", []), key=lambda node: node["rowIndex"])
-
-
-def _look() -> dict[str, Any]:
-    """The grid lives in a frame of its own, which the dashboard's theme does not reach."""
-    mode = st.context.theme.type or "light"
-    colours = {"backgroundColor": "backgroundColor", "foregroundColor": "textColor", "accentColor": "primaryColor"}
-    return {
-        **{name: st.get_option(f"theme.{mode}.{option}") for name, option in colours.items()},
-        "browserColorScheme": mode,
-        "fontFamily": "'Source Sans Pro', sans-serif",
-        "fontSize": 15,
-        "rowHeight": 44,
-    }
