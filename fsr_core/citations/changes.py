@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from fsr_core.citations.markers import source_of
 from fsr_core.citations.rules import check_claim
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.workspace.sources import Archive, Evidence
@@ -18,23 +19,22 @@ class Change:
 
 
 class Changes:
+    """For one look at an archive: it remembers what it has compared."""
+
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
+        self._compared: dict[str, tuple[Evidence | None, bool]] = {}
 
     def of_passage(self, evidence: Evidence) -> Change | None:
         """None when the source's newest version still holds its text, wherever that has moved."""
-        if (newest := self._newest(evidence)) is None:
-            return None
-        if _words(evidence.text) in _words(" ".join(item.text for item in newest)):
-            return None
-        matcher = SequenceMatcher(None, b=evidence.text.split(), autojunk=False)
+        now, is_same = self._compare(evidence)
+        return None if is_same else Change(evidence, now)
 
-        def likeness(item: Evidence) -> float:
-            matcher.set_seq1(item.text.split())
-            return matcher.ratio() if matcher.quick_ratio() >= _SAME_PASSAGE else 0
-
-        closest = max(newest, key=likeness, default=None)
-        return Change(evidence, closest if closest and likeness(closest) >= _SAME_PASSAGE else None)
+    def current_id(self, id: str) -> str:
+        """Where a passage stands in its source's newest version, changed or not. Its own id if it has vanished."""
+        source = source_of(id)
+        evidence = self._archive.evidence(id) if self._archive.newest_version(source) != source else None
+        return (self._compare(evidence)[0] or evidence).id if evidence else id
 
     def of_claim(self, verdict: Verdict) -> list[Change]:
         """A quotation that the changed passage still holds word for word is not affected."""
@@ -46,12 +46,31 @@ class Changes:
                 return []
         return changes
 
-    def _newest(self, evidence: Evidence) -> list[Evidence] | None:
-        """The passages of the source's newest version, or None when that is the one cited."""
-        id = self._archive.newest_version(evidence.source.id)
-        if self._archive.state(id).gone:
-            return []
-        return None if id == evidence.source.id else self._archive.passages(id)
+    def _compare(self, evidence: Evidence) -> tuple[Evidence | None, bool]:
+        newest = self._archive.newest_version(evidence.source.id)
+        if self._archive.state(newest).gone:
+            return None, False
+        if newest == evidence.source.id:
+            return evidence, True
+        if evidence.id not in self._compared:
+            self._compared[evidence.id] = _counterpart(evidence, self._archive.passages(newest))
+        return self._compared[evidence.id]
+
+
+def _counterpart(evidence: Evidence, passages: list[Evidence]) -> tuple[Evidence | None, bool]:
+    """The passage most like it, and whether its text is still there."""
+    words = _words(evidence.text)
+    if same := next((item for item in passages if words in _words(item.text)), None):
+        return same, True
+    matcher = SequenceMatcher(None, b=evidence.text.split(), autojunk=False)
+
+    def likeness(item: Evidence) -> float:
+        matcher.set_seq1(item.text.split())
+        return matcher.ratio() if matcher.quick_ratio() >= _SAME_PASSAGE else 0
+
+    closest = max(passages, key=likeness, default=None)
+    is_same = words in _words(" ".join(item.text for item in passages))
+    return closest if closest and likeness(closest) >= _SAME_PASSAGE else None, is_same
 
 
 def _words(text: str) -> str:

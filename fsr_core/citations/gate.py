@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from fsr_core.citations.authorship import Authorship
+from fsr_core.citations.authorship import Authorship, HandEdits
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import Claim, claims_citing, remove_claims, split_claims
+from fsr_core.citations.leads import remove_with_leads
 from fsr_core.citations.rules import check_claims
 from fsr_core.citations.verdicts import Reviewer, State, Verdict
 from fsr_core.workspace.files import fingerprint
@@ -48,8 +49,13 @@ class Gate:
     def check_file(self, path: str) -> list[Verdict]:
         """Verdicts on the published text of a note or section, with the analyst's own sentences marked."""
         known = self._authorship.written_by_engine(path)
-        verdicts = map(self._doubted_if_outdated, self.check(self.published(path)))
+        verdicts = self.check_current(self.published(path))
         return [replace(v, by_hand=fingerprint(v.claim.text) not in known) for v in verdicts]
+
+    def check_current(self, text: str) -> list[Verdict]:
+        """Like `check`, and a claim is in doubt when its passage has changed since."""
+        changes = Changes(self._sources)
+        return [self._doubted_if_outdated(verdict, changes) for verdict in self.check(text)]
 
     def published(self, path: str) -> str:
         """A file's text without what rests on a struck source. The file keeps it, so a strike can be undone."""
@@ -73,14 +79,15 @@ class Gate:
         """
         edits = self._authorship.hand_edits(path)
         text, withheld = self.screen(path, edits.without_deleted(text))
-        self._authorship.record(path, text, edits, saved=False)
-        save = self._workspace.files.save if edits.written else self._workspace.save_as_engine
-        save(path, edits.with_written(text), replaces=replaces)
-        self._authorship.record(path, text, edits, saved=True)
+        self._save(path, text, edits, replaces)
         withheld = [item for item in withheld if item.text not in edits.written]
         self.close(*(item for item in self.withheld() if item.path == path and not keep_withheld))
         self._withheld.add(*withheld)
         return withheld
+
+    def amend(self, path: str, text: str, *, replaces: str) -> None:
+        """Save code's correction of a file's own text, which was checked claim by claim and may hide struck ones."""
+        self._save(path, text, self._authorship.hand_edits(path), replaces)
 
     def preview(self, path: str, text: str) -> str:
         """What `admit` would save."""
@@ -95,8 +102,13 @@ class Gate:
         self._withheld.add(*(item.model_copy(update={"closed": True}) for item in items))
 
     def without_struck(self, text: str) -> str:
-        claims = claims_citing(text, self._sources.struck())
-        return remove_claims(text, claims) if claims else text
+        return remove_with_leads(text, claims_citing(text, self._sources.struck()))
+
+    def _save(self, path: str, text: str, edits: HandEdits, replaces: str | None) -> None:
+        self._authorship.record(path, text, edits, saved=False)
+        save = self._workspace.files.save if edits.written else self._workspace.save_as_engine
+        save(path, edits.with_written(text), replaces=replaces)
+        self._authorship.record(path, text, edits, saved=True)
 
     def _apply_rules(self, claims: Sequence[Claim]) -> list[Verdict]:
         ids = dict.fromkeys(id for claim in claims for id in claim.ids)
@@ -117,11 +129,16 @@ class Gate:
             verdicts.append(Verdict(claim, evidence, states[finding.outcome], reason, finding.workings))
         return verdicts
 
-    def _doubted_if_outdated(self, verdict: Verdict) -> Verdict:
-        if verdict.state in ("failed", "accepted") or not (changes := Changes(self._sources).of_claim(verdict)):
+    def _doubted_if_outdated(self, verdict: Verdict, changes: Changes) -> Verdict:
+        if verdict.state == "failed" or not (found := changes.of_claim(verdict)):
             return verdict
-        now = f"now reads as {changes[0].now.id}" if changes[0].now else "is no longer in its source"
-        return replace(verdict, state="doubtful", reason=f"{changes[0].was.id} {now}.")
+        if verdict.state == "accepted":
+            # The analyst's word holds only for the versions that there were when it was given.
+            given = max(j.at for j in self.judgements.read() if j.key == verdict.key and j.by == "analyst")
+            if all(self._sources.replaced_at(change.was.source.id) < given for change in found):
+                return verdict
+        now = f"now reads as {found[0].now.id}" if found[0].now else "is no longer in its source"
+        return replace(verdict, state="doubtful", reason=f"{found[0].was.id} {now}.", outdated=True)
 
     def _unfit(self, evidence: Evidence) -> str:
         source = evidence.source

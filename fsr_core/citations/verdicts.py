@@ -30,6 +30,8 @@ class Verdict:
     reason: str = ""
     workings: tuple[Working, ...] = ()
     by_hand: bool = False
+    outdated: bool = False
+    """A newer version of its source no longer reads as the passage that it cites."""
 
     @property
     def key(self) -> str:

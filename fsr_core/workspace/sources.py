@@ -6,6 +6,7 @@ import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -151,6 +152,11 @@ class Archive:
         while (later := self.state(id).superseded_by) and (len(later), later) > (len(id), id):
             id = later
         return id
+
+    def replaced_at(self, id: str) -> datetime:
+        """When a superseded source's newest version took its place."""
+        newest = self.newest_version(id)
+        return next((state.at for state in self._journal.read() if state.superseded_by == newest), now())
 
     def versions(self, id: str) -> list[Source]:
         """Every version of a source, oldest first."""

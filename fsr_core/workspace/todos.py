@@ -1,7 +1,7 @@
 """`todos.md`: the questions that the builder works through. People edit it too, so lines are changed in place."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
@@ -13,7 +13,7 @@ FILE = "todos.md"
 _STATUS = r"[*_`\\]*\[\s*(?P<status>pending|in[-_ ]progress|completed?|done|x|)\s*\\?\](?!\()[*_`]*"
 # A line with a status, or a plain bullet at the margin.
 _TODO = re.compile(rf"(?:\s*(?:[-*+]|\d+[.)])?\s*{_STATUS}|(?:[-*+]|\d+[.)])\s)\s*(?P<question>\S.*)", re.I)
-_DETAIL = re.compile(r"\s+[-*+]\s*(folder|search)\s*:\s*(\S.*)", re.I)
+_DETAIL = re.compile(r"\s+[-*+]\s*(folder|search|sources)\s*:\s*(\S.*)", re.I)
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,8 @@ class Todo:
     searches: tuple[str, ...] = ()
     """Queries to start from."""
     status: Status = "PENDING"
+    sources: tuple[str, ...] = ()
+    """Ids of the sources that have come since it was answered, and that it is asked again for."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "question", " ".join(self.question.split()))
@@ -44,11 +46,13 @@ def parse_todos(text: str) -> list[Todo]:
             )
             todos.append(Todo(found["question"], status=cast(Status, status)))
         elif todos and (found := _DETAIL.fullmatch(line)):
-            last = todos.pop()
-            is_folder = found[1].lower() == "folder"
-            todos.append(
-                replace(last, folder=found[2]) if is_folder else replace(last, searches=(*last.searches, found[2]))
-            )
+            last, key, value = todos[-1], found[1].lower(), found[2]
+            if key == "folder":
+                todos[-1] = replace(last, folder=value)
+            elif key == "search":
+                todos[-1] = replace(last, searches=(*last.searches, value))
+            else:
+                todos[-1] = replace(last, sources=(*last.sources, *re.findall(r"S\d+", value.upper())))
     return todos
 
 
@@ -81,11 +85,19 @@ class Todos:
 
         self._folder.save(FILE, "\n".join(map(as_todo, text.split("\n"))), replaces=replaces)
 
-    def mark(self, todo: Todo, status: Status) -> None:
-        def mark_line(line: str) -> str:
-            found = _TODO.fullmatch(line)
-            if not found or " ".join(found["question"].split()) != todo.question:
-                return line
-            return f"- [{status}] {found['question']}"
+    def mark(self, todo: Todo, status: Status, *, sources: Sequence[str] = ()) -> None:
+        """`sources` are added to those that it is asked again for, which it keeps until it is complete."""
 
-        self._folder.update(FILE, lambda text: "\n".join(map(mark_line, text.split("\n"))))
+        def marked(text: str) -> str:
+            lines, is_own = [], False
+            for line in text.split("\n"):
+                if found := _TODO.fullmatch(line):
+                    if is_own := " ".join(found["question"].split()).casefold() == todo.question.casefold():
+                        line = f"- [{status}] {found['question']}"
+                        line += f"\n  - sources: {', '.join(sources)}" if sources else ""
+                elif is_own and status == "COMPLETE" and re.match(r"(?i)\s+[-*+]\s*sources\s*:", line):
+                    continue
+                lines.append(line)
+            return "\n".join(lines)
+
+        self._folder.update(FILE, marked)

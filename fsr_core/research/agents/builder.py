@@ -27,6 +27,10 @@ MOST_OPENING_SEARCHES = 5
 LAST_ROUND = (
     "No round is left, so todos will be shown to the reader as not researched. Give at most two, with no searches."
 )
+NEW_SOURCES = (
+    "These came after your notes were written:\n{}\nRead what they say on your question. Add it to the notes by edits "
+    "or in a further note, correct what it makes untrue, and leave the rest word for word. If they add nothing, finish."
+)
 
 
 class PlannedQuestion(BaseModel):
@@ -107,6 +111,7 @@ class AgentBuilder:
                 ("your_notes_so_far", briefings.notes(run, workspace.notes(todo.folder), tokens // 4)),
                 ("opening_searches", self._opening_searches(todo, reading, browsing, tokens // 2)),
                 ("reading", f"Plan to read up to about {run.settings.effort.reading_tokens} tokens in all."),
+                ("new_sources", NEW_SOURCES.format(self._described(todo.sources)) if todo.sources else ""),
                 ("your_question", todo.question),
             )
 
@@ -169,10 +174,15 @@ class AgentBuilder:
         settings = self._run.settings
         return f"The depth is {settings.depth}. A round has at most {settings.effort.questions} questions."
 
+    def _described(self, ids: Sequence[str]) -> str:
+        sources = filter(None, map(self._workspace.sources.get, ids))
+        return listing((briefings.source_line(self._workspace, source) for source in sources), 1000)
+
     def _opening_searches(self, todo: Todo, reading: ReadingTools, browsing: Browsing, tokens: int) -> str:
         """Run by code, which saves the session its first turn."""
         has_documents = bool(knowledge.given_sources(self._workspace))
-        ways = [browsing.search_web] * self._run.settings.web + [reading.search_archive] * has_documents
+        searches_web = self._run.settings.web and not todo.sources
+        ways = [browsing.search_web] * searches_web + [reading.search_archive] * (has_documents or bool(todo.sources))
         searches = [(way, query) for query in todo.searches[:MOST_OPENING_SEARCHES] or [todo.question] for way in ways]
 
         def search(number: int) -> str:
