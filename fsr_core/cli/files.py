@@ -3,9 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
+from fsr_core.accounts.house_styles import house_style_of
 from fsr_core.cli.display import printable
 from fsr_core.cli.parser import path
 from fsr_core.errors import FsrError
+from fsr_core.export.house_style import HouseStyle
 from fsr_core.workspace import catalog
 from fsr_core.workspace.files import naming, write_atomically
 from fsr_core.workspace.passages import Document
@@ -33,7 +35,8 @@ def export(arguments: Namespace) -> None:
         raise FsrError(f"{output} is one of the workspace's own files. Choose another name.")
     if output.exists() and file_origin(output) in workspace.sources.origins():
         raise FsrError(f"{output} is one of this research's sources. Choose another name.")
-    write_atomically(output, formats.export(workspace, output.suffix.lower().lstrip("."), arguments.report))
+    style = _house_style(arguments, catalog.entry_of(workspace).owner)
+    write_atomically(output, formats.export(workspace, output.suffix.lower().lstrip("."), arguments.report, style))
     print(output)
 
 
@@ -45,6 +48,20 @@ def import_zip(arguments: Namespace) -> None:
     workspace = import_workspace(data, arguments.workspace or catalog.new_folder(arguments.zip.stem))
     catalog.register(workspace)
     print(workspace.root)
+
+
+def _house_style(arguments: Namespace, owner: str) -> HouseStyle:
+    """The one that the owner has saved, with the options in place of its values."""
+    given = {name: value for name in HouseStyle.model_fields if (value := getattr(arguments, name)) is not None}
+    if "template" in given and arguments.output.suffix.lower() != ".docx":
+        raise FsrError("A Word template only shapes a .docx file. For a PDF, use --logo, --colour and --paper.")
+    for name, file in given.items():
+        if isinstance(file, Path):
+            with naming(file, "read"):
+                if file.resolve() == arguments.output.resolve():
+                    raise FsrError(f"{file} is the {name} itself. Choose another name for the export.")
+                given[name] = file.read_bytes()
+    return (HouseStyle() if arguments.plain else house_style_of(owner)).changed(**given)
 
 
 def _open(file: Path) -> Document:

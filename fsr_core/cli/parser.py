@@ -90,6 +90,14 @@ def build_parser() -> ArgumentParser:
         "-o", "--output", type=path, required=True, metavar="FILE", help="md, pdf, docx, html, xlsx or zip"
     )
     export.add_argument("--report", default="", metavar="NAME", help="a further report, in place of the main one")
+    style = export.add_argument_group("house style, for PDF and Word (default: as saved in the dashboard's Settings)")
+    style.add_argument("--template", type=path, metavar="FILE.docx", help="gives Word its styles, header, footer, page")
+    style.add_argument("--logo", type=path, metavar="FILE", help="a PNG or JPEG picture for the first page")
+    style.add_argument("--colour", "--color", metavar="RRGGBB", help="for headings, tables and links")
+    style.add_argument("--author", metavar="TEXT")
+    style.add_argument("--disclaimer", metavar="TEXT", help="printed at the end")
+    style.add_argument("--paper", type=str.lower, choices=("a4", "letter"))
+    style.add_argument("--plain", action="store_true", help="leave out the saved house style")
 
     unpack = command("import", "files:import_zip", "unpack an exported workspace", on_workspace=False)
     unpack.add_argument("zip", type=path, metavar="FILE.zip")

@@ -6,15 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
+from babel.dates import format_date
+
 from fsr_core.citations.claims import Claim
+from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.export.charts import failing_lines
-from fsr_core.export.drawing import WIDTH, text_width
 from fsr_core.export.tree import Node, parse, plain_text, printable
-from fsr_core.report.composition import Reference, Report
+from fsr_core.report.composition import Report
+from fsr_core.report.references import PageCitation, Reference
+from fsr_core.text.words import CJK
 from fsr_core.workspace.tables import split_row
 
+MEMO_WORDS = 1500
 LONG_ROW = 400
 """A table row with more characters than this may break across pages."""
 _ORDINAL = re.compile(
@@ -25,11 +30,12 @@ _ORDINAL = re.compile(
 @dataclass(frozen=True)
 class Chapter:
     number: str
-    """Empty for the takeaways and the limits."""
+    """Empty for the takeaways and the closing sections."""
     title: str
     text: str
     verdicts: tuple[Verdict, ...] = ()
     takeaways: bool = False
+    small_print: bool = False
 
     @cached_property
     def blocks(self) -> tuple[Node, ...]:
@@ -55,33 +61,25 @@ def chapters_of(report: Report) -> list[Chapter]:
         chapters.append(Chapter(number, title, part.text, part.verdicts, takeaways))
     if report.limits_text:
         chapters.append(Chapter("", report.labels.limits, report.limits_text))
+    if workings := report.workings_text:
+        chapters.append(Chapter("", report.labels.workings, workings, small_print=True))
     return chapters
 
 
-def with_markers(report: Report, nodes: Sequence[Node]) -> Iterator[Node | list[int]]:
-    """The nodes, with each run of citations as its sources' numbers, once each. 0 is a passage that does not exist."""
+def is_memo(report: Report) -> bool:
+    """A short report needs no cover and no contents."""
+    words = re.findall(rf"[{CJK}]{{1,2}}|\w[^\s|{CJK}]*", " ".join(strip_citations(part.text) for part in report.parts))
+    return len(words) <= MEMO_WORDS
+
+
+def with_markers(report: Report, nodes: Sequence[Node]) -> Iterator[Node | list[PageCitation | None]]:
+    """The nodes, with each run of citations as its documents and their pages. None is a passage that does not exist."""
     for cites, run in groupby(nodes, lambda node: node.kind == "citation"):
         if cites:
-            found = (report.resolve(id) for node in run if node.citation for id in node.citation.ids)
-            yield sorted({resolved[0] if resolved else 0 for resolved in found})
+            ids = [id for node in run if node.citation for id in node.citation.ids]
+            yield [*report.by_page(ids), *[None] * (not all(map(report.resolve, ids)))]
         else:
             yield from run
-
-
-def column_shares(table: Node) -> list[float]:
-    """Each column gets room for its longest word, and the rest goes by how much text it has."""
-    least, wanted = [], []
-    for column in zip(*(row.children for row in table.children), strict=True):
-        texts = [cell.plain + "    " * any(node.citation for node in cell.walk()) for cell in column]
-        words = [
-            word for text in texts for word in re.findall(r"[\u2e80-\ud7ff]{1,3}|[^\s\u2e80-\ud7ff]{1,31} {0,4}", text)
-        ]
-        whole = [text for text in texts[1:] if column[0].numeric or text_width(text) < 60]
-        least.append(max(map(text_width, [*words, *whole, "  "])) + 20)
-        wanted.append(max(min(max(map(text_width, texts)), 420) + 20, least[-1]))
-    spare = max(0, min(1, (WIDTH - sum(least)) / max(sum(wanted) - sum(least), 1)))
-    widths = [low + (high - low) * spare for low, high in zip(least, wanted, strict=True)]
-    return [width / sum(widths) for width in widths]
 
 
 def claim_words(claim: Claim) -> str:
@@ -102,11 +100,9 @@ def spelled_out(working: Working) -> str:
     return f"{working.figure}: {working.arithmetic} = {result}" + (f" ({inputs})" if inputs else "")
 
 
-def reference_facts(reference: Reference, *more: str) -> str:
+def reference_facts(report: Report, reference: Reference, *more: str) -> str:
     """What follows a reference's title."""
-    source = reference.source
-    facts = [source.publisher, source.published, source.filename, reference.places, *more]
-    return printable(" · ".join(filter(None, facts)))
+    return printable(" · ".join([*reference.facts(report.labels), *more]))
 
 
 def archived(report: Report, reference: Reference) -> str:
@@ -114,10 +110,7 @@ def archived(report: Report, reference: Reference) -> str:
 
 
 def dateline(report: Report) -> str:
-    day = report.date
-    if report.labels.code in ("zh", "ja"):
-        return f"{day.year}年{day.month}月{day.day}日"
-    return f"{day.day} {day:%B %Y}" if report.labels.code == "en" else day.isoformat()
+    return format_date(report.date, "long", "en_GB" if report.labels.code == "en" else report.labels.code)
 
 
 def _with_numbers(blocks: Sequence[Node], chapter: str) -> Iterator[Node]:

@@ -1,7 +1,7 @@
 """A chart as SVG. Its text takes the colour of the page, and its palette reads on light and on dark."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -12,7 +12,7 @@ import regex
 from fsr_core.export.charts import Chart
 
 WIDTH = 640
-_PLOT_HEIGHT, _SIZE, _LINE = 190, 11.5, 14
+_PLOT_HEIGHT, TEXT_SIZE, _LINE = 190, 11.5, 14
 _COLOURS = ("#2f6fb7", "#e08a2e", "#2aa198", "#9467bd", "#cf5565", "#8593a3")
 _FONTS = "'Source Sans Pro', 'Source Sans', system-ui, sans-serif"
 
@@ -32,22 +32,24 @@ class _Plot:
         return self.top + _PLOT_HEIGHT * (self.ticks[-1] - value) / (self.ticks[-1] - self.ticks[0])
 
 
-def draw(chart: Chart) -> str:
+def draw(chart: Chart, colour: str = "") -> str:
+    """`colour` is that of the first series."""
+    colours = (colour or _COLOURS[0], *_COLOURS[1:])
     ticks = _ticks([value for series in chart.series for value in series.values if value is not None])
     decimals = max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + 1e-9))
     left = max(text_width(_figure(tick, decimals)) for tick in ticks) + 10
-    shapes, top = _legend(chart)
+    shapes, top = _legend(chart, colours)
     plot = _Plot(left, top + 26, (WIDTH - left) / len(chart.categories), ticks)
     for tick in ticks:
         y, opacity = plot.y(tick), 0.12 if tick else 0.6
         shapes.append(f'<path d="M{left:.1f} {y:.1f}H{WIDTH}" stroke="currentColor" stroke-opacity="{opacity}"/>')
         shapes.append(_text(left - 7, y + 4, _figure(tick, decimals), "end", 0.65))
-    shapes += _bars(chart, plot) if chart.kind == "bar" else _lines(chart, plot)
+    shapes += _bars(chart, plot, colours) if chart.kind == "bar" else _lines(chart, plot, colours)
     labels, height = _categories(chart, plot)
     name = escape(", ".join(series.name for series in chart.series))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" role="img" aria-label="{name}" '
-        f'font-family="{_FONTS}" font-size="{_SIZE}" overflow="visible">{"".join(shapes + labels)}</svg>'
+        f'font-family="{_FONTS}" font-size="{TEXT_SIZE}" overflow="visible">{"".join(shapes + labels)}</svg>'
     )
 
 
@@ -58,7 +60,7 @@ def as_image(svg: str) -> str:
 
 def text_width(text: str) -> float:
     """An estimate, at the size of a chart's text."""
-    return _SIZE * sum(1 if east_asian_width(character) in "WF" else 0.52 for character in text)
+    return TEXT_SIZE * sum(1 if east_asian_width(character) in "WF" else 0.52 for character in text)
 
 
 def _ticks(values: list[float]) -> list[float]:
@@ -70,12 +72,12 @@ def _ticks(values: list[float]) -> list[float]:
     return [step * n for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
-def _legend(chart: Chart) -> tuple[list[str], float]:
+def _legend(chart: Chart, colours: Sequence[str]) -> tuple[list[str], float]:
     """With the table's caption above it, since a page may end between the two."""
     title = _wrap(chart.title, WIDTH, 2) if chart.title else []
     shapes = [_text(0, 12 + _LINE * n, line, opacity=1) for n, line in enumerate(title)]
     x, y = 0.0, 12.0 + (_LINE * len(title) + 6 if title else 0)
-    for series, colour in zip(chart.series, _COLOURS, strict=False):
+    for series, colour in zip(chart.series, colours, strict=False):
         name = _wrap(series.name, WIDTH - 30, 1)[0]
         if x + text_width(name) + 15 > WIDTH:
             x, y = 0, y + _LINE + 3
@@ -87,11 +89,11 @@ def _legend(chart: Chart) -> tuple[list[str], float]:
     return shapes, y
 
 
-def _bars(chart: Chart, plot: _Plot) -> Iterator[str]:
+def _bars(chart: Chart, plot: _Plot, colours: Sequence[str]) -> Iterator[str]:
     count = len(chart.series)
     width = min(plot.step * 0.8 / count, 56)
     widest = max(text_width(_figure(v, s.decimals)) for s in chart.series for v in s.values if v is not None)
-    for place, (series, colour) in enumerate(zip(chart.series, _COLOURS, strict=False)):
+    for place, (series, colour) in enumerate(zip(chart.series, colours, strict=False)):
         for n, value in enumerate(series.values):
             if value is not None:
                 x, y, zero = plot.x(n) + width * (place - count / 2), plot.y(value), plot.y(0)
@@ -101,8 +103,8 @@ def _bars(chart: Chart, plot: _Plot) -> Iterator[str]:
                     yield _text(x + width / 2, min(y, zero) - 4, _figure(value, series.decimals), "middle")
 
 
-def _lines(chart: Chart, plot: _Plot) -> Iterator[str]:
-    for series, colour in zip(chart.series, _COLOURS, strict=False):
+def _lines(chart: Chart, plot: _Plot, colours: Sequence[str]) -> Iterator[str]:
+    for series, colour in zip(chart.series, colours, strict=False):
         # A missing figure leaves a gap: a line across it would state a value.
         for _, run in groupby(enumerate(series.values), lambda point: point[1] is None):
             points = [(plot.x(n), plot.y(value), value) for n, value in run if value is not None]

@@ -23,7 +23,8 @@ from fsr_core.export.html import render_link, render_nodes, render_passage
 from fsr_core.export.markdown import public_url
 from fsr_core.export.tree import printable
 from fsr_core.report.assembly import link_target
-from fsr_core.report.composition import Reference, Report
+from fsr_core.report.composition import Report
+from fsr_core.report.references import Reference
 from fsr_core.workspace.sources import Evidence
 
 _MEANINGS: dict[State, str] = {
@@ -46,6 +47,7 @@ def write(report: Report) -> bytes:
     templates = files(__package__) / "templates"
     page = Template((templates / "evidence_pack.html").read_text(encoding="utf-8")).substitute(
         language=report.labels.code,
+        direction="rtl" if report.right_to_left else "ltr",
         title=escape(report.title),
         style=(templates / "evidence_pack.css").read_text(encoding="utf-8"),
         date=dateline(report),
@@ -65,7 +67,8 @@ class _Pack:
         self.panes: list[str] = []
 
     def section(self, place: int, chapter: Chapter) -> str:
-        body = render_nodes(chapter.blocks, partial(self._cite, chapter.verdicts), chapter.failing)
+        cite, direction = partial(self._cite, chapter.verdicts), self._report.right_to_left
+        body = render_nodes(chapter.blocks, cite, chapter.failing, right_to_left=direction)
         kind = "takeaways" if chapter.takeaways else "chapter"
         return f'<section id="section-{place}" class="{kind}"><h2>{_title(chapter)}</h2>{body}</section>'
 
@@ -93,7 +96,7 @@ class _Pack:
             f'<aside id="{name}" popover>'
             f'<button class="close" popovertarget="{name}" popovertargetaction="hide" aria-label="Close">×</button>'
             f'<h2>[{number}] {title}</h2><p class="facts">{escape(" · ".join(filter(None, facts)))}</p>'
-            f'<div class="passage">{render_passage(passage)}</div>{"".join(map(_check, verdicts))}</aside>'
+            f'<div class="passage" dir="ltr">{render_passage(passage)}</div>{"".join(map(_check, verdicts))}</aside>'
         )
 
 
@@ -119,8 +122,8 @@ def _check(verdict: Verdict) -> str:
     remarks = f"{_MEANINGS[verdict.state]} {remarks_on(verdict)}"
     workings = "".join(f'<p class="working">{escape(spelled_out(working))}</p>' for working in verdict.workings)
     return (
-        f'<div class="check"><p>{escape(claim_words(verdict.claim))}</p>{workings}<p class="facts">'
-        f'<b class="{verdict.state}">{STATE_NAMES[verdict.state]}</b> {escape(remarks)}</p></div>'
+        f'<div class="check" dir="ltr"><p dir="auto">{escape(claim_words(verdict.claim))}</p>{workings}'
+        f'<p class="facts"><b class="{verdict.state}">{STATE_NAMES[verdict.state]}</b> {escape(remarks)}</p></div>'
     )
 
 
@@ -130,6 +133,6 @@ def _title(chapter: Chapter) -> str:
 
 def _reference(report: Report, reference: Reference) -> str:
     url = link_target(reference.source.url)
-    facts = escape(reference_facts(reference, archived(report, reference)))
+    facts = escape(reference_facts(report, reference, archived(report, reference)))
     link = f"<br>{render_link(url, escape(url))}" if url else ""
-    return f'<li><b>{escape(reference.source.title)}</b><br><span class="facts">{facts}{link}</span></li>'
+    return f'<li><b dir="auto">{escape(reference.title)}</b><br><span class="facts">{facts}{link}</span></li>'

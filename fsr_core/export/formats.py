@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from fsr_core.errors import FsrError
 
 if TYPE_CHECKING:
+    from fsr_core.export.house_style import HouseStyle
     from fsr_core.workspace.workspace import Workspace
 
 
@@ -16,12 +17,14 @@ class Format:
     mime: str
     module: str
     """Its `write` takes the report, or for the zip the workspace."""
+    styled: bool = False
+    """Whether its `write` also takes the house style."""
 
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 FORMATS = {
-    "pdf": Format("PDF", "application/pdf", "pdf"),
-    "docx": Format("Word", f"{_OFFICE}.wordprocessingml.document", "word"),
+    "pdf": Format("PDF", "application/pdf", "pdf", styled=True),
+    "docx": Format("Word", f"{_OFFICE}.wordprocessingml.document", "word.package", styled=True),
     "md": Format("Markdown", "text/markdown", "markdown"),
     "html": Format("Evidence pack", "text/html", "evidence_pack"),
     "xlsx": Format("Excel", f"{_OFFICE}.spreadsheetml.sheet", "workbook"),
@@ -29,13 +32,15 @@ FORMATS = {
 }
 
 
-def export(workspace: "Workspace", extension: str, name: str = "") -> bytes:
+def export(workspace: "Workspace", extension: str, name: str = "", style: "HouseStyle | None" = None) -> bytes:
     """The main report, or the further one called `name`. The zip holds them all, and needs none."""
+    from fsr_core.export.house_style import HouseStyle
     from fsr_core.report.composition import compose
 
     extension = extension.lower().removeprefix(".")
     if extension not in FORMATS:
         raise FsrError(f"{extension!r} is no export format. End the file's name in one of: {', '.join(FORMATS)}.")
     subject = workspace if extension == "zip" else compose(workspace, name)
-    data: bytes = import_module(f"{__package__}.{FORMATS[extension].module}").write(subject)
+    write = import_module(f"{__package__}.{FORMATS[extension].module}").write
+    data: bytes = write(subject, style or HouseStyle()) if FORMATS[extension].styled else write(subject)
     return data

@@ -1,6 +1,7 @@
 """Untrusted text as safe HTML. Every tag and attribute is written here, and every word is escaped."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 
 from fsr_core.citations.markers import Citation
@@ -13,6 +14,8 @@ from fsr_core.workspace.tables import Table
 
 Cite = Callable[[Citation], str]
 """The HTML for a citation. It goes in as it is."""
+LinkCell = Callable[[Node, Node, str], str]
+"""Given a row, a cell and the HTML of its words alone, the cell as one link. Empty leaves it with its citations."""
 
 _TAGS = {
     "paragraph": "p",
@@ -29,16 +32,19 @@ _TAGS = {
 }
 
 
-def render_text(text: str, cite: Cite, verdicts: Sequence[Verdict] = ()) -> str:
+def render_text(text: str, cite: Cite, verdicts: Sequence[Verdict] = (), link_cell: LinkCell | None = None) -> str:
     """One section or note. Given its verdicts, rows that fail the gate stay out of its charts."""
-    return render_nodes(parse(text), cite, failing_lines(text, verdicts))
+    return render_nodes(parse(text), cite, failing_lines(text, verdicts), link_cell=link_cell)
 
 
 def render_passage(passage: Passage) -> str:
     """An archived passage, which is plain text and not Markdown."""
     table = Table.parse(printable(passage.text))
     if table is None:
-        return "".join(f"<p>{escape(line)}</p>" for line in printable(passage.text).split("\n") if line.strip())
+        lines = [line for line in printable(passage.text).split("\n") if line.strip()]
+        return render_nodes(
+            [Node("paragraph", (Node("text", text=line),)) for line in lines], lambda _: "", frozenset()
+        )
     lead = [Node("caption", (Node("text", text=line),)) for line in table.lead]
     rows = [
         Node("row", tuple(Node("cell", (Node("text", text=cell),)) for cell in row))
@@ -51,24 +57,42 @@ def render_link(url: str, html: str) -> str:
     return f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer nofollow">{html}</a>'
 
 
-def render_nodes(nodes: Sequence[Node], cite: Cite, failing: frozenset[int]) -> str:
-    def inside(parent: Node) -> str:
-        return "".join(map(render, parent.children))
+def render_nodes(
+    nodes: Sequence[Node],
+    cite: Cite,
+    failing: frozenset[int],
+    *,
+    right_to_left: bool = False,
+    link_cell: LinkCell | None = None,
+) -> str:
+    """`right_to_left` is the direction of the element that they will stand in."""
 
-    def row(cells: Node, tag: str) -> str:
-        right = ' class="numeric" style="text-align:right"'
-        return f"<tr>{''.join(f'<{tag}{right * c.numeric}>{inside(c)}</{tag}>' for c in cells.children)}</tr>"
+    def element(tag: str, node: Node, around: bool, content: Callable[[bool], str] | None = None) -> str:
+        own = node.is_right_to_left(around) if node.has_direction else around
+        turned = f' dir="{"rtl" if own else "ltr"}"' * (own != around)
+        return f"<{tag}{turned}>{content(own) if content else inside(node, own)}</{tag.split()[0]}>"
 
-    def table(node: Node) -> str:
+    def inside(parent: Node, around: bool) -> str:
+        return "".join(render(child, around) for child in parent.children)
+
+    def row(cells: Node, tag: str, around: bool) -> str:
+        def cell(node: Node) -> str:
+            def content(own: bool) -> str:
+                words = render_nodes(node.without_links().children, lambda _: "", failing) if link_cell else ""
+                return (link_cell and link_cell(cells, node, words)) or inside(node, own)
+
+            right = ' class="numeric"' * node.numeric + ' style="text-align:right"' * (node.numeric or around)
+            return element(tag + right, node, around, content)
+
+        return f"<tr>{''.join(map(cell, cells.children))}</tr>"
+
+    def table(node: Node, around: bool) -> str:
         header, *rows = node.children
-        head = (
-            f"<thead>{row(header, 'th')}</thead>" if any(cell.plain or cell.citation for cell in header.walk()) else ""
-        )
-        body = "".join(row(one, "td") for one in rows)
-        figure = f'<figure class="chart">{draw(chart)}</figure>' if (chart := chart_of(node, failing)) else ""
-        return f'<div class="table"><table>{head}<tbody>{body}</tbody></table></div>{figure}'
+        headed = any(cell.plain or cell.citation for cell in header.walk())
+        head = f"<thead>{row(header, 'th', around)}</thead>" if headed else ""
+        return f"<table>{head}<tbody>{''.join(row(one, 'td', around) for one in rows)}</tbody></table>"
 
-    def render(node: Node) -> str:
+    def render(node: Node, around: bool) -> str:
         if node.citation:
             return cite(node.citation)
         match node.kind:
@@ -79,15 +103,17 @@ def render_nodes(nodes: Sequence[Node], cite: Cite, failing: frozenset[int]) -> 
             case "hr":
                 return "<hr>"
             case "link":
-                return render_link(node.text, inside(node))
+                return render_link(node.text, inside(node, around))
             case "table":
-                return table(node)
+                chart = chart_of(node, failing)
+                figure = f'<figure class="chart" dir="ltr">{draw(chart)}</figure>' if chart else ""
+                return element('div class="table"', node, around, partial(table, node)) + figure
             case "ordered_list":
-                return f'<ol start="{node.level}">{inside(node)}</ol>'
+                return element(f'ol start="{node.level}"', node, around)
             case "heading":
                 # The page's title and the section's heading stand above it.
-                tag = f"h{max(node.level, 3)}"
-                return f"<{tag}>{f'{node.text} '.lstrip()}{inside(node)}</{tag}>"
-        return f"<{_TAGS[node.kind]}>{inside(node)}</{_TAGS[node.kind].split()[0]}>"
+                number = f"{node.text} ".lstrip()
+                return element(f"h{max(node.level, 3)}", node, around, lambda own: number + inside(node, own))
+        return element(_TAGS[node.kind], node, around)
 
-    return "".join(map(render, nodes))
+    return "".join(render(node, right_to_left) for node in nodes)

@@ -1,12 +1,21 @@
 """A report as Markdown that needs no workspace beside it."""
 
-from fsr_core.report.assembly import link_target, to_markdown
+from collections.abc import Sequence
+
+from fsr_core.report.assembly import laid_out, link_target
 from fsr_core.report.composition import Report
 from fsr_core.workspace.sources import Evidence
 
 
 def write(report: Report) -> bytes:
-    return to_markdown(report, public_url).encode()
+    def markers(ids: Sequence[str]) -> str:
+        cited = ((f"[{one}]", public_url(one.evidence)) for one in report.by_page(ids))
+        unknown = "[?]" * (not all(map(report.resolve, ids)))
+        return " ".join(f"[{text}]({url})" if url else text for text, url in cited) + unknown
+
+    text = laid_out(report, markers, with_workings=True)
+    # Markdown has no direction of its own.
+    return (f'<div dir="rtl">\n\n{text}\n</div>\n' if report.right_to_left else text).encode()
 
 
 def public_url(evidence: Evidence) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, cast
+from typing import Literal, cast, get_args
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -15,6 +15,7 @@ from fsr_core.citations.gate import CHART
 from fsr_core.citations.markers import Citation, find_citations, strip_citations
 from fsr_core.export.amounts import Amount, is_blank, read_amount
 from fsr_core.report.labels import labels_for
+from fsr_core.text.direction import is_right_to_left
 from fsr_core.workspace.tables import split_row
 
 Block = Literal["paragraph", "caption", "note", "heading", "blockquote", "bullet_list", "ordered_list", "list_item"]
@@ -55,6 +56,22 @@ class Node:
     def plain(self) -> str:
         """The words, without citations."""
         return " ".join(self._words().split())
+
+    @property
+    def has_direction(self) -> bool:
+        """A list's items keep to one side, and a span follows its paragraph."""
+        return self.kind not in (*get_args(Inline), "list_item", "row", "hr")
+
+    def is_right_to_left(self, around: bool) -> bool:
+        """`around` is the direction that it stands in. A figure is left to right, or its sign would change sides."""
+        words = " ".join(node.text for node in self.walk() if node.kind == "text")
+        return is_right_to_left(words, default=around and not (self.kind == "cell" and words))
+
+    def without_links(self) -> "Node":
+        """For inside a link, which can hold no other."""
+        children = [child.without_links() for child in self.children]
+        flat = (part for child in children for part in (child.children if child.kind == "link" else [child]))
+        return replace(self, children=tuple(flat))
 
     def walk(self) -> Iterator["Node"]:
         yield self

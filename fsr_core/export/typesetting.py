@@ -5,6 +5,7 @@ import re
 from importlib.resources import files
 from typing import Literal, cast
 
+import regex
 import typst
 
 from fsr_core.errors import FsrError
@@ -17,7 +18,7 @@ class Typesetter:
     def __init__(self, data: object) -> None:
         """The system's fonts are slow to list and differ between machines, so they only fill gaps in ours."""
         characters = {character for character in json.dumps(data, ensure_ascii=False) if not character.isascii()}
-        for system in (False, True):
+        for system in (True,) if regex.search(r"\p{Arabic}", "".join(characters)) else (False, True):
             self._fonts = typst.Fonts(include_system_fonts=system, font_paths=_FONTS)
             self.missing = self._without_glyph(characters)
             if not self.missing:

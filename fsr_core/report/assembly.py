@@ -1,17 +1,21 @@
 """A composed report as Markdown, with numbered, linked citations and one reference list."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.markers import find_citations
-from fsr_core.report.composition import Reference, Report, compose, escape
+from fsr_core.report.composition import Report, compose
+from fsr_core.report.references import Reference
+from fsr_core.text.markdown import escape
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 
 Link = Callable[[Evidence], str]
 """Where a citation leads. Empty for nowhere."""
+Markers = Callable[[Sequence[str]], str]
+"""What stands for the passages of one citation, or of several side by side."""
 
 # What a viewer would load or run, and what a reader would take for one of our markers or headings.
 _ACTIVE = re.compile(r"\\.|(<(?=[A-Za-z/!?])|(?<=!)\[|\[(?=\d+\])|\](?=\((?!https?://))|\](?=:))")
@@ -37,11 +41,16 @@ def render(workspace: Workspace, name: str = "") -> str:
 
 
 def to_markdown(report: Report, link: Link) -> str:
+    """With a marker `[n]` for each cited passage."""
+    return laid_out(report, lambda ids: "".join(dict.fromkeys(_marker(report.resolve(id), link) for id in ids)))
+
+
+def laid_out(report: Report, markers: Markers, *, with_workings: bool = False) -> str:
     blocks = [f"# {escape(report.title)}", *(f"*{escape(notice)}*" for notice in report.notices)]
     bodies = [(part.section.title, part.text) for part in report.parts] + [(report.labels.limits, report.limits_text)]
-    for title, text in bodies:
+    for title, text in bodies + [(report.labels.workings, report.workings_text)] * with_workings:
         if text:
-            blocks += [f"## {escape(title)}", _with_markers(report, text, link).strip()]
+            blocks += [f"## {escape(title)}", _with_markers(text, markers).strip()]
     blocks += [f"## {report.labels.references}", *(_reference(report, one) for one in report.references)]
     return "\n\n".join(blocks) + "\n"
 
@@ -56,14 +65,16 @@ def link_target(url: str) -> str:
     return quote(url, safe="%/:?#@!$&'*+,;=~")
 
 
-def _with_markers(report: Report, text: str, link: Link) -> str:
+def _with_markers(text: str, markers: Markers) -> str:
     text = _TOP_HEADING.sub("###", re.sub(rf"\n*{CHART.pattern}", "", text))
-    pieces, position = [], 0
+    runs: list[tuple[str, list[str]]] = []
+    position = 0
     for citation in find_citations(text):
-        markers = dict.fromkeys(_marker(report.resolve(id), link) for id in citation.ids)
-        pieces += [re.sub(r"!$", "! ", _inert(text[position : citation.start])), *markers]
+        if text[position : citation.start].strip(" ") or not runs:
+            runs.append((text[position : citation.start], []))
+        runs[-1][1].extend(citation.ids)
         position = citation.end
-    return "".join(pieces) + _inert(text[position:])
+    return "".join(re.sub(r"!$", "! ", _inert(words)) + markers(ids) for words, ids in runs) + _inert(text[position:])
 
 
 def _marker(resolved: tuple[int, Evidence] | None, link: Link) -> str:
@@ -80,7 +91,7 @@ def _inert(text: str) -> str:
 
 def _reference(report: Report, reference: Reference) -> str:
     source = reference.source
-    facts = [source.title, source.publisher, source.published, source.filename, reference.places]
+    facts = [reference.title, *reference.facts(report.labels)]
     parts = [escape(fact.rstrip(".")) for fact in facts if fact] + (
         [f"<{link_target(source.url)}>"] if source.url else []
     )

@@ -1,21 +1,25 @@
 """A report composed from its outline and sections. `report.md`, the dashboard and every export start from this."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import cached_property
 from itertools import count
 
 from fsr_core.citations.gate import Gate
-from fsr_core.citations.markers import cited_ids, source_of, strip_citations
+from fsr_core.citations.markers import cited_ids, strip_citations
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import NoReportError
+from fsr_core.report.closing import limits_text, workings_text
 from fsr_core.report.labels import Labels, labels_for
-from fsr_core.report.limits import Limit, find_limits, summarise
+from fsr_core.report.limits import Limit, find_limits
 from fsr_core.report.numbering import can_be_numbered, numbered
+from fsr_core.report.references import PageCitation, Reference, references_for
+from fsr_core.text.direction import is_right_to_left
+from fsr_core.text.markdown import escape as escape
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
-from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 
@@ -27,23 +31,6 @@ class ComposedSection:
     """Markdown with `[S12.4]` citations. Untrusted: render it with HTML and images off."""
     verdicts: tuple[Verdict, ...]
     """Their claims' offsets are into `text`."""
-
-
-@dataclass(frozen=True)
-class Reference:
-    number: int
-    source: Source
-    evidence: tuple[Evidence, ...]
-    """The cited passages, in the source's order."""
-
-    @property
-    def places(self) -> str:
-        """Such as `page 4, 19`."""
-        places = list(dict.fromkeys(item.passage.where for item in self.evidence if item.passage.where))
-        units = {place.split()[0] for place in places}
-        if units in ({"page"}, {"slide"}):
-            return f"{units.pop()}{'s' * (len(places) > 1)} {', '.join(place.split()[-1] for place in places)}"
-        return "; ".join(places)
 
 
 @dataclass(frozen=True)
@@ -60,16 +47,33 @@ class Report:
     """The closing section, as Markdown like a part's. Empty when there is nothing to say."""
     references: tuple[Reference, ...]
 
+    @cached_property
+    def right_to_left(self) -> bool:
+        return is_right_to_left(" ".join(strip_citations(part.text) for part in self.parts))
+
+    @property
+    def workings_text(self) -> str:
+        """The closing note on computed figures, as Markdown like a part's. Empty when there are none."""
+        parts = sorted(self.parts, key=lambda part: part.section.role == "takeaways")
+        return workings_text([(part.section.title, part.verdicts) for part in parts], right_to_left=self.right_to_left)
+
     def resolve(self, passage_id: str) -> tuple[int, Evidence] | None:
-        """A cited passage and its source's number in the references."""
-        source_id = source_of(passage_id)
-        cited = (reference for reference in self.references if reference.source.id == source_id)
-        return next(((one.number, item) for one in cited for item in one.evidence if item.id == passage_id), None)
+        """A cited passage and its document's number in the references."""
+        return self._cited.get(passage_id)
 
+    def by_page(self, passage_ids: Iterable[str]) -> list[PageCitation]:
+        """Each document once, in the order of the references, with the pages that these passages are on."""
+        found: dict[int, list[Evidence]] = {}
+        for number, item in filter(None, map(self.resolve, passage_ids)):
+            found.setdefault(number, []).append(item)
+        return [
+            PageCitation(number, self.references[number - 1].pages(cited, self.labels), cited[0])
+            for number, cited in sorted(found.items())
+        ]
 
-def escape(text: str) -> str:
-    """Plain text as Markdown that shows just that text."""
-    return re.sub(r"[\\`*\[\]<]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|~(?=~)", r"\\\g<0>", text)
+    @cached_property
+    def _cited(self) -> dict[str, tuple[int, Evidence]]:
+        return {item.id: (one.number, item) for one in self.references for item in one.evidence}
 
 
 def report_labels(workspace: Workspace, folder: ReportFolder, outline: Outline | None = None) -> Labels:
@@ -99,12 +103,9 @@ def compose(workspace: Workspace, name: str = "") -> Report:
     sentences = {fingerprint(verdict.claim.text) for part in parts for verdict in part.verdicts}
     told = {subject for subject, sentence in folder.progress().stated if sentence in sentences}
     untold = [limit for limit in sound if limit.kind != "not_found" or limit.subject not in told]
-    lines = [escape(line) + (f" [{', '.join(ids)}]" if ids else "") for line, ids in summarise(untold, labels)]
-    if withheld := sum(item.path in paths.values() for item in gate.withheld()):
-        lines.append(labels.withheld.format(withheld))
-    if failing := [strip_citations(v.claim.text) for part in parts for v in part.verdicts if v.state == "failed"]:
-        lines.append(labels.failing.format(escape("; ".join(f"“{text[:80]}”" for text in failing))))
-    limits_text = "".join(f"- {' '.join(line.split())}\n" for line in lines)
+    withheld = any(item.path in paths.values() for item in gate.withheld())
+    closing = limits_text(untold, [verdict for part in parts for verdict in part.verdicts], labels, withheld=withheld)
+    cited = cited_ids("\n".join([*(part.text for part in parts), closing]))
     written = max(workspace.files.path(paths[part.section]).stat().st_mtime for part in parts)
     return Report(
         title=outline.title or workspace.manifest.title,
@@ -113,8 +114,8 @@ def compose(workspace: Workspace, name: str = "") -> Report:
         notices=_notices(folder, parts, labels),
         parts=parts,
         limits=tuple(limits),
-        limits_text=limits_text,
-        references=_references(workspace, "\n".join([*(part.text for part in parts), limits_text])),
+        limits_text=closing,
+        references=references_for([*filter(None, map(workspace.sources.evidence, cited))]),
     )
 
 
@@ -132,13 +133,3 @@ def _notices(folder: ReportFolder, parts: tuple[ComposedSection, ...], labels: L
     if digests:
         notices.append(labels.digest if len(digests) == len(parts) else labels.part_digest.format("; ".join(digests)))
     return tuple(notices)
-
-
-def _references(workspace: Workspace, text: str) -> tuple[Reference, ...]:
-    by_source: dict[str, list[Evidence]] = {}
-    for evidence in filter(None, map(workspace.sources.evidence, cited_ids(text))):
-        by_source.setdefault(evidence.source.id, []).append(evidence)
-    return tuple(
-        Reference(number, cited[0].source, tuple(sorted(cited, key=lambda item: item.number)))
-        for number, cited in enumerate(by_source.values(), 1)
-    )

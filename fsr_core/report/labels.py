@@ -22,16 +22,19 @@ class Labels(BaseModel):
     part_digest: str
     cut_short: str
     nothing: str
+    workings: str
+    quote: str
+    page: tuple[str, str]
+    slide: tuple[str, str]
     not_found: str
     open: str
     unread: str
+    many_unread: str
     conflict: str
     one_source: str
     old_sources: str
     withheld: str
     failing: str
-    more: str
-    between: str = "; "
 
 
 def labels_for(language: str, sample: str) -> Labels:

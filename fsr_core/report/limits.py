@@ -7,12 +7,10 @@ from typing import Literal
 
 from fsr_core.citations.markers import source_of
 from fsr_core.citations.verdicts import Verdict
-from fsr_core.report.labels import Labels
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 
 OLD = timedelta(days=3 * 365)
-_SHOWN = 4
 Kind = Literal["conflict", "not_found", "open", "unread", "one_source", "old_sources"]
 
 
@@ -52,16 +50,6 @@ def independent_sources(workspace: Workspace, verdicts: Sequence[Verdict]) -> se
 def rests_on_old_sources(verdicts: Sequence[Verdict]) -> bool:
     sources = [item.source for verdict in verdicts for item in verdict.evidence]
     return bool(sources) and all(map(_is_old, sources))
-
-
-def summarise(limits: Sequence[Limit], labels: Labels) -> list[tuple[str, tuple[str, ...]]]:
-    """A line for each conflict, with its passages, and one for each other kind."""
-    lines = [(labels.conflict.format(limit.subject), limit.passages) for limit in limits if limit.kind == "conflict"]
-    for kind in dict.fromkeys(limit.kind for limit in limits if limit.kind != "conflict"):
-        subjects = [limit.subject.rstrip(".。") for limit in limits if limit.kind == kind]
-        more = [labels.more.format(len(subjects) - _SHOWN)] if len(subjects) > _SHOWN else []
-        lines.append((getattr(labels, kind).format(labels.between.join(subjects[:_SHOWN] + more)), ()))
-    return lines
 
 
 def _is_old(source: Source) -> bool:

@@ -6,7 +6,8 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.verdicts import STATE_NAMES
-from fsr_core.report.composition import ComposedSection, Reference, Report, compose
+from fsr_core.report.composition import ComposedSection, Report, compose
+from fsr_core.report.references import Reference
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
@@ -33,7 +34,7 @@ def heading(title: str, id: str, *beside: h.Node) -> h.Element:
 
 def sections(opened: Opened, folder: ReportFolder, outline: Outline, report: Report) -> None:
     workspace, parts = opened.workspace, {part.section.id: part for part in report.parts}
-    numbers = {reference.source.id: reference.number for reference in report.references}
+    numbers = {item.source.id: one.number for one in report.references for item in one.evidence}
     due = {one.section.id for one in folder.due()}
     waiting = badge("Being written", "busy") if is_active(workspace) else badge("To be written", "warn")
 
@@ -53,13 +54,14 @@ def sections(opened: Opened, folder: ReportFolder, outline: Outline, report: Rep
     if report.limits_text:
         limits = cited_text(workspace, report.limits_text, label=lambda item: numbers[item.source.id])
         show(heading(report.labels.limits, "_limits"), limits)
-    show(heading(report.labels.references, "_references"), h.ol(".references")[map(reference, report.references)])
+    references = [reference(report, one) for one in report.references]
+    show(heading(report.labels.references, "_references"), h.ol(".references")[references])
 
 
-def reference(one: Reference) -> h.Element:
+def reference(report: Report, one: Reference) -> h.Element:
     source = one.source
-    about = facts(source.publisher, site_of(source), source.published, one.places)
-    return h.li[go(address("sources", source=source.id))[source.title], " ", h.span(".muted")[about]]
+    about = facts(source.url and site_of(source), *one.facts(report.labels))
+    return h.li[go(address("sources", source=source.id))[one.title], " ", h.span(".muted")[about]]
 
 
 def contents(shown: tuple[Section, ...], report: Report) -> h.Node:
@@ -101,7 +103,7 @@ with research_page("report", watch=versions) as opened:
             )
             sections(opened, folder, outline, report)
         with rail:
-            downloads(workspace, folder, report.title)
+            downloads(opened, folder, report.title)
             first, second = st.tabs(["Contents", "Ask"])
             with first:
                 show(contents(outline.sections, report), checks(report))

@@ -5,11 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+from fsr_core.accounts.house_styles import house_style_of
 from fsr_core.export.formats import FORMATS, export
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
+from pages.widgets.access import Opened
 
 
 def chosen_report(workspace: Workspace) -> ReportFolder:
@@ -23,12 +25,17 @@ def chosen_report(workspace: Workspace) -> ReportFolder:
     return workspace.report(name if name in names else "")
 
 
-def downloads(workspace: Workspace, report: ReportFolder, title: str) -> None:
-    """A file is made when its button is pressed."""
+def downloads(opened: Opened, report: ReportFolder, title: str) -> None:
+    """A file is made when its button is pressed, in the house style of the research's owner."""
+
+    def make(extension: str) -> bytes:
+        return export(opened.workspace, extension, report.name, house_style_of(opened.entry.owner))
 
     def button(extension: str, label: str, **options: Any) -> None:
-        make = partial(export, workspace, extension, report.name)
-        guarded.download_button(label, make, f"{slug(title, 60)}.{extension}", FORMATS[extension].mime, **options)
+        # A further report may have the main one's title, and the zip holds them all.
+        name = f"{slug(title, 60)}-{report.name}" if report.name and extension != "zip" else slug(title, 60)
+        file = f"{name}.{extension}"
+        guarded.download_button(label, partial(make, extension), file, FORMATS[extension].mime, **options)
 
     first, *others = FORMATS
     with st.container(horizontal=True):

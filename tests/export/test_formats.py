@@ -4,15 +4,14 @@ import zipfile
 
 import docx
 import lxml.html
-import pypdfium2
 import pytest
 import typst
-from lxml import etree
 from python_calamine import CalamineWorkbook
 
 from fsr_core.errors import FsrError
 from fsr_core.export.formats import FORMATS, export
 from fsr_core.workspace.workspace import Workspace
+from tests.support.exports import part, pdf_pages, word_text
 
 HOSTILE = "=HYPERLINK(A1) #read(x) $y$ @z <script>go()</script> ![i](file:i.png) </w:t> {{a}} $body"
 
@@ -21,19 +20,6 @@ HOSTILE = "=HYPERLINK(A1) #read(x) $y$ @z <script>go()</script> ![i](file:i.png)
 def no_system_fonts(monkeypatch):
     fonts = typst.Fonts
     monkeypatch.setattr(typst, "Fonts", lambda **options: fonts(**options | {"include_system_fonts": False}))
-
-
-def pdf_pages(workspace):
-    with pypdfium2.PdfDocument(export(workspace, "pdf")) as pdf:
-        return [re.sub(r"[\s\u200b\u2060]", "", page.get_textpage().get_text_range()) for page in pdf]
-
-
-def part(data, name):
-    return zipfile.ZipFile(io.BytesIO(data)).read(name)
-
-
-def word_text(data, name="word/document.xml"):
-    return "".join(node.text or "" for node in etree.fromstring(part(data, name)).iter("{*}t"))
 
 
 def sheets(workspace):
@@ -54,7 +40,7 @@ def test_an_unknown_format_or_a_missing_report_gets_one_line(tmp_path):
 
 def test_markdown_links_to_real_addresses_only(research):
     text = export(research(), "md").decode()
-    assert "[[1]](https://acme.example/report.pdf#page=7)" in text
+    assert "people [[1, p. 2]](https://acme.example/report.pdf#page=2). Pump" in text
     assert "Leeds [2]." in text
     assert "sources/" not in text
 
@@ -64,13 +50,13 @@ def test_the_pdf_has_its_parts_in_order(research):
     parts = [
         "Acme:pumps/valves",
         "KeyTakeaways",
-        "Contents",
         "1Sales",
         "1.1Products",
-        "4,100people[1].Pump",
+        "4,100people[1,p.2].Pump",
+        "Howfigureswerecomputed•Sales:20%=1800/1500−1.[1,p.7]",
         "References",
     ]
-    parts.append(r"[1]AnnualreportAcmeplc·2025-03-01·pages2,7·archived")
+    parts.append(r"[1]Annualreport·Acmeplc·2025-03-01·pp.2,7·archived")
     assert re.search(".*".join(map(re.escape, parts)) + r"[\d-]{10}https://acme.example/report.pdf", text)
     assert text.count("1,800") == 2, "once in the table, and once over its bar"
 
@@ -127,11 +113,11 @@ def test_docx_has_real_headings_tables_lists_footnotes_and_a_chart(research):
     assert {
         ("Heading 1", "Sales"),
         ("Heading 2", "Products"),
-        ("List Number", "Acme employs 4,100 people[1]."),
+        ("List Number", "Acme employs 4,100 people[1,\xa0p.\xa02]."),
     } <= styled
     assert [cell.text for cell in document.tables[0].rows[1].cells] == ["Pumps", "1,200", "1,500", "1,800"]
     assert len(document.inline_shapes) == 1
-    assert "people[1]. Pump" in word_text(data)
+    assert "people[1,\xa0p.\xa02]. Pump" in word_text(data)
     assert re.findall(rb'footnoteReference w:id="(\d)"', part(data, "word/document.xml")) == [b"1", b"2"]
     assert re.search("Annual report.*Minutes", word_text(data, "word/footnotes.xml"))
 

@@ -155,7 +155,7 @@ def test_a_blocked_page_is_listed_among_the_limits():
     blocked = Response(article("Tea tea tea", "Tea behind a paywall."), 402)
     with world(pages={**PAGES, "/paid": blocked}) as the:
         workspace = the.finished()
-    assert f"Could not be read: {the.site.url}/paid" in report_of(workspace)
+    assert f"“{the.site.url}/paid”, which could not be read." in report_of(workspace)
 
 
 def test_a_wrong_key_fails_at_once_and_uses_no_round():
@@ -177,7 +177,7 @@ def test_a_session_that_goes_in_circles_leaves_its_todo_open():
         workspace = the.finished(rounds=1)
     assert [todo.folder for todo in workspace.todos.open()] == ["coffee"]
     assert "(repeating)" in workspace.files.read("log.md").text
-    assert "Not yet researched: What about coffee?" in report_of(workspace)
+    assert "This research has not yet covered “What about coffee?”" in report_of(workspace)
 
 
 def test_stop_ends_a_silent_call_and_resume_repeats_only_what_was_in_flight():

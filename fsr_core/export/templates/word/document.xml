@@ -8,8 +8,8 @@
     $body
     <w:sectPr>
       <w:footerReference w:type="default" r:id="footer"/>
-      <w:pgSz w:w="11906" w:h="16838"/>
-      <w:pgMar w:top="1360" w:right="1418" w:bottom="1470" w:left="1418" w:header="700" w:footer="700" w:gutter="0"/>
+      <w:pgSz w:w="$width" w:h="$height"/>
+      <w:pgMar w:top="1360" w:right="$margin" w:bottom="1470" w:left="$margin" w:header="700" w:footer="700" w:gutter="0"/>
     </w:sectPr>
   </w:body>
 </w:document>

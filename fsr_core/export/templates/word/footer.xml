@@ -2,7 +2,7 @@
 <w:ftr xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
   <w:p>
     <w:pPr><w:pStyle w:val="Footer"/></w:pPr>
-    <w:r><w:t>$title</w:t><w:tab/></w:r>
+    $footer
     <w:r><w:fldChar w:fldCharType="begin"/></w:r>
     <w:r><w:instrText>PAGE</w:instrText></w:r>
     <w:r><w:fldChar w:fldCharType="end"/></w:r>

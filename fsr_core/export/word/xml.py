@@ -1,4 +1,7 @@
-"""The pieces of WordprocessingML that a report needs. Their looks are in `templates/word/styles.xml`."""
+"""The pieces of WordprocessingML that a report needs. Their looks are in `templates/word/styles.xml`.
+
+Lengths are in twentieths of a point.
+"""
 
 import re
 import struct
@@ -11,12 +14,10 @@ from fsr_core.export.tree import printable
 
 FIRST_LIST = 4
 """The numberings before it belong to the styles."""
-_TEXT_WIDTH = 9070
-"""In twentieths of a point."""
 _SHORT_TABLE = 10
 # In the order that the schema asks for. A run has one style at most.
 _RUN_STYLES = {"marker": "FootnoteReference", "link": "Hyperlink", "code_inline": "InlineCode"}
-_RUN_FORMATS = {"strong": "<w:b/>", "em": "<w:i/>", "s": "<w:strike/>"}
+_RUN_FORMATS = {"strong": "<w:b/><w:bCs/>", "em": "<w:i/><w:iCs/>", "s": "<w:strike/>"}
 _OPEN_TEXT = '<w:t xml:space="preserve">'
 _DRAWINGS = "http://schemas.openxmlformats.org/drawingml/2006"
 
@@ -38,6 +39,13 @@ def numbered(number: int, level: int) -> str:
 
 def indented(depth: int) -> str:
     return f'<w:ind w:left="{360 * depth}"/>' if depth else ""
+
+
+def section_end(*, turned: bool) -> str:
+    """Only a mark: `sections.with_pages` fills it in, once the page is known."""
+    return paragraph(
+        "AfterTable", "", f'<w:sectPr><w:pgSz w:orient="{"landscape" if turned else "portrait"}"/></w:sectPr>'
+    )
 
 
 def list_definition(number: int, ordered: bool, level: int, start: int) -> str:
@@ -81,9 +89,8 @@ def footnote(number: int, runs: str) -> str:
     return f'<w:footnote w:id="{number}">{paragraph("FootnoteText", _raised("<w:footnoteRef/>") + runs)}</w:footnote>'
 
 
-def table(rows: Sequence[Sequence[tuple[str, bool]]], shares: Sequence[float]) -> str:
+def table(rows: Sequence[Sequence[tuple[str, bool]]], widths: Sequence[int]) -> str:
     """Each cell is its runs, and whether it aligns right. The header repeats, and a short table stays together."""
-    widths = [round(share * _TEXT_WIDTH) for share in shares]
 
     def row(n: int) -> str:
         style = "TableText" if n else "TableHeading"
@@ -100,22 +107,24 @@ def table(rows: Sequence[Sequence[tuple[str, bool]]], shares: Sequence[float]) -
 
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     return (
-        f'<w:tbl><w:tblPr><w:tblStyle w:val="ReportTable"/><w:tblW w:w="{_TEXT_WIDTH}" w:type="dxa"/>'
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="ReportTable"/><w:tblW w:w="{sum(widths)}" w:type="dxa"/>'
         '<w:tblLayout w:type="fixed"/><w:tblLook w:val="0620" w:firstRow="1"/></w:tblPr>'
         f"<w:tblGrid>{grid}</w:tblGrid>{''.join(map(row, range(len(rows))))}</w:tbl>"
     )
 
 
-def picture(number: int, png: bytes, description: str) -> str:
+def picture(number: int, png: bytes, description: str, room: tuple[int, int]) -> str:
+    """As large as fits in `room`, a width and a height."""
     width, height = struct.unpack(">II", png[16:24])
-    size = f'cx="{_TEXT_WIDTH * 635}" cy="{_TEXT_WIDTH * 635 * height // width}"'
+    scale = 635 * min(room[0] / width, room[1] / height)
+    size = f'cx="{round(scale * width)}" cy="{round(scale * height)}"'
     margins = 'distT="0" distB="0" distL="0" distR="0"'
-    name = f'id="{number}" name="Chart {number}" descr="{escape(description)}"'
+    name = f'id="{number}" name="Picture {number}" descr="{escape(printable(description))}"'
     return (
         f"<w:r><w:drawing><wp:inline {margins}><wp:extent {size}/><wp:docPr {name}/>"
         f'<a:graphic><a:graphicData uri="{_DRAWINGS}/picture"><pic:pic>'
         f"<pic:nvPicPr><pic:cNvPr {name}/><pic:cNvPicPr/></pic:nvPicPr>"
-        f'<pic:blipFill><a:blip r:embed="chart{number}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'
+        f'<pic:blipFill><a:blip r:embed="picture{number}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'
         f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm><a:prstGeom prst="rect"/></pic:spPr>'
         "</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r>"
     )
@@ -123,7 +132,7 @@ def picture(number: int, png: bytes, description: str) -> str:
 
 def picture_link(number: int) -> str:
     kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/image"
-    return f'<Relationship Id="chart{number}" Type="{kind}" Target="media/chart{number}.png"/>'
+    return f'<Relationship Id="picture{number}" Type="{kind}" Target="media/picture-{number}.png"/>'
 
 
 def _properties(formats: frozenset[str]) -> str:

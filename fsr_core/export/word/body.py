@@ -1,108 +1,92 @@
-"""A report as DOCX. python-docx has no call for footnotes, links or numbering, so the XML is written here."""
+"""The text of a Word document, with the footnotes, lists and pictures that it needs."""
 
-import io
-import zipfile
 from collections.abc import Sequence
-from html import escape
-from importlib.resources import files
-from string import Template
+from dataclasses import dataclass
 
-from fsr_core.export import word_xml as xml
-from fsr_core.export.chapters import (
-    Chapter,
-    archived,
-    chapters_of,
-    column_shares,
-    dateline,
-    reference_facts,
-    with_markers,
-)
+from fsr_core.export.chapters import Chapter, archived, chapters_of, dateline, is_memo, reference_facts, with_markers
 from fsr_core.export.charts import chart_of
 from fsr_core.export.drawing import draw
-from fsr_core.export.tree import Node, printable
+from fsr_core.export.house_style import HouseStyle
+from fsr_core.export.markdown import public_url
+from fsr_core.export.table_layout import Columns, stretches
+from fsr_core.export.tree import Node
 from fsr_core.export.typesetting import Typesetter
+from fsr_core.export.word import xml
 from fsr_core.report.assembly import link_target
-from fsr_core.report.composition import Reference, Report
+from fsr_core.report.composition import Report
+from fsr_core.report.references import PageCitation, Reference
 
-_PARTS = {
-    "[Content_Types].xml": "content_types.xml",
-    "_rels/.rels": "package_links.xml",
-    "docProps/core.xml": "properties.xml",
-    "word/_rels/document.xml.rels": "document_links.xml",
-    **{
-        f"word/{name}.xml": f"{name}.xml"
-        for name in ("document", "styles", "numbering", "footnotes", "footer", "settings")
-    },
-}
 _SHORT_CONTENTS = 12
 _MARKER = frozenset({"marker"})
+_CELL = frozenset({"cell"})
+"""In a cell a marker may go under its figure, or Word would break the figure itself."""
 _STYLES = {"note": "TableNote", "fence": "Code"}
-_EAST_ASIAN = {"ja": ("ja-JP", "Yu Gothic"), "ko": ("ko-KR", "Malgun Gothic")}
+_LOGO_ROOM = (4000, 700)
 
 
-def write(report: Report) -> bytes:
-    document = _Document(report)
-    language, font = _EAST_ASIAN.get(report.labels.code, ("zh-CN", "Microsoft YaHei"))
-    values = {
-        "body": document.body(),
-        "footnotes": "".join(document.footnotes.values()),
-        "lists": "".join(document.lists),
-        "pictures": "".join(xml.picture_link(n) for n in range(1, len(document.pictures) + 1)),
-        "title": escape(printable(report.title)),
-        "language": "en" if report.labels.code in ("zh", "ja", "ko") else report.labels.code,
-        "east_asian": language,
-        "east_asian_font": font,
-    }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, template in _PARTS.items():
-            text = files(__package__).joinpath("templates", "word", template).read_text(encoding="utf-8")
-            archive.writestr(name, Template(text).substitute(values))
-        for n, picture in enumerate(document.pictures, 1):
-            archive.writestr(f"word/media/chart{n}.png", picture)
-    return buffer.getvalue()
+@dataclass(frozen=True)
+class Page:
+    width: int
+    """Of its text, in twentieths of a point."""
+    turned_width: int
+    numbers_headings: bool
 
 
-class _Document:
-    def __init__(self, report: Report) -> None:
-        self._report = report
+class Body:
+    def __init__(self, report: Report, page: Page, style: HouseStyle) -> None:
+        self._report, self._page, self._style = report, page, style
         self.footnotes: dict[int, str] = {}
         self.lists: list[str] = []
         self.pictures: list[bytes] = []
         self._contents: list[str] = []
+        self._turned = False
         self._failing: frozenset[int] = frozenset()
 
-    def body(self) -> str:
+    def text(self) -> str:
         report, chapters = self._report, chapters_of(self._report)
         front = next((n for n, chapter in enumerate(chapters) if not chapter.takeaways), len(chapters))
+        logo = b"" if self._style.template else self._style.logo
         opening = [
+            self._picture("Normal", logo, "Logo", _LOGO_ROOM) if logo else "",
             xml.paragraph("Title", xml.run(report.title)),
-            xml.paragraph("Subtitle", xml.run(dateline(report))),
+            xml.paragraph("Subtitle", xml.run(" · ".join(filter(None, [self._style.author, dateline(report)])))),
             *(xml.paragraph("Quote", xml.run(notice)) for notice in report.notices),
             *map(self._chapter, chapters[:front]),
         ]
-        rest = [*map(self._chapter, chapters[front:])]
+        rest = [*map(self._chapter, chapters[front:]), self._turn(False)]
         if report.references:
             rest.append(self._heading(1, "", report.labels.references, xml.run(report.labels.references)))
         rest += map(self._reference, report.references)
+        if self._style.disclaimer:
+            rest.append(xml.paragraph("Disclaimer", xml.run(self._style.disclaimer)))
+        return "".join([*opening, "" if is_memo(report) else self._table_of_contents(), *rest])
+
+    def _table_of_contents(self) -> str:
         # A long list would be torn by the end of the first page.
         fresh_page = "<w:pageBreakBefore/>" * (len(self._contents) > _SHORT_CONTENTS)
-        contents = xml.paragraph("TOCHeading", xml.run(report.labels.contents), fresh_page) + xml.contents(
-            self._contents
-        )
-        return "".join([*opening, contents, *rest])
+        heading = xml.paragraph("TOCHeading", xml.run(self._report.labels.contents), fresh_page)
+        return heading + xml.contents(self._contents)
 
     def _chapter(self, chapter: Chapter) -> str:
         self._failing = chapter.failing
         heading = self._heading(1, chapter.number, chapter.title, xml.run(chapter.title))
-        return heading + self._blocks(chapter.blocks, "BodyText")
+        text = ""
+        for n, stretch in enumerate(stretches(chapter, self._page.width / 20)):
+            text += self._turn(stretch.turned) + heading * (n == 0) + self._blocks(stretch.blocks, "BodyText")
+        return text
+
+    def _turn(self, turned: bool) -> str:
+        """What ends the pages of one kind, if the next are of the other."""
+        was, self._turned = self._turned, turned
+        return xml.section_end(turned=was) if was != turned else ""
 
     def _heading(self, level: int, number: str, title: str, runs: str) -> str:
         """Word numbers a heading by its style, unless told not to."""
         if level == 1 or number:
             name = f"_Toc{len(self._contents) + 1}"
             runs = xml.bookmark(name, runs)
-            self._contents.append(xml.paragraph(f"TOC{level}", xml.jump(name, xml.run(f"{number}\t{title}"))))
+            entry = f"{number}\t{title}" if self._page.numbers_headings else title
+            self._contents.append(xml.paragraph(f"TOC{level}", xml.jump(name, xml.run(entry))))
         return xml.paragraph(f"Heading{level}", runs, "" if number else xml.numbered(0, 0))
 
     def _blocks(self, nodes: Sequence[Node], style: str, depth: int = 0) -> str:
@@ -139,21 +123,28 @@ class _Document:
         return "".join(items)
 
     def _table(self, node: Node) -> str:
-        rows = [[(self._runs(cell.children), cell.numeric) for cell in row.children] for row in node.children]
-        table = xml.table(rows, column_shares(node))
+        rows = [[(self._runs(cell.children, _CELL), cell.numeric) for cell in row.children] for row in node.children]
+        width = self._page.turned_width if self._turned else self._page.width
+        table = xml.table(rows, [round(share * width) for share in Columns.of(node).shares(width / 20)])
         if chart := chart_of(node, self._failing):
-            svg = draw(chart)
-            self.pictures.append(Typesetter(svg).typeset("chart", svg, "png"))
+            svg = draw(chart, self._style.colour)
+            png = Typesetter(svg).typeset("chart", svg, "png")
             description = chart.title or ", ".join(series.name for series in chart.series)
-            return table + xml.paragraph("Figure", xml.picture(len(self.pictures), self.pictures[-1], description))
+            return table + self._picture("Figure", png, description, (width, 7000))
         # Word joins two tables that have no paragraph between them.
         return table + xml.paragraph("AfterTable", "")
 
+    def _picture(self, style: str, png: bytes, description: str, room: tuple[int, int]) -> str:
+        self.pictures.append(png)
+        return xml.paragraph(style, xml.picture(len(self.pictures), png, description, room))
+
     def _runs(self, nodes: Sequence[Node], formats: frozenset[str] = frozenset()) -> str:
-        def runs(node: Node | list[int]) -> str:
+        def runs(node: Node | list[PageCitation | None]) -> str:
             if isinstance(node, list):
-                marks = xml.run(", ", _MARKER).join(map(self._marker, node))
-                return xml.run("[", _MARKER) + marks + xml.run("]", _MARKER)
+                marks = xml.run("; ", _MARKER).join(map(self._marker, node))
+                return (
+                    xml.run("\N{ZERO WIDTH SPACE}" * (formats >= _CELL) + "[", _MARKER) + marks + xml.run("]", _MARKER)
+                )
             if node.kind in ("text", "hardbreak"):
                 return xml.run(node.text or "\n", formats)
             inside = self._runs(node.children, formats | {node.kind})
@@ -161,16 +152,23 @@ class _Document:
 
         return "".join(map(runs, with_markers(self._report, nodes)))
 
-    def _marker(self, number: int) -> str:
+    def _marker(self, citation: PageCitation | None) -> str:
+        if citation is None:
+            return xml.run("?", _MARKER)
+        pages = xml.run(f", {citation.pages}".replace(" ", "\N{NO-BREAK SPACE}"), _MARKER) if citation.pages else ""
+        url = public_url(citation.evidence)
+        return self._number(citation.number) + (xml.link(url, pages) if url and pages else pages)
+
+    def _number(self, number: int) -> str:
         """A source's first citation is a footnote, and sources are numbered in that order. Later ones refer to it."""
         if number in self.footnotes:
             return xml.footnote_number(number, _MARKER)
         if number != len(self.footnotes) + 1:
-            return xml.run(str(number or "?"), _MARKER)
+            return xml.run(str(number), _MARKER)
         reference = self._report.references[number - 1]
-        title, url = reference.source.title, link_target(reference.source.url)
+        title, url = reference.title, link_target(reference.source.url)
         runs = xml.link(url, xml.run(title, frozenset({"link"}))) if url else xml.run(title)
-        runs += xml.run(f" · {facts}") if (facts := reference_facts(reference)) else ""
+        runs += xml.run(f" · {facts}") if (facts := reference_facts(self._report, reference)) else ""
         self.footnotes[number] = xml.footnote(number, xml.run(" ") + runs)
         return xml.footnote_mark(number)
 
@@ -178,8 +176,8 @@ class _Document:
         number = reference.number
         runs = xml.run("[") + (xml.footnote_number(number) if number in self.footnotes else xml.run(str(number)))
         runs += xml.run("]\t")
-        runs += xml.run(reference.source.title, frozenset({"strong"}))
-        runs += xml.run("\n" + reference_facts(reference, archived(self._report, reference)))
+        runs += xml.run(reference.title, frozenset({"strong"}))
+        runs += xml.run("\n" + reference_facts(self._report, reference, archived(self._report, reference)))
         if url := link_target(reference.source.url):
             runs += xml.run("\n") + xml.link(url, xml.run(url, frozenset({"link"})))
         return xml.paragraph("Bibliography", runs)
