@@ -1,4 +1,4 @@
-"""What an owner can do with a research as a whole: repeat, share, trash, delete, or bring one in."""
+"""What an owner can do with a research as a whole: share, trash, delete, or bring one in."""
 
 import re
 import shutil
@@ -14,24 +14,6 @@ from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.workspace import Workspace
-
-
-def start_again(entry: Entry) -> Entry:
-    """Queue a new research with the same topic, settings and documents."""
-    from fsr_core.research.start import create_research
-
-    earlier = Workspace(entry.folder)
-    workspace = create_research(
-        earlier.topic,
-        earlier.settings,
-        documents=entry.document_paths,
-        credentials=user_settings.credentials_of(entry),
-        owner=entry.owner,
-    )
-    workspace.change(name=earlier.manifest.name)
-    again = catalog.register(workspace, base_url=entry.base_url)
-    queue.submit(again)
-    return again
 
 
 def import_zip(data: bytes, name: str, owner: str) -> Entry:

@@ -1,24 +1,20 @@
 """New research: the topic first, then how deep and with which model. The rest is folded away."""
 
-from typing import Any
-
 import htpy as h
 import streamlit as st
 
-from fsr_core.accounts.user_settings import credentials_for
+from fsr_core.accounts.user_settings import credentials_for, credentials_of
 from fsr_core.jobs.queue import submit
 from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.start import create_research
-from fsr_core.research.writing.templates import templates
 from fsr_core.settings import DEPTHS, EXTRACTIVE, Settings
-from fsr_core.workspace.catalog import entry_of
+from fsr_core.workspace.catalog import Entry, register
+from pages.new.draft import current_draft
+from pages.new.options import model_input, model_options, report_options, source_options
 from pages.widgets.access import viewer
-from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
-from pages.widgets.caps import cap_inputs
+from pages.widgets.backbone import known_backbones, offer_model_list, what_leaves
 from pages.widgets.markup import attempt, count, show
-from pages.widgets.uploads import document_inputs, lines
-
-FREE, OWN = "Let the evidence shape it", "My own outline"
+from pages.widgets.message import say
 
 
 def time_and_cost(settings: Settings) -> str:
@@ -28,79 +24,61 @@ def time_and_cost(settings: Settings) -> str:
     return f"{time}, {cost}"
 
 
-def report_options() -> dict[str, Any]:
-    shapes = templates()
-    shape = st.selectbox("Report template", [FREE, *shapes, OWN])
-    template = shapes.get(shape)
-    headings = "\n".join(template.headings) if template else ""
-    if shape != FREE:
-        headings = st.text_area("Section headings, one a line", headings, height=170)
-    instructions = st.text_area("Instructions for the writer", template.instructions if template else "")
-    left, right = st.columns(2)
-    return {
-        "headings": lines(headings),
-        "instructions": instructions,
-        "audience": left.text_input("Audience", placeholder="Such as an investment committee"),
-        "language": right.text_input("Language", placeholder="That of the topic"),
-    }
-
-
-def source_options() -> dict[str, Any]:
-    urls = st.text_area("Pages to start from, one address a line")
-    left, right = st.columns(2)
-    return {
-        "seed_urls": tuple(urls.split()),
-        "allow_domains": tuple(left.text_input("Only these sites", placeholder="sec.gov").replace(",", " ").split()),
-        "deny_domains": tuple(right.text_input("Never these sites").replace(",", " ").split()),
-        "since": left.date_input("Published from", None, min_value="1900-01-01"),
-        "until": right.date_input("Published until", None, min_value="1900-01-01"),
-        "search": left.selectbox("Search service", ["tavily", "searxng"], format_func=str.capitalize),
-    }
+def create(topic: str, settings: Settings) -> Entry:
+    with draft.documents.stored() as paths:
+        workspace = create_research(topic, settings, documents=paths, credentials=credentials, owner=user)
+    return register(workspace, base_url=draft.earlier and draft.earlier.base_url)
 
 
 user = viewer().name
-credentials = credentials_for(user)
+draft = current_draft(user)
+start, kept = draft.settings, draft.kept
+credentials = credentials_of(draft.earlier) if draft.earlier else credentials_for(user)
 with st.container(key="narrow"):
     st.title("New research", anchor=False)
-    topic = st.text_area(
+    if draft.earlier:
+        say("This starts from an earlier research, which is kept. Change the subject, the period or anything else.")
+    topic = st.container(key=f"kept-{draft.key('form')}").text_area(
         "What do you want to find out?",
+        draft.topic,
         height=110,
         placeholder="A question or a brief. Name the companies, places and periods that matter.",
+        **kept("topic"),
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        documents = document_inputs()
-        web = st.toggle("Search the web", not documents, help="Off by default when you attach documents.")
+        documents = draft.document_inputs()
+        web = st.toggle("Search the web", start.web, help="Attaching documents turns it off.", **kept("web"))
     with right:
         depth = st.segmented_control(
-            "Depth", DEPTHS, default="standard", format_func=str.capitalize, required=True, width="stretch"
+            "Depth",
+            DEPTHS,
+            default=start.depth,
+            format_func=str.capitalize,
+            required=True,
+            width="stretch",
+            **kept("depth"),
         )
+        usual = start if depth == start.depth else DEPTHS[depth]
         with st.container(horizontal=True):
-            rounds = st.number_input("Rounds of research", 1, 100, DEPTHS[depth].rounds)
-            words = st.number_input("Words, at most", 100, 50_000, DEPTHS[depth].words, 500)
+            rounds = st.number_input("Rounds of research", 1, 100, usual.rounds, **kept(f"rounds {depth}"))
+            words = st.number_input("Words, at most", 100, 50_000, usual.words, 500, **kept(f"words {depth}"))
         choice = st.container()
         offer_model_list(credentials)
         models = known_backbones(credentials)
         with choice:
-            backbone = backbone_input("Backbone", [*models, EXTRACTIVE]) or EXTRACTIVE
+            before = start.writer if draft.earlier else None
+            backbone = model_input(draft, "Backbone", [*models, EXTRACTIVE], before)
     with st.expander("Shape of the report"):
-        values = report_options()
+        values = report_options(draft, user)
     with st.expander("Where to look"):
-        values |= source_options()
+        values |= source_options(draft)
     with st.expander("Models and spending"):
-        left, right = st.columns(2)
-        with left:
-            builder = backbone_input("Researcher", [*models, EXTRACTIVE], optional="The backbone")
-            helper = backbone_input("Small model, to condense and check", models, optional="None")
-        with right:
-            values |= cap_inputs(Settings())
-            values["workers"] = st.number_input("Questions worked on at once", 1, 32, Settings().workers)
+        values |= model_options(draft, models, backbone or EXTRACTIVE)
     with st.container(horizontal=True, gap="medium"):
-        asked = {"plan": st.checkbox("Pause at the plan"), "outline": st.checkbox("Pause at the outline", True)}
+        pauses = [at for at in ("plan", "outline") if st.checkbox(f"Pause at the {at}", at in start.pauses, **kept(at))]
     with attempt():
-        pauses = [name for name, wanted in asked.items() if wanted]
-        values |= {"builder": builder or backbone, "writer": backbone, "helper": helper, "pauses": pauses}
-        settings = Settings.of(**values, depth=depth, rounds=rounds, words=words, web=web)
+        settings = start.changed(**values, depth=depth, rounds=rounds, words=words, web=web, pauses=pauses)
         leaves = what_leaves(settings, credentials, documents=bool(documents))
         show(
             h.div(".fsr-message.info")[
@@ -108,8 +86,6 @@ with st.container(key="narrow"):
                 h.div[h.strong["Privacy: "], " ".join(leaves)],
             ]
         )
-        if st.button("Start research", type="primary", icon=":material/play_arrow:"):
-            with documents.stored() as paths:
-                workspace = create_research(topic, settings, documents=paths, credentials=credentials, owner=user)
-            submit(entry := entry_of(workspace))
+        if st.button("Start research", draft.key("start"), type="primary", icon=":material/play_arrow:"):
+            submit(entry := draft.start(lambda: create(topic, settings)))
             st.switch_page("pages/progress/page.py", query_params={"research": entry.id})

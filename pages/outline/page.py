@@ -10,9 +10,10 @@ from fsr_core.citations.markers import source_of
 from fsr_core.errors import ConflictError
 from fsr_core.research.building import knowledge
 from fsr_core.research.start import add_question
+from fsr_core.research.writing.templates import Template
 from fsr_core.workspace.files import ABSENT, version_of
 from fsr_core.workspace.memo import memo
-from fsr_core.workspace.outline import Outline, Section
+from fsr_core.workspace.outline import DEFAULT_WORDS, Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
 from pages.outline.grid import Row, outline_grid
@@ -21,6 +22,7 @@ from pages.widgets.editor import earlier_versions
 from pages.widgets.frame import research_page, run
 from pages.widgets.markup import attempt, count, empty, message, show
 from pages.widgets.reports import chosen_report
+from pages.widgets.templates import offer_to_save
 
 THIN = 3
 """Fewer passages than this rarely answer a question."""
@@ -44,13 +46,16 @@ def save_rows(report: ReportFolder, rows: list[Row], version: str) -> str:
         raise ConflictError("The outline was changed meanwhile. This is how it stands now: make your change again.")
     known = {section.id: section for section in outline.sections}
     sections = tuple(
-        replace(known[r["id"]], title=r["title"] or "", question=r["question"] or "", words=int(r["words"] or 1))
+        replace(
+            known[r["id"]], title=r["title"] or "", question=r["question"] or "", words=int(r["words"] or DEFAULT_WORDS)
+        )
         for r in rows
     )
-    if sections == outline.sections:
+    if sections == outline.sections and all(row["words"] for row in rows):
         return version
     report.save_outline(changed := replace(outline, sections=sections), replaces=version)
-    return version_of(str(changed))
+    # With a version that does not match, the grid is drawn anew and shows the default in a cell that was cleared.
+    return version_of(str(changed)) if all(row["words"] for row in rows) else ABSENT
 
 
 def what_follows(workspace: Workspace, report: ReportFolder) -> str:
@@ -78,6 +83,9 @@ def actions(opened: Opened, report: ReportFolder, outline: Outline, version: str
             title, argument = st.text_input("Report title", outline.title), st.text_area("Argument", outline.argument)
             if st.form_submit_button("Save"):
                 save(replace(outline, title=title, argument=argument))
+        headings = tuple(section.title for section in outline.sections if section.role != "takeaways")
+        instructions = report.request().instructions or opened.workspace.settings.instructions
+        offer_to_save(Template(headings=headings, instructions=instructions), ask_for_instructions=True)
         hint = None if ticked else "Tick a section first."
         again = hint or "Researches its question for another round. " + what_follows(opened.workspace, report)
         more = st.button("Find more evidence", icon=":material/search:", disabled=not ticked, help=again)
@@ -110,9 +118,12 @@ with research_page("outline") as opened:
         empty("No outline yet", "It is drawn up from the knowledge base when the rounds of research are over.")
     else:
         advice = "Drag a row by its handle to move it, and click a cell to change it. Each change is saved at once."
+        argument, _, plan = outline.argument.partition("\n")
         show(
             h.h2[outline.title],
-            [h.p[line] for line in outline.argument.splitlines()],
+            h.p[argument],
+            plan
+            and h.details[h.summary["The plan for the writers"], [h.p(".muted")[line] for line in plan.splitlines()]],
             opened.can_edit and h.p(".muted")[advice],
         )
         kept = memo(workspace)

@@ -5,7 +5,6 @@ import streamlit as st
 
 from fsr_core.jobs import housekeeping, queue
 from fsr_core.jobs.listing import Row
-from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
 from fsr_core.workspace.workspace import Workspace
@@ -21,7 +20,7 @@ def actions_for(row: Row, who: Viewer) -> list[str]:
         return ["Restore", "Delete for good"]
     if row.summary.state is None:
         return ["Move to the trash"]
-    return ["Rename", "Start again", *["Share"] * who.signed_in, "Move to the trash"]
+    return ["Rename", "Run again", *["Share"] * who.signed_in, "Move to the trash"]
 
 
 def open_page(entry: Entry, page: str = "progress") -> None:
@@ -53,18 +52,6 @@ def rename(row: Row) -> None:
             st.rerun()
 
 
-@guarded.dialog("Start again")
-def start_again(row: Row) -> None:
-    show(h.p[h.strong[row.summary.title]])
-    with attempt():
-        settings = Workspace(row.entry.folder).settings
-        free = settings.builder == settings.writer == EXTRACTIVE and not settings.helper
-        cost = "" if free else f" It may spend up to ${settings.max_cost:.2f}."
-        show(h.p[f"A new research starts with the same topic, settings and documents. This one is kept.{cost}"])
-        if st.button("Start", type="primary"):
-            open_page(housekeeping.start_again(row.entry))
-
-
 @guarded.dialog("Share")
 def share(row: Row) -> None:
     show(h.p["They can read and download ", h.strong[row.summary.title], " and its sources, and change nothing."])
@@ -91,8 +78,10 @@ def delete(row: Row) -> None:
 
 
 def carry_out(action: str, row: Row) -> None:
-    if dialog := {"Rename": rename, "Start again": start_again, "Share": share, "Delete for good": delete}.get(action):
+    if dialog := {"Rename": rename, "Share": share, "Delete for good": delete}.get(action):
         dialog(row)
+    elif action == "Run again":
+        st.switch_page("pages/new/page.py", query_params={"again": row.entry.id})
     elif action == "Restore":
         housekeeping.restore(row.entry)
         st.toast("Restored.")

@@ -1,5 +1,6 @@
 """Choosing the model that does the work."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -19,17 +20,17 @@ def known_backbones(credentials: Credentials) -> list[str]:
     return list(dict.fromkeys([*usual, *st.session_state.get("listed backbones", [])]))
 
 
-def backbone_input(label: str, options: list[str], *, optional: str = "") -> str | None:
-    return st.selectbox(
+def backbone_input(label: str, options: list[str], *, optional: str = "", **more: Any) -> str | None:
+    chosen: str | None = st.selectbox(
         label,
         options,
-        index=None if optional else 0,
         format_func=lambda spec: NO_MODEL if spec == EXTRACTIVE else spec,
         placeholder=optional or "Type the name of a model",
         accept_new_options=True,
-        key=label,
         help="Choose one, or type anthropic:MODEL, openai:MODEL or compatible:MODEL.",
+        **{"index": None if optional else 0, "key": label, **more},
     )
+    return chosen
 
 
 def offer_model_list(credentials: Credentials) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -21,9 +22,11 @@ from pages.widgets.access import viewer
 class Documents:
     uploads: list[UploadedFile]
     folder: str
+    paths: tuple[Path, ...] = ()
+    """Files and folders that are on disk already."""
 
     def __bool__(self) -> bool:
-        return bool(self.uploads or self.folder)
+        return bool(self.uploads or self.folder or self.paths)
 
     @contextmanager
     def stored(self) -> Iterator[list[Path]]:
@@ -34,18 +37,19 @@ class Documents:
         try:
             for path, upload in zip(paths, self.uploads, strict=True):
                 write_atomically(path, upload.getvalue())
-            yield [*paths, Path(self.folder)] if self.folder else paths
+            yield [*self.paths, *paths, *[Path(self.folder)] * bool(self.folder)]
         except FsrError:
             shutil.rmtree(root, ignore_errors=True)
             raise
 
 
-def document_inputs() -> Documents:
-    uploads = st.file_uploader(
-        "Your documents", accept_multiple_files=True, help="PDF, Word, PowerPoint, Excel, CSV, HTML, Markdown or text."
-    )
+def document_inputs(key: str | None = None, folder_options: dict[str, Any] | None = None) -> Documents:
+    formats = "PDF, Word, PowerPoint, Excel, CSV, HTML, Markdown or text."
+    uploads = st.file_uploader("Your documents", accept_multiple_files=True, help=formats, key=key)
+    folder = ""
     # Only the person at the machine may point at its files.
-    folder = "" if viewer().signed_in else st.text_input("Or a folder on this computer", placeholder="~/filings")
+    if not viewer().signed_in:
+        folder = st.text_input("Or a folder on this computer", placeholder="~/filings", **folder_options or {}) or ""
     return Documents(uploads, folder.strip().strip('"'))
 
 

@@ -63,16 +63,21 @@ def test_rename_trash_restore_and_delete(dashboard, page):
     assert not entry.folder.exists()
 
 
-def test_start_again_runs_a_second_research_with_the_same_settings(dashboard, page, tmp_path):
+def test_a_research_is_run_again_on_another_subject_with_its_settings_open_to_change(dashboard, page, tmp_path):
     (tmp_path / "sloes.txt").write_text("The sloe harvest came to 412 tonnes in Lorne last autumn.", "utf-8")
-    entry = listed("The sloe harvest", settings=Settings(web=False, words=700), documents=[tmp_path])
-    page.goto(dashboard.link(search="sloe"))
-    choose(page, entry, "Start again")
-    page.get_by_role("button", name="Start", exact=True).click()
+    settings = Settings(web=False, words=700, audience="Growers", instructions="Be brief.", window=9000)
+    entry = listed("The damson harvest", settings=settings, documents=[tmp_path])
+    page.goto(dashboard.link(search="damson harvest"))
+    choose(page, entry, "Run again")
+    topic = page.get_by_label("What do you want to find out?")
+    expect(topic).to_have_value("The damson harvest")
+    topic.fill("The sloe harvest")
+    page.get_by_label("Words, at most").fill("900")
+    page.get_by_role("button", name="Start research").click()
     page.wait_for_url("**/progress?*")
     again = catalog.find(page.url.rpartition("=")[2])
     wait_until(lambda: state(again) == "done")
-    assert Workspace(again.folder).settings == Workspace(entry.folder).settings
+    assert Workspace(again.folder).settings == settings.changed(words=900)
     assert "412 tonnes" in (again.folder / "report.md").read_text("utf-8")
     assert state(entry) == "new"
 

@@ -1,0 +1,84 @@
+"""The folded parts of the form. Each returns values for the settings of the same names."""
+
+from typing import Any
+
+import streamlit as st
+
+from fsr_core.accounts.report_templates import own_templates
+from fsr_core.research.writing.templates import Template, templates
+from fsr_core.settings import EXTRACTIVE
+from pages.new.draft import Draft
+from pages.widgets.backbone import backbone_input
+from pages.widgets.caps import cap_inputs
+from pages.widgets.templates import offer_to_save
+from pages.widgets.uploads import lines
+
+FREE, OWN, AS_BEFORE = "Let the evidence shape it", "My own outline", "As in the earlier research"
+
+
+def report_options(draft: Draft, user: str) -> dict[str, Any]:
+    start, kept, blank = draft.settings, draft.kept, Template(headings=(), instructions="")
+    before = Template(headings=start.headings, instructions=start.instructions)
+    shapes = ({AS_BEFORE: before} if before != blank else {}) | {FREE: blank, **templates(), **own_templates(user)}
+    shape = st.selectbox("Report template", [*shapes, OWN], **kept("shape"))
+    template, headings = shapes.get(shape, blank), ""
+    if shape != FREE:
+        given = "\n".join(template.headings)
+        headings = st.text_area("Section headings, one a line", given, height=170, **kept(f"headings of {shape}"))
+    # What was typed before a template was chosen stays, unless the template has instructions of its own.
+    owner = shape if template.instructions else ""
+    instructions = st.text_area("Instructions for the writer", template.instructions, **kept(f"instructions {owner}"))
+    left, right = st.columns(2)
+    example = "Such as an investment committee"
+    values = {
+        "audience": left.text_input("Audience", start.audience, placeholder=example, **kept("audience")),
+        "language": right.text_input("Language", start.language, placeholder="That of the topic", **kept("language")),
+    }
+    chosen = Template(headings=lines(headings), instructions=instructions)
+    offer_to_save(chosen)
+    return values | chosen.model_dump()
+
+
+def source_options(draft: Draft) -> dict[str, Any]:
+    start, kept = draft.settings, draft.kept
+    urls = st.text_area("Pages to start from, one address a line", "\n".join(start.seed_urls), **kept("pages"))
+    left, right = st.columns(2)
+    only = left.text_input("Only these sites", " ".join(start.allow_domains), placeholder="sec.gov", **kept("only"))
+    never = right.text_input("Never these sites", " ".join(start.deny_domains), **kept("never"))
+    services = ["tavily", "searxng"]
+    return {
+        "seed_urls": tuple(urls.split()),
+        "allow_domains": tuple(only.replace(",", " ").split()),
+        "deny_domains": tuple(never.replace(",", " ").split()),
+        "since": left.date_input("Published from", start.since, min_value="1900-01-01", **kept("since")),
+        "until": right.date_input("Published until", start.until, min_value="1900-01-01", **kept("until")),
+        "search": left.selectbox(
+            "Search service", services, services.index(start.search), str.capitalize, **kept("search")
+        ),
+    }
+
+
+def model_options(draft: Draft, models: list[str], backbone: str) -> dict[str, Any]:
+    start = draft.settings
+    left, right = st.columns(2)
+    with left:
+        other = start.builder if start.builder != start.writer else None
+        builder = model_input(draft, "Researcher", [*models, EXTRACTIVE], other, "The backbone")
+        helper = model_input(draft, "Small model, to condense and check", models, start.helper, "None")
+    with right:
+        caps = cap_inputs(start, draft.kept)
+        workers = st.number_input("Questions worked on at once", 1, 32, start.workers, **draft.kept("workers"))
+    return {"builder": builder or backbone, "writer": backbone, "helper": helper, "workers": workers, **caps}
+
+
+def model_input(draft: Draft, label: str, models: list[str], earlier: str | None, optional: str = "") -> str | None:
+    """Until the analyst chooses, it follows the keys that are set, which a visit to Settings may change."""
+    options = [*dict.fromkeys([earlier, *models])] if earlier else models
+    key = draft.key(label)
+
+    def chosen() -> None:
+        draft.chosen.add(label)
+
+    more = draft.kept(label) if label in draft.chosen else {"key": key}
+    first = None if optional and not earlier else 0
+    return backbone_input(label, options, optional=optional, index=first, on_change=chosen, **more)
