@@ -200,7 +200,7 @@ def test_a_deleted_sources_id_is_not_given_out_again(the):
 def test_a_failing_hand_edit_is_named_in_the_report(the):
     workspace = the.finished()
     edit(workspace, "coffee", lambda text: text.replace("71%", "17%"))
-    assert "do not pass the citation check: “Smallholders grow 17%" in report_of(workspace)
+    assert "with caution: “Smallholders grow 17%" in report_of(workspace)
     assert Gate(workspace).objection("Why did exports fall 71.4%?")
 
 
