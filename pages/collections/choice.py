@@ -1,6 +1,8 @@
 """Choosing a collection, or part of one, as a research's documents."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -15,8 +17,8 @@ def visible_collections() -> list[listing.Row]:
     return [row for row in rows if row.summary.kind == "collection" and not row.entry.trashed]
 
 
-def collection_input() -> list[Path]:
-    """What to attach. It shows nothing to someone who has no collection."""
+def collection_input(kept: Callable[[str], dict[str, Any]]) -> list[Path]:
+    """What to attach. `kept` gives the arguments with which an input keeps its value."""
     rows = {row.entry.id: row for row in visible_collections()}
     if not rows:
         return []
@@ -27,12 +29,17 @@ def collection_input() -> list[Path]:
         list(rows).index(linked) if linked in rows else None,
         format_func=lambda id: rows[id].summary.title,
         placeholder="None",
+        **kept(f"collection {linked}"),
     )
     if not chosen:
         return []
     collection = Workspace(rows[chosen].entry.folder)
     titles = {source.id: source.title for source in collection.sources.live()}
     part = st.multiselect(
-        "Only these sources", titles, format_func=lambda id: f"{titles[id]} ({id})", placeholder="All of them"
+        "Only these sources",
+        titles,
+        format_func=lambda id: f"{titles[id]} ({id})",
+        placeholder="All of them",
+        **kept(f"part of {chosen}"),
     )
     return part_of(collection, part)

@@ -15,6 +15,7 @@ from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
 from fsr_core.workspace.workspace import Workspace
+from pages.collections.choice import collection_input
 from pages.widgets.uploads import Documents, document_inputs
 
 
@@ -28,6 +29,8 @@ class Draft:
     documents: Documents = field(default_factory=lambda: Documents([], ""))
     _attached: list[UploadedFile | Path] = field(default_factory=list)
     """Those of the earlier research, and the uploads of earlier visits, which an uploader cannot be given."""
+    _collected: list[Path] = field(default_factory=list)
+    """What was chosen of a collection. Its own inputs remember that."""
     chosen: set[str] = field(default_factory=set)
     """The labels of the models that the analyst has picked."""
     _id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -44,7 +47,7 @@ class Draft:
     def document_inputs(self) -> Documents:
         """Attaching the first one turns the web off. Only the analyst turns it on."""
         if self.key("uploads") not in st.session_state:
-            self._attached = [*self.documents.uploads, *self.documents.paths]
+            self._attached = [*self.documents.uploads, *(p for p in self.documents.paths if p not in self._collected)]
         documents = document_inputs(self.key("uploads"), self.kept("folder"))
         if self._attached:
             places = range(len(self._attached))
@@ -55,6 +58,8 @@ class Draft:
                 uploads=[*(one for one in earlier if not isinstance(one, Path)), *documents.uploads],
                 paths=tuple(one for one in earlier if isinstance(one, Path)),
             )
+        self._collected = collection_input(self.kept)
+        documents = replace(documents, paths=(*documents.paths, *self._collected))
         if documents and not self.documents:
             st.session_state[self.key("web")] = False
         self.documents = documents

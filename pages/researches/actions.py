@@ -20,7 +20,8 @@ def actions_for(row: Row, who: Viewer) -> list[str]:
         return ["Restore", "Delete for good"]
     if row.summary.state is None:
         return ["Move to the trash"]
-    return ["Rename", "Run again", *["Share"] * who.signed_in, "Move to the trash"]
+    again = ["Run again"] * (row.summary.kind == "research")
+    return ["Rename", *again, *["Share"] * who.signed_in, "Move to the trash"]
 
 
 def open_page(entry: Entry, page: str = "progress") -> None:
