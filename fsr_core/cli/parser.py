@@ -63,6 +63,15 @@ def build_parser() -> ArgumentParser:
     collect.set_defaults(url=[])
     add_model_options(collect)
 
+    search = command("search", "searching:search", "find the passages that bear on a query, with no model")
+    search.add_argument("query", metavar="QUERY")
+    search.add_argument("--limit", type=int, default=20, metavar="N", help="passages (default 20)")
+    search.add_argument("--json", action="store_true", help="a line of id, file, url, title, page and text each")
+    search.add_argument("--subject", default="", metavar="NAME", help="only sources about it")
+    search.add_argument("--period", default="", help="only sources for it, such as 2023 or 'Q2 2023'")
+    search.add_argument("--kind", default="", help="only sources of this kind, such as 'annual report'")
+    search.add_argument("--everywhere", action="store_true", help="do not narrow by the query's subject and period")
+
     ask = command("ask", "answers:ask", "answer a question from the knowledge base alone")
     ask.add_argument("question", metavar="QUESTION")
     ask.add_argument("--keep", action="store_true", help="keep the answer as a note")

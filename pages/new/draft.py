@@ -76,11 +76,13 @@ class Draft:
 
 
 def current_draft(user: str) -> Draft:
-    """With `?again=ID` it starts from that research."""
+    """With `?again=ID` it starts from that research, and with `?topic=TEXT` from that question."""
     again = st.query_params.get("again", "")
     drafts: dict[str, Draft] = st.session_state.setdefault("drafts", {})
     if again not in drafts or drafts[again].is_spent():
         drafts[again] = _from_research(again, user) if again else Draft()
+    if (topic := st.query_params.pop("topic", None)) is not None:
+        drafts[again] = Draft(topic)
     return drafts[again]
 
 

@@ -16,7 +16,7 @@ from pages.widgets.uploads import lines
 FREE, OWN, AS_BEFORE = "Let the evidence shape it", "My own outline", "As in the earlier research"
 
 
-def report_options(draft: Draft, user: str) -> dict[str, Any]:
+def report_options(draft: Draft, user: str, *, digest: bool) -> dict[str, Any]:
     start, kept, blank = draft.settings, draft.kept, Template(headings=(), instructions="")
     before = Template(headings=start.headings, instructions=start.instructions)
     shapes = ({AS_BEFORE: before} if before != blank else {}) | {FREE: blank, **templates(), **own_templates(user)}
@@ -25,14 +25,21 @@ def report_options(draft: Draft, user: str) -> dict[str, Any]:
     if shape != FREE:
         given = "\n".join(template.headings)
         headings = st.text_area("Section headings, one a line", given, height=170, **kept(f"headings of {shape}"))
+    if digest:
+        st.caption("A digest only quotes, so it takes no instructions, audience or language. Choose a model for those.")
     # What was typed before a template was chosen stays, unless the template has instructions of its own.
     owner = shape if template.instructions else ""
-    instructions = st.text_area("Instructions for the writer", template.instructions, **kept(f"instructions {owner}"))
+    look = {"disabled": digest, **kept(f"instructions {owner}")}
+    instructions = st.text_area("Instructions for the writer", template.instructions, **look)
     left, right = st.columns(2)
     example = "Such as an investment committee"
     values = {
-        "audience": left.text_input("Audience", start.audience, placeholder=example, **kept("audience")),
-        "language": right.text_input("Language", start.language, placeholder="That of the topic", **kept("language")),
+        "audience": left.text_input(
+            "Audience", start.audience, placeholder=example, disabled=digest, **kept("audience")
+        ),
+        "language": right.text_input(
+            "Language", start.language, placeholder="That of the topic", disabled=digest, **kept("language")
+        ),
     }
     chosen = Template(headings=lines(headings), instructions=instructions)
     offer_to_save(chosen)

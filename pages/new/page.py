@@ -70,7 +70,7 @@ with st.container(key="narrow"):
             before = start.writer if draft.earlier else None
             backbone = model_input(draft, "Backbone", [*models, EXTRACTIVE], before)
     with st.expander("Shape of the report"):
-        values = report_options(draft, user)
+        values = report_options(draft, user, digest=backbone == EXTRACTIVE)
     with st.expander("Where to look"):
         values |= source_options(draft)
     with st.expander("Models and spending"):

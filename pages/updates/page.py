@@ -84,10 +84,12 @@ def another_report(opened: Opened) -> None:
     introduce("Another report", "Such as a one-page brief, or another language. The first report stays as it is.")
     with st.form("another", border=False), attempt():
         name = st.text_input("Name", placeholder="Board brief")
-        instructions = st.text_area("What it should be", height=80)
+        if digest := opened.workspace.settings.writer == EXTRACTIVE:
+            st.caption("A digest only quotes, so it takes no instructions and is not translated.")
+        instructions = st.text_area("What it should be", height=80, disabled=digest)
         with st.container(horizontal=True):
             words = st.number_input("Words, at most", 100, 50_000, 500, 100)
-            language = st.text_input("Language", placeholder="Unchanged")
+            language = st.text_input("Language", placeholder="Unchanged", disabled=digest)
         if st.form_submit_button("Write it"):
             request = ReportRequest(instructions=instructions, language=language.strip(), words=words)
             run(opened, "report", report=follow_up.add_report(opened.workspace, name, request).name)
