@@ -15,7 +15,7 @@ from pathlib import Path
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.rules import check_claims, check_text
-from fsr_core.citations.rules.figures import find_figures
+from fsr_core.text.quantities import find_figures
 from fsr_core.text.words import plain
 
 REPORT_WORDS = 10_000

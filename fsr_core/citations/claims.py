@@ -40,6 +40,8 @@ class Claim:
     kind: Kind = "sentence"
     context: str = ""
     """For a row: the table's caption, if any, and then the header row as the last line."""
+    language: str = "en"
+    """That of its whole text, for a claim that is too short to tell its own."""
 
 
 @dataclass
@@ -60,7 +62,8 @@ def split_claims(markdown: str) -> list[Claim]:
 
 @lru_cache(maxsize=512)
 def _claims(markdown: str) -> tuple[Claim, ...]:
-    return tuple(claim for block in _blocks(markdown) for claim in block.claims)
+    language = language_of(strip_citations(markdown[:4000]))
+    return tuple(replace(claim, language=language) for block in _blocks(markdown) for claim in block.claims)
 
 
 def claims_citing(text: str, sources: Collection[str]) -> tuple[Claim, ...]:

@@ -126,7 +126,17 @@ class Gate:
             passed: State = "verbatim" if finding.verbatim else "figures" if claim.ids else "interpretation"
             states: dict[str, State] = {"fail": "failed", "suspect": "doubtful", "pass": passed}
             reason = " ".join(finding.reasons[:MOST_REASONS])
-            verdicts.append(Verdict(claim, evidence, states[finding.outcome], reason, finding.workings))
+            verdicts.append(
+                Verdict(
+                    claim,
+                    evidence,
+                    states[finding.outcome],
+                    reason,
+                    finding.workings,
+                    finding.located,
+                    finding.failed_cells,
+                )
+            )
         return verdicts
 
     def _doubted_if_outdated(self, verdict: Verdict, changes: Changes) -> Verdict:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fsr_core.citations.claims import Claim
-from fsr_core.citations.rules.finding import Working
+from fsr_core.citations.rules.finding import Located, Working
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.text_records import Judgement
@@ -29,6 +29,9 @@ class Verdict:
     state: State
     reason: str = ""
     workings: tuple[Working, ...] = ()
+    located: tuple[Located, ...] = ()
+    failed_cells: tuple[int, ...] = ()
+    """Of a row that fails in these columns and in nothing else."""
     by_hand: bool = False
     outdated: bool = False
     """A newer version of its source no longer reads as the passage that it cites."""

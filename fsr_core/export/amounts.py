@@ -1,22 +1,18 @@
-"""The one figure that a table cell states, for aligning, charting and spreadsheets."""
+"""The one figure that a table cell states, with its units as they are written, for charts and spreadsheets."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
-from fsr_core.citations.rules.numerals import SCALES
+from fsr_core.text.lexicon import LETTER
+from fsr_core.text.numerals import DIGITS, Notation, scale_words
+from fsr_core.text.quantities import read_cell
+from fsr_core.text.units import currency_words
+from fsr_core.text.words import plain
 
-CURRENCY = r"(?:US|HK|AU?|CA?)?\$|[€£¥₹₩]|USD|EUR|GBP|JPY|CNY|RMB|CHF"
-SCALE = r"(?i:thousand|[mb]illion|trillion|[mbt]n)|[十百千万]?亿|[十百千]?万"
 _CELL = re.compile(
-    rf"""(?P<about>[~≈约]\ ?)?(?P<sign>[-+])?(?P<open>\()?(?P<currency>{CURRENCY})?\ ?(?P<inner>[-+(])?
-    (?P<digits>\d[\d.,]*(?:\ \d{{3}}(?![^\W\d])[\d.,]*)*|\.\d+)(?P<close>\))?
-    \ ?(?P<scale>(?:{SCALE}|(?(currency)[kKmMbBT]|(?!)))(?![A-Za-z]))?\ ?(?P<unit>%|[€×]|[^\W\d_]{{1,8}}|)(?P<last>\))?
-    \ ?(?:\((?P<aside>[^()]*)\))?""",
-    re.VERBOSE,
+    rf"(?P<about>[~≈约] ?)?(?P<figure>(?P<before>[^\d<>≤≥]{{0,7}}?)(?P<digits>{DIGITS})(?P<after>[^\d(]{{0,20}}?))"
+    r" ?(?:\((?P<aside>[^()]*)\))?"
 )
-_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:[, ]\d{3})+|[1-9]\d*|0)?(?:\.\d+)?")
-_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[. ]\d{3})+|[1-9]\d*|0)(?:,\d+)?")
 _BLANK = re.compile(r"(?i)[-—/]*|n[/.]?[am]\.?|none|not \w+|不适用|无")
 
 
@@ -36,42 +32,53 @@ class Amount:
 
     @property
     def factor(self) -> float:
-        return SCALES.get(self.scale.lower(), 1)
+        figure = read_cell(f"$1 {self.scale}")
+        return figure.scale if figure else 1
 
 
 def read_amount(cell: str, *, decimal_comma: bool = False) -> Amount | None:
     """None for words, ranges and dates. Where the language has a decimal comma, `1.234` is ambiguous and also None."""
-    found = _CELL.fullmatch(_normal(cell))
-    if not found or bool(found["open"] or found["inner"] == "(") != bool(found["close"] or found["last"]):
+    # A footnote's mark must not be lost, and a spreadsheet keeps 15 digits: a longer number is an identifier.
+    found = None if re.search(r"[⁰¹²³⁴-⁹]|\d{16}|^0\d", cell) else _CELL.fullmatch(plain(cell))
+    if not found:
         return None
-    digits = found["digits"]
-    readings = [
-        re.sub(f"[^\\d{mark}]", "", digits).replace(mark, ".")
-        for mark, pattern in ((".", _POINT), (",", _COMMA))
-        if pattern.fullmatch(digits)
-    ]
-    # A spreadsheet keeps 15 digits, and a longer number is an identifier.
-    if not readings or (decimal_comma and len(set(readings)) > 1) or len(readings[0]) > 15:
+    after = found["after"].replace(")", "").strip()
+    # Any one word may be a unit, such as "stores", whether or not it can be converted.
+    scale, _ = (
+        written_units(after)
+        if after[1:] or not found["before"].strip("(-+ ")
+        else (re.sub("[^kKmMbBT]", "", after), "")
+    )
+    scale = scale if after.startswith(scale) else ""
+    unit = after.removeprefix(scale).strip()
+    known = found["figure"].replace(unit, "") if unit.isalpha() else found["figure"]
+    figure, other = (read_cell(known, Notation(decimal_mark=mark)) for mark in ".,")
+    if not (figure and other) or " " in unit or (decimal_comma and figure.number != other.number):
         return None
-    negative = "-" in (found["sign"], found["inner"])
-    bracketed = bool(found["close"] or found["last"]) and "+" not in (found["sign"], found["inner"])
     return Amount(
-        value=float(readings[0]) * (-1 if negative or bracketed else 1),
-        decimals=len(readings[0].partition(".")[2]),
-        grouped=len(digits) > len(readings[0]),
-        currency=found["currency"] or "",
-        scale=found["scale"] or "",
-        unit=found["unit"],
+        value=figure.number * (figure.sign or 1),
+        decimals=figure.decimals,
+        grouped=len(re.findall(r"\D", found["digits"])) > bool(figure.decimals),
+        currency=found["before"].strip("(-+△▲ "),
+        scale=scale,
+        unit=unit.rstrip("-"),
         about=bool(found["about"]),
         aside=found["aside"] or "",
     )
 
 
+def written_units(label: str) -> tuple[str, str]:
+    """The first scale and the first currency sign or code that a text names, as it writes them."""
+    scale = currency = ""
+    for start in (found.start() for found in re.finditer(rf"(?<!{LETTER})[^\s-]", label)):
+        end = start
+        while not scale and (word := scale_words("en").at(label, end)):
+            end = word[1]
+        scale = scale or re.sub("(?<=[nd])s$", "", label[start:end])
+        if not currency and (sign := currency_words("en").at(label, start)):
+            currency = "".join(re.findall(r"^[A-Z]*[^\w\s]?$", label[start : sign[1]]))
+    return scale, currency
+
+
 def is_blank(cell: str) -> bool:
-    return bool(_BLANK.fullmatch(_normal(cell)))
-
-
-def _normal(cell: str) -> str:
-    # Without this, NFKC would turn the footnote mark of `12²` into a digit.
-    cell = re.sub("[⁰¹²³⁴-⁹]", "^", cell)
-    return " ".join(re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell)).split())
+    return bool(_BLANK.fullmatch(plain(cell)))

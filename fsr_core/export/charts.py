@@ -9,7 +9,7 @@ from typing import Literal
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import FsrError
-from fsr_core.export.amounts import CURRENCY, SCALE, Amount
+from fsr_core.export.amounts import Amount, written_units
 from fsr_core.export.tree import TABLE_LABEL, Node, line_of, parse, tables_in
 from fsr_core.text.periods import named, scan_periods
 
@@ -177,15 +177,15 @@ def _with_unit(amount: Amount | None, labels: Sequence[Node], corner: Node) -> A
     if amount is None or amount.unit or amount.scale:
         return amount
     for label in (" ".join(node.plain for node in labels), corner.plain):
-        currency, scale = re.search(CURRENCY, label), re.search(rf"(?<![A-Za-z])({SCALE})s?(?![A-Za-z])", label)
-        stated = amount.currency or (currency[0] if currency else "")
+        scale, currency = written_units(label)
+        stated = amount.currency or currency
         if not stated and not scale and re.search(r"(?i)[%％]|\bper ?cent", label):
             return replace(amount, unit="%")
         if per_share := re.search(r"(?i)(?<!except )per.share|\bEPS\b|每股", label):
             return replace(amount, currency=stated, unit="每股" if per_share[0] == "每股" else "per share")
         if currency or scale:
             money = re.search(r"(?:[美欧日港]?元|円|원)", label)
-            return replace(amount, currency=stated, scale=scale[1] if scale else "", unit=money[0] if money else "")
+            return replace(amount, currency=stated, scale=scale, unit=money[0] if money else "")
     return amount
 
 

@@ -30,8 +30,9 @@ def language_of(text: str, default: str = "en") -> str:
         return default
     chances = dict(_identifier().rank(" ".join(words)))
     best = max(chances, key=chances.__getitem__)
-    # Related languages share the odds between them, so a language also counts when it is far likelier than English.
-    return str(best) if chances[best] > 0.6 or chances[best] > max(0.35, 50 * chances["en"]) else default
+    # Related languages share the odds between them, and the labels of an English table often look like any language.
+    is_clear = chances[best] > 0.35 and chances[best] > (80 if sample.isascii() else 20) * chances["en"]
+    return str(best) if is_clear or (best == "en" and chances[best] > 0.6) else default
 
 
 @cache

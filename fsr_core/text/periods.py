@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from fsr_core.text.measures import TIME_UNITS, measure_words
 from fsr_core.text.months import MONTH, month_number
+from fsr_core.text.numerals import read_number
 from fsr_core.text.words import CJK, any_of
 
-Facet = Literal["year", "month", "quarter", "span"]
+Facet = Literal["year", "month", "day", "quarter", "span"]
 
 _NOT_A_QUANTITY = (
-    r"(?![.,·]?\d|\s?(?:%|(?:[mb]illion|trillion|per\s?cent|dollars|euros|yuan|people|employees|tonnes|units)\b"
-    r"|[多余]?[万亿億元円人家个名吨台辆명원]|[美欧日港]元))"
+    r"(?![.,·]?\d|\s?(?:%|(?:[mb]illion\w*|[mb]illiard\w*|millones|Mio|crores?|lakhs?|trillion|per\s?cent"
+    r"|dollars|euros|yuan|people|patients|participants|employees|units)\b"
+    r"|[多余]?[万亿億元円人家个名吨台辆명원만억]|[美欧日港]元))"
 )
 _YEAR = rf"(?:1[5-9]|20)\d\d{_NOT_A_QUANTITY}"
 _DAY = rf"[0-3]?\d(?:st|nd|rd|th|er)?{_NOT_A_QUANTITY}"
@@ -42,23 +45,29 @@ _SPANS = {
 }
 _QUARTER = r"(?:quarter|quartals?|trimestre|kwartaal|kvartal(?:et)?|kwarta[lł]\w*|квартал\w*)"
 _MONTHS = "(?:months?|monate?n?|mois|meses|mesi|maanden)"
+_AMOUNT_FOLLOWS = re.compile(r"(?:= ?|Rs\.? ?|[₹₩] ?)$")
 _PERIOD = re.compile(
-    rf"""(?<![A-Za-zÀ-ÿ\d$€£¥])(?<!\d[.,·])(?<![$€£¥]\ )(?=\w)(?:
-      (?P<year>{_YEAR}|\d{{4}}(?=\.\d\d?\.))[-/.](?P<month>[01]?\d)[-/.][0-3]?\d(?!\d)
-    | [0-3]?\d\.(?P<month_4>[01]?\d)\.(?P<year_5>{_YEAR})
+    rf"""(?:(?<![A-Za-zÀ-ÿ\d$€£¥])|(?<=\d)(?=Q[1-4]|FY\d)|(?<=[1-4]Q)(?=FY\d))(?<!\d[.,·])(?<![$€£¥]\ )(?=\w)(?:
+      (?P<year>{_YEAR}|\d{{4}}(?=\.\d\d?\.))[-/.](?P<month>[01]?\d)[-/.](?P<day>[0-3]?\d)(?!\d)
+    | (?P<day_2>[0-3]?\d)\.(?P<month_4>[01]?\d)\.(?P<year_5>{_YEAR})
     | [0-3]?\d[/.][0-3]?\d[/.](?P<year_2>{_YEAR}) | [0-3]?\d/[0-3]?\d/\d\d(?!\d) | \d\d?:\d\d(?::\d\d)?(?!\d)
-    | (?:{_DAY}(?:-{_DAY})?\.?[ -](?:of\ |de\ )?)?(?P<month_2>{MONTH})(?:\ {_DAY}(?:-{_DAY})?)?
-    | (?P<month_3>[01]?\d)\ ?[月월](?:\ ?[0-3]?\d\ ?[日号일])?
+    | (?:(?P<day_3>{_DAY})(?:-{_DAY})?\.?[ -](?:of\ |de\ )?)?(?P<month_2>{MONTH})
+      (?(day_3)|(?:\ (?P<day_4>{_DAY})(?:-{_DAY})?)?)
+    | (?P<month_3>[01]?\d)\ ?[月월](?:\ ?(?P<day_5>[0-3]?\d)\ ?[日号일])?
     | (?:FY|CY|[Ff]iscal(?:\ [Yy]ears?)?|Geschäftsjahr|[Ee]xercice)\ ?'?(?P<fiscal>(?:19|20)?\d\d)(?:[-/]\d\d)?(?!\d)
     | (?P<fiscal_2>\d{{4}})\ ?财年
-    | Q(?P<quarter>[1-4])(?:\ ?'\d\d)?(?!\d) | (?P<quarter_2>[1-4])(?:Q|T(?=\d\d))(?:\d\d(?!\d))?
+    | Q(?P<quarter>[1-4])(?:\ ?'(?P<year_6>\d\d)|(?P<year_7>20\d\d))?(?!\d)
+    | (?P<quarter_2>[1-4])(?:Q|T(?=\d\d))(?:'?(?P<year_8>(?:20)?\d\d)(?!\d))?
     | T(?P<quarter_5>[1-4])(?=\ {_YEAR})
     | (?i:(?P<nine>(?:first\ )?three\ quarters|前三个?季度|9M(?=\ ?(?:FY)?\d\d)(?:\d\d(?!\d))?)
-      | (?P<six>first[ -]half|half[ -]year|(?:H1|1H)(?:\d\d)?(?!\w)|上半[年期]|상반기|(?:1\.\ )?halbjahr|semestre)
+      | (?P<six>first[ -]half|half[ -]year|(?:H1|1H)(?:'?(?P<year_9>\d\d))?(?!\w)|上半[年期]|상반기
+        |(?:1\.\ )?halbjahr|semestre)
       | (?P<twelve>full[ -]year|years?(?=\ end(?:ed|ing))|全年|通期|gesamtjahr)
       | (?P<quarter_3>{any_of(_ORDINALS)}|[1-4])(?:[nrs.ºe]|\.º)?(?:[ -]fiscal)?[ -]{_QUARTER}(?!s)
       | 第?(?P<quarter_4>[一二三四1-4])(?:季度|财季|四半期|분기)
-      | (?P<span>{any_of(_SPANS)}|[369]|12)(?:[ -](?:prim\w+\ |premiers\ )?{_MONTHS}|[个ヶか]月|개월)
+      | (?P<span>{any_of(_SPANS)}|[369]|12)
+        (?:[ -](?:prim\w+\ |premiers\ )?{_MONTHS}|[个ヶか]月|개월)
+      | (?P<weeks>[1-5]\d|(?:twen|thir|for|fif)ty(?:-[a-z]+)?|twelve|[a-z]+teen)[ -]weeks?(?=(?:\ periods?)?\ end)
       | (?P<three>{_QUARTER}(?:ly)?(?![a-z]|\ of\ (?!fiscal|\d))|季度|四半期))
     | (?:H2|2H)(?:\d\d)?(?!\w) | \d{{1,5}}\ ?(?:BCE?|AD|CE)\b
     | (?P<year_3>{_YEAR})(?:[-/]\d\d(?![\d%])|'?s\b)?
@@ -73,7 +82,7 @@ class Period:
     end: int
     facet: Facet
     value: int
-    """A year, a month, a quarter, or a span's number of months."""
+    """A year, a month, a day, a quarter, or a span's number of months."""
     fiscal: bool = False
 
 
@@ -83,6 +92,11 @@ def scan_periods(text: str) -> tuple[tuple[Period, ...], str]:
     periods: list[Period] = []
 
     def hide(found: re.Match[str]) -> str:
+        # "2000 IU", "n = 1998" and "Rs 1850" name no year.
+        unit = measure_words("en").at(text, found.end()) if found["year_3"] else None
+        is_measured = unit and unit[0].unit not in ("", *TIME_UNITS) and unit[1] > found.end() + 1 + text.isascii()
+        if is_measured or (found["year_3"] and _AMOUNT_FOLLOWS.search(text, max(found.start() - 5, 0), found.start())):
+            return found[0]
         periods.extend(_read(found))
         return "#" * len(found[0])
 
@@ -102,11 +116,15 @@ def _read(found: re.Match[str]) -> Iterator[Period]:
         match group.partition("_")[0]:
             case "year":
                 digits = word.replace("零", "〇").translate(str.maketrans("〇一二三四五六七八九", "0123456789"))
-                yield Period(*span, "year", int(digits))
+                yield Period(*span, "year", int(digits) + 2000 * (len(digits) == 2))
             case "fiscal":
                 yield Period(*span, "year", int(word) + 2000 * (len(word) == 2), fiscal=True)
             case "month":
                 yield Period(*span, "month", int(word) if word.isdecimal() else month_number(word))
+            case "day":
+                yield Period(*span, "day", int(word.rstrip("stndrhe")))
+            case "weeks":
+                yield Period(*span, "span", 3 * max(round(read_number(word)[0] / 13), 1))
             case "quarter":
                 yield Period(*span, "quarter", _ORDINALS.get(word) or int(word))
                 yield Period(*span, "span", 3)

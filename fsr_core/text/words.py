@@ -24,7 +24,7 @@ FUNCTION_WORDS = STOPWORDS | frozenset(
 )
 # A Chinese comma gets a space, or "2020，15%" would read as one number.
 _TYPOGRAPHY = str.maketrans(
-    {"−": "-", "–": "-", "‑": "-", "‐": "-", "’": "'", "‘": "'", "，": ", ", "_": " "}
+    {"−": "-", "–": "-", "‑": "-", "‐": "-", "’": "'", "‘": "'", "，": ", ", "_": " ", "٫": ".", "٬": ","}
     | dict.fromkeys("*`\\\u00ad\u200b\ufeff")
 )
 
@@ -34,10 +34,10 @@ def plain(text: str) -> str:
     """One line, in ordinary characters, without emphasis, escapes or the marks of a block quote."""
     text = re.sub(r"&#?\w{2,7};", lambda found: html.unescape(found[0]), text)
     text = re.sub(r"\n[ \t]*+>[> \t]*+|<br ?/?>", " ", text)
-    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))", ",", text)
+    text = re.sub(r"(?:(?<=\b10)|(?<=[x×]10))(?=[⁻¹²³⁰-⁹])", "^", text)
     # A raised footnote number would otherwise join the figure before it.
     text = re.sub(r"(?<=[\d.,])[¹²³⁰-⁹]+", "", text)
-    return " ".join(unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).split())
+    return " ".join(unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).replace("−", "-").split())
 
 
 def with_bigrams(text: str) -> str:

@@ -50,13 +50,18 @@ def test_stems_join_the_forms_of_a_word_and_keep_other_words_apart():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("am 31. März 2024", {"month": 3, "year": 2024}),
-        ("31 de diciembre de 2023", {"month": 12, "year": 2023}),
-        ("31.12.2024", {"month": 12, "year": 2024}),
+        ("am 31. März 2024", {"day": 31, "month": 3, "year": 2024}),
+        ("31 de diciembre de 2023", {"day": 31, "month": 12, "year": 2023}),
+        ("31.12.2024", {"day": 31, "month": 12, "year": 2024}),
         ("im dritten Quartal", {"quarter": 3, "span": 3}),
         ("2024年第2四半期", {"year": 2024, "quarter": 2, "span": 3}),
         ("los nueve primeros meses", {"span": 9}),
-        ("Year ended June 30", {"span": 12, "month": 6}),
+        ("Year ended June 30", {"span": 12, "month": 6, "day": 30}),
+        ("FY2023Q1", {"year": 2023, "quarter": 1, "span": 3}),
+        ("Q2'23", {"year": 2023, "quarter": 2, "span": 3}),
+        ("Q22023", {"year": 2023, "quarter": 2, "span": 3}),
+        ("Thirty-nine weeks ended", {"span": 9}),
+        ("2000 IU a day, n = 1998", {}),
         ("they set out long ago", {}),
     ],
 )

@@ -15,7 +15,7 @@ _OPERATORS: dict[type, Callable[[float, float], float]] = {
     ast.Pow: math.pow,
 }
 _SIGNS = str.maketrans({"×": "*", "x": "*", "÷": "/", "−": "-", "–": "-", "^": "**"} | dict.fromkeys("$€£¥\\"))
-_LONGEST = 500
+_LONGEST = 1000
 
 
 def calculate(expression: str) -> float:

@@ -4,25 +4,26 @@ import re
 from functools import lru_cache
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.measures import CONTRAST, are_listed, is_baseline
+from fsr_core.citations.rules.phrases import CONTRAST, EARLIER, are_listed, is_baseline
 from fsr_core.text.periods import Facet, named, scan_periods
 from fsr_core.text.words import CJK
 
 # A date is "#" in the text that these search.
 _DATE_FOLLOWS = re.compile(
-    r"\)?(?:, respectively,)?(?: [A-Za-z]+){0,8}? (?:in|for|at|on|as of|during|by) [a-z ]{0,24}#"
+    r"\)?(?:, respectively,)?(?: [A-Za-z]+){0,8}? (?:in|for|at|on|as of|during|by|en|im|em|au|nel|no|di|de|fin"
+    r"|[Ee]nde) [a-z ]{0,24}#|\)? \(#"
 )
 _COMPARED_WITH = re.compile(r"(?:from|than|since|versus|below|above|with|over|[较比])[a-z ]{0,24}#")
-_DATE_LEADS = re.compile(rf"#[{CJK} ]{{0,4}}$")
-_EARLIER_ROW = re.compile(r"earlier|\bago\b|prior|previous|last year|[上去]年", re.I)
+_DATE_LEADS = re.compile(rf"#(?:[{CJK} ]{{0,4}}|: )$")
 
 
 @lru_cache(maxsize=16384)
 def period(fact: Fact, facet: Facet) -> int | None:
     """The year, month, quarter or span that a figure belongs to, where its place makes that plain."""
     if fact.position:
-        values = named(fact.column, facet) or named(fact.row, facet)
-        return values.pop() if len(values) == 1 and not _EARLIER_ROW.search(fact.row) else None
+        values = named(fact.column, facet) or named(fact.row, facet) or named(fact.section, facet)
+        values = values or (named(fact.caption, facet) if facet == "span" else values)
+        return values.pop() if len(values) == 1 and not EARLIER.search(fact.row) else None
     periods, hidden = scan_periods(fact.text)
 
     def between(start: int, end: int) -> list[int]:
@@ -56,14 +57,18 @@ def period(fact: Fact, facet: Facet) -> int | None:
 
 def later_first(one: Fact, other: Fact) -> tuple[Fact, Fact] | None:
     """The two in order of time, the later first, where the text tells."""
-    # "December 31, 2022 (Q1 FY23)" names two years, and lies between the columns that name only one of them.
-    years = [named(fact.column, "year") for fact in (one, other)]
-    if all(years) and len(spans := {(min(each), max(each)) for each in years}) > 1 and max(map(len, years)) > 1:
-        return (one, other) if (min(years[0]), max(years[0])) == max(spans) else (other, one)
+    if all(dates := [_date(one), _date(other)]) and dates[0] != dates[1]:
+        return (one, other) if dates[0] > dates[1] else (other, one)
     for facet in ("year", "quarter", "month"):
         first, second = period(one, facet), period(other, facet)
         if first and second and first != second:
             return (one, other) if first > second else (other, one)
-    if is_baseline(one) != is_baseline(other):
-        return (other, one) if is_baseline(one) else (one, other)
-    return None
+    earlier = [bool(is_baseline(fact) or EARLIER.search(fact.row)) for fact in (one, other)]
+    return None if earlier[0] == earlier[1] else (other, one) if earlier[0] else (one, other)
+
+
+def _date(fact: Fact) -> tuple[int, ...]:
+    """The calendar year and month of a cell, which tell more than a fiscal label beside them."""
+    periods = [each for each in scan_periods(f"{fact.column} {fact.row}")[0] if not each.fiscal]
+    years, months = ({each.value for each in periods if each.facet == facet} for facet in ("year", "month"))
+    return (*years, *months) if len(years) == len(months) == 1 else ()

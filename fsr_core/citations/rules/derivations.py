@@ -5,34 +5,53 @@ the rows just above it, and from the line of a passage that the claim names: nev
 claim's own words call for is tried: a change needs a word of change, and a share a word of share.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations, pairwise
 
+from fsr_core.citations.rules.arithmetic import calculate
 from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.measures import direction, in_change_cell, is_level, naming
-from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS, TIMES, same_unit
-from fsr_core.citations.rules.words import stems
+from fsr_core.citations.rules.phrases import direction, gap, in_change_cell, is_level, naming, other_end
+from fsr_core.citations.rules.words import pattern, stems
+from fsr_core.text.units import PERCENT, POINTS, RATIOS, TIMES, same_unit
 
-_SHARE = re.compile(
-    r"(?:%|cent|\)|half|thirds?|quarters?|fifths?) of\b|share|margin|account|ma[dk]e up|占|率|比[例重]", re.I
-)
-_TOTAL = re.compile(r"total|together|combined|in all|\b(?:sum|plus|within)\b|at least|[合总共]", re.I)
-_COMPARISON = re.compile(r"than|remain|gap|differ|exceed|ahead|behind|spread|improv|beat|short|[比差高低多少]", re.I)
+_SHARE, _OUT_OF, _TOTAL, _COMPARISON, _RELATIVE = map(pattern, ("share", "out_of", "total", "comparison", "relative"))
 _MOST_INPUTS = 4
+_MOST_TERMS = 20
 
 
 @dataclass(frozen=True)
 class Derivation:
-    arithmetic: str
-    value: float
-    """In base units: dollars and not millions, a fraction and not a percentage."""
-    unit: str
+    formula: str
+    """Over the inputs, such as `{0} / {1} - 1`."""
     inputs: tuple[Fact, ...]
+    unit: str
     direction: int = 0
     """Which way it moved, where the order of its inputs in time is known."""
+    written: str = ""
+    """The arithmetic of a citation."""
+    read_as: tuple[float, ...] = ()
+    """The inputs' values, where they are not the likeliest ones."""
+    is_ratio: bool = False
+    """Whether scales cancel in it, so that its table's scale is not its own."""
+    doubt: str = ""
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        """In base units: dollars and not millions, a fraction and not a percentage."""
+        return self.read_as or tuple(fact.value for fact in self.inputs)
+
+    @cached_property
+    def value(self) -> float:
+        return calculate(self.formula.format(*(f"({value!r})" for value in self.values)))
+
+    @property
+    def arithmetic(self) -> str:
+        """On the figures as they are written, brought to one scale where theirs differ."""
+        scale = min(fact.readings[0][1] for fact in self.inputs)
+        return self.written or self.formula.format(*(f"{value / scale:.12g}" for value in self.values))
 
 
 def from_claim(claimed: Fact, known: Sequence[Fact]) -> Iterator[Derivation]:
@@ -64,7 +83,12 @@ def from_rows_above(claimed: Fact, own: Sequence[Fact], rows: Sequence[Sequence[
                 yield change
                 # A row of changes with no unit of its own has that of the row which it follows.
                 if change.unit not in RATIOS and claimed.readings[0][1] == cell.figure.scale == 1:
-                    yield replace(change, value=change.value / cell.readings[0][1])
+                    yield replace(
+                        change,
+                        is_ratio=True,
+                        read_as=tuple(v / cell.readings[0][1] for v in change.values),
+                        written=change.arithmetic,
+                    )
     # "117.2 (+41%)" may also compare its cell with the one above.
     columns = (claimed.position, claimed.position - 1)
     for previous, cell in (pair for column in columns for pair in pairwise(cells(column, [*rows[-1:], own]))):
@@ -87,7 +111,7 @@ def from_passages(claimed: Fact, facts: Sequence[Fact], repeated: Sequence[Fact]
     for position in sorted({fact.position for row in rows[1:] for fact in row} - {0}):
         column = [fact for row in rows for fact in row if fact.position == position]
         # One row is no percentage up or down on another.
-        yield from (each for each in _pairs(claimed, column) if not each.arithmetic.endswith(" - 1"))
+        yield from (each for each in _pairs(claimed, column) if not each.formula.endswith(" - 1"))
         yield from _total(claimed, [fact for fact in column if "total" not in stems(fact.row)])
     yield from _from_prose(claimed, [fact for fact in quantities if not fact.row and not fact.position])
     for one in (fact for fact in repeated if not fact.position):
@@ -126,12 +150,10 @@ def _named_rows(words: str, rows: Sequence[list[Fact]]) -> list[list[Fact]]:
     return list(chosen.values())[:3]
 
 
-def _n(fact: Fact) -> str:
-    return f"{fact.figure.number * (fact.figure.sign or 1):.12g}"
-
-
 def _alike(one: Fact, other: Fact) -> bool:
-    return same_unit(one.unit, other.unit) and bool(one.value and other.value)
+    return (
+        same_unit(one.unit, other.unit) and one.measure.factor_to(other.measure) == 1 and bool(one.value * other.value)
+    )
 
 
 def _pairs(claimed: Fact, facts: Sequence[Fact], in_order: bool = False) -> Iterator[Derivation]:
@@ -152,13 +174,13 @@ def _changes(claimed: Fact, one: Fact, other: Fact, in_order: bool = False) -> I
         # Whether a loss "fell" when it grew is for the reviewer.
         way = (1 if new.value > old.value else -1) if ordered and min(new.value, old.value) > 0 else 0
         if claimed.unit == TIMES:
-            yield Derivation(f"{_n(new)} / {_n(old)}", new.value / old.value, TIMES, (new, old))
+            yield Derivation("{0} / {1}", (new, old), TIMES)
         elif is_change and not is_level(claimed):
             difference = POINTS if unit == PERCENT else unit
-            yield Derivation(f"{_n(new)} - {_n(old)}", new.value - old.value, difference, (new, old), way)
+            yield Derivation("{0} - {1}", (new, old), difference, way)
             # Without a known order, "rose" still tells which is the base.
             if ordered or direction(claimed) * (abs(new.value) - abs(old.value)) >= 0:
-                yield Derivation(f"{_n(new)} / {_n(old)} - 1", new.value / old.value - 1, PERCENT, (new, old), way)
+                yield Derivation("{0} / {1} - 1", (new, old), PERCENT, way)
 
 
 def _parts(claimed: Fact, one: Fact, other: Fact) -> Iterator[Derivation]:
@@ -167,16 +189,26 @@ def _parts(claimed: Fact, one: Fact, other: Fact) -> Iterator[Derivation]:
     part, whole = sorted((one, other), key=lambda fact: abs(fact.value))
     is_share = _SHARE.search(claimed.words) or f"({claimed.figure.text})" in claimed.text
     if part.unit != PERCENT and is_share and not (claimed.figure.sign > 0 or claimed.figure.sign < 0 < part.value):
-        yield Derivation(f"{_n(part)} / {_n(whole)}", part.value / whole.value, PERCENT, (part, whole))
+        yield Derivation("{0} / {1}", (part, whole), PERCENT)
     # "Fell $1.3 billion to $23.2 billion" tells where it started, and so by what percentage it fell.
-    if (way := direction(part)) and not is_level(part) and (start := whole.value - way * abs(part.value)):
-        arithmetic = f"{_n(whole)} {'-' if way > 0 else '+'} {_n(part).lstrip('-')}"
+    if (way := direction(part)) and not is_level(part) and whole.value != way * abs(part.value):
+        start = "{1} - {0}" if way * part.value > 0 else "{1} + {0}"
         if is_level(claimed):
-            yield Derivation(arithmetic, start, whole.unit, (whole, part))
+            yield Derivation(start, (part, whole), whole.unit)
         else:
-            yield Derivation(f"{_n(part)} / ({arithmetic})", part.value / start, PERCENT, (part, whole), way)
+            yield Derivation(f"{{0}} / ({start})", (part, whole), PERCENT, way)
 
 
 def _total(claimed: Fact, parts: Sequence[Fact]) -> Iterator[Derivation]:
-    if len(parts) > 1 and all(_alike(parts[0], part) for part in parts) and _TOTAL.search(claimed.words):
-        yield Derivation(" + ".join(map(_n, parts)), sum(part.value for part in parts), parts[0].unit, tuple(parts))
+    if 1 < len(parts) <= _MOST_TERMS and all(_alike(parts[0], part) for part in parts) and _TOTAL.search(claimed.words):
+        yield Derivation(" + ".join(f"{{{n}}}" for n in range(len(parts))), tuple(parts), parts[0].unit)
+
+
+def from_proportions(claimed: Fact, facts: Sequence[Fact]) -> Iterator[Derivation]:
+    """What a text states in another form: `173 of 412` is 42%, and a hazard ratio of 0.74 is 26% lower."""
+    for part, whole in pairwise(facts):
+        if part.text is whole.text and _alike(part, whole) and _OUT_OF.fullmatch(gap(part, whole)):
+            yield Derivation("{0} / {1}", (part, whole), PERCENT)
+    for ratio in (fact for fact in facts if direction(claimed) and not fact.unit and fact.figure.decimals):
+        if _RELATIVE.search(f"{ratio.caption} {ratio.words}") and 0 < ratio.value < 10 and not other_end(ratio):
+            yield Derivation("{0} - 1", (ratio,), PERCENT, 1 if ratio.value > 1 else -1)

@@ -5,22 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from fsr_core.citations.rules.figures import Figure, find_figures
-from fsr_core.citations.rules.numerals import SCALES
 from fsr_core.citations.rules.plain_text_tables import Row, column_names, split_spaced
-from fsr_core.citations.rules.units import PERCENT, POINTS, only_currency
-from fsr_core.citations.rules.words import sentences
+from fsr_core.citations.rules.words import pattern, sentences
+from fsr_core.text.measures import Measure
+from fsr_core.text.numerals import Notation, notation_of
+from fsr_core.text.quantities import Figure, find_figures, read_cell
+from fsr_core.text.unit_labels import read_unit_label
+from fsr_core.text.units import PERCENT, POINTS, RATIOS, is_currency
 from fsr_core.text.words import plain
 from fsr_core.workspace.tables import Table
 
-_UNIT_LINE = re.compile(
-    r"(?<![\d.] )(?<!of )\b(thousand|million|billion|trillion)s\b(?! of (?!dollars|U\.?S|euros|shares|units))"
-    r"|(?:[$€£¥(]|USD|EUR|RMB|, ) ?(thousand|million|billion|bn|mn|mm|(?<!\()[mbk]|'?000s?)\b(?![.-]\w)"
-    r"|(?:单位:|\()[^\d()]{0,4}?([十百千万]?亿|[十百千]?万|千)",
-    re.IGNORECASE,
-)
-_UNSCALED = re.compile(r"\b(?:per|price|eps|ratio|rate|number|employees|headcount|days)\b|每股|价|人数", re.IGNORECASE)
-_IN_PERCENT = re.compile(r"%|percent|margin|\brate|growth|share of|率|占比|比例|同比|增速", re.IGNORECASE)
+Readings = tuple[tuple[str, float], ...]
+_UNSCALED, _IN_PERCENT, _COUNT_AND_SHARE = map(pattern, ("unscaled", "in_percent", "count_and_share"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +25,9 @@ class Fact:
     text: str
     """The sentence or the cell that holds it."""
     source: str
-    readings: tuple[tuple[str, float], ...]
+    readings: Readings
     """The units and scales that it may have, the likeliest first: a cell takes them from its table."""
+    measure: Measure
     line: list["Fact"] = field(repr=False)
     """The facts of its sentence or row, itself among them."""
     position: int = 0
@@ -39,6 +36,7 @@ class Fact:
     column: str = ""
     section: str = ""
     """The row without figures, such as `Europe:`, that it stands under."""
+    caption: str = ""
 
     @property
     def is_quantity(self) -> bool:
@@ -55,6 +53,11 @@ class Fact:
     @property
     def value(self) -> float:
         return self.figure.number * self.readings[0][1] * (self.figure.sign or 1)
+
+    @property
+    def lacks_scale(self) -> bool:
+        """Whether it may have a scale that was not read: an amount in a table that gives none, or a bare number."""
+        return self.readings[0][1] == 1 and bool(self.position or not (self.unit or self.measure))
 
 
 @dataclass(frozen=True)
@@ -77,66 +80,110 @@ def read_passage(source: str, text: str, unit_line: str = "") -> ParsedPassage:
         rows = [(row, header if any(header) else column_names(lines, row)) for row in table.rows]
     else:
         lines, rows = split_spaced(text)
-    lead = plain(" ".join(lines))
+    notation, lead = notation_of(plain(text)), plain(" ".join(lines))
     caption = plain(" ".join([lead, *header[:1]]))
-    if rows:
-        caption += f" {'' if unit_scales(caption) else unit_line} {only_currency(text)}"
-    facts = [fact for sentence in sentences(lead) for fact in sentence_facts(sentence, source, caption)]
-    facts += (fact for cell in header for fact in sentence_facts(plain(cell), source))
-    section = ""
+    if rows and not read_unit_label(caption, notation).scales:
+        caption += f" {unit_line}"
+    scales = read_unit_label(caption, notation).scales
+    facts = [fact for each in sentences(lead) for fact in sentence_facts(each, notation, source, scales)]
+    facts += (fact for cell in header for fact in sentence_facts(plain(cell), notation, source))
+    # Accounts give the currency's sign in their first row only.
+    signs = {f.unit for cells, _ in rows[:3] for cell in cells[1:] for f in find_figures(plain(cell), notation)}
+    currency, section = "".join(money) if len(money := set(filter(is_currency, signs))) == 1 else "", ""
     for cells, names in rows:
         if any(cells[1:]):
-            facts += row_facts(list(map(plain, cells)), list(map(plain, names)), caption, source, section)
+            cells, names = list(map(plain, cells)), list(map(plain, names))
+            facts += row_facts(cells, names, f"{caption} {currency}", notation, source, section)
         else:
             section = plain(cells[0])
-            facts += sentence_facts(section, source, caption) if table else ()
-    return ParsedPassage(tuple(facts), caption if unit_scales(caption) else "")
+            facts += sentence_facts(section, notation, source, scales) if table else ()
+    return ParsedPassage(tuple(facts), caption if scales else "")
 
 
-def sentence_facts(text: str, source: str = "", unit_line: str = "") -> list[Fact]:
+def sentence_facts(text: str, notation: Notation, source: str = "", scales: Sequence[float] = ()) -> list[Fact]:
+    """`scales` are those of a unit line in its passage."""
     line: list[Fact] = []
-    for figure in find_figures(text):
-        scales = unit_scales(unit_line) if figure.scale == 1 else ()
-        line.append(Fact(figure, text, source, tuple((figure.unit, scale) for scale in (figure.scale, *scales)), line))
+    figures = _figures(text, notation, source)
+    for figure in figures:
+        readings = [(figure.unit, scale) for scale in (figure.scale, *(scales if figure.scale == 1 else ()))]
+        line.append(Fact(figure, text, source, (*readings, *_other_readings(figure, figures)), figure.measure, line))
     return line
 
 
 def row_facts(
-    cells: Sequence[str], header: Sequence[str], caption: str, source: str = "", section: str = ""
+    cells: Sequence[str], header: Sequence[str], caption: str, notation: Notation, source: str = "", section: str = ""
 ) -> list[Fact]:
     line: list[Fact] = []
     for position, cell in enumerate(cells):
         column = header[position] if position < len(header) else ""
-        for figure in find_figures(cell):
-            if re.fullmatch(r"[$€£¥ ]*\([$€£¥ ]*[\d.,]+ ?%?\)[ %]*", cell):
-                figure = replace(figure, sign=-1)
-            readings = _readings(figure, (f"{cells[0]} {column}", section, caption))
+        whole = read_cell(cell, notation) if position and not re.fullmatch(r"(?:19|20)\d\d", cell) else None
+        figures = _figures(cell, notation, source)
+        for figure in figures:
+            figure = replace(figure, sign=whole.sign) if whole else figure
+            readings, measure = _in_table(figure, cell, (f"{cells[0]} | {column}", section, caption), notation)
             if not position:
-                readings = ((figure.unit, figure.scale), *readings)
-            line.append(Fact(figure, cell, source, readings, line, position, cells[0], column, section))
+                readings, measure = ((figure.unit, figure.scale), *readings), figure.measure
+            readings += _other_readings(figure, figures)
+            line.append(
+                Fact(figure, cell, source, readings, measure, line, position, cells[0], column, section, caption)
+            )
     return line
 
 
-def _readings(figure: Figure, labels: Sequence[str]) -> tuple[tuple[str, float], ...]:
-    """`labels` are the texts that may give a cell its unit, the nearest first."""
-    if figure.scale != 1:
-        return ((figure.unit, figure.scale),)
-    scaled = next((n for n, label in enumerate(labels) if unit_scales(label)), len(labels) - 1)
-    unit = figure.unit or next(filter(None, map(only_currency, labels[: scaled + 1])), "")
-    # In "in millions, except shares in thousands", the second scale is never that of money.
-    general, *exceptions = re.split("except", labels[scaled], maxsplit=1, flags=re.I)
-    readings = [(unit, scale) for scale in unit_scales(general) or unit_scales(labels[scaled]) or (1.0,)]
-    readings += [("shares", scale) for text in exceptions for scale in unit_scales(text) if not figure.unit]
-    if _UNSCALED.search(f"{labels[0]} {labels[1]}") or (figure.decimals == 2 and "except" in labels[-1].lower()):
+def _figures(text: str, notation: Notation, source: str) -> tuple[Figure, ...]:
+    """A source's `918 735` may also be two numbers, and its `2000` a count. Those only ever match as they stand."""
+    figures = find_figures(text, notation)
+    others = re.finditer(
+        r"(?<![\d.,])(?:(?:1[5-9]|20)\d\d|\d{1,3}(?= \d{3})|(?<=\d )\d{3})(?![.,]?\d)", text if source else ""
+    )
+    known = {(figure.start, figure.number) for figure in figures}
+    return figures + tuple(
+        Figure(each[0], *each.span(), float(each[0]), role="name")
+        for each in others
+        if (each.start(), float(each[0])) not in known
+    )
+
+
+def _other_readings(figure: Figure, beside: Sequence[Figure]) -> Readings:
+    """What else its sentence or cell may make of it."""
+    if re.fullmatch(r"[\d.,]+ ?m", figure.text):
+        return (("", 1e6), ("", 1.0))
+    if figure.unit in RATIOS and re.fullmatch(r"[-+]?[\d.,·]+(?: ?(?:index )?p[ou]\w+|pts?)?", figure.text, re.I):
+        return (("", 1.0),)
+    # An interval leaves out the sign of its estimate, as in "66.9% (59.0 to 73.4)".
+    if not (figure.unit or figure.measure) and figure.scale == 1:
+        before = [other for other in beside if 0 < figure.start - other.end < 45 and other.number != 95]
+        return tuple(
+            (other.unit, other.scale)
+            for other in before
+            if other.unit in (PERCENT, POINTS) and (figure.decimals or not other.decimals) and figure.number <= 100
+        )
+    return ()
+
+
+def _in_table(figure: Figure, cell: str, texts: Sequence[str], notation: Notation) -> tuple[Readings, Measure]:
+    """`texts` are those that may give a cell its unit, the nearest first."""
+    labels = [read_unit_label(text, notation) for text in texts]
+    named = next((label.measure for label in labels if label.measure), Measure())
+    measure = figure.measure or (Measure(per=named.per) if figure.unit else named)
+    if figure.unit in RATIOS:
+        return ((figure.unit, figure.scale),), Measure()
+    nearest = next((n for n, label in enumerate(labels) if label.scales or label.measure), len(labels) - 1)
+    unit = figure.unit or next((label.currency for label in labels[: nearest + 1] if label.currency), "")
+    if figure.scale != 1 or figure.measure.unit:
+        return ((figure.unit if measure.unit else unit, figure.scale),), measure
+    # Of "in millions, with shares in thousands", the second scale is never that of money.
+    general, *others = labels[nearest].scales or (1.0,)
+    readings = [("" if measure.unit else unit, general), *(("count", scale) for scale in others if not figure.unit)]
+    if _UNSCALED.search(f"{texts[0]} {texts[1]}") or (figure.decimals == 2 and _UNSCALED.search(texts[2])):
         readings.insert(0 if figure.decimals else len(readings), (unit, 1.0))
-    if not figure.unit and figure.number < 1000 and any(map(_IN_PERCENT.search, labels)):
-        first = "%" in labels[0] and not unit_scales(labels[0])
-        readings.insert(0 if first else len(readings), (PERCENT, 0.01))
-    if not figure.unit and re.search(r"\b(?:points|pp|pts|bps)\b|百分点", labels[0]):
-        readings.insert(0, (POINTS, 0.0001 if re.search("bps|basis", labels[0]) else 0.01))
-    return tuple(readings)
-
-
-@lru_cache(maxsize=4096)
-def unit_scales(label: str) -> tuple[float, ...]:
-    return tuple(dict.fromkeys(SCALES.get("".join(words).lower(), 1e3) for words in _UNIT_LINE.findall(label)))
+    if figure.unit:
+        return tuple(readings), measure
+    if any(map(_COUNT_AND_SHARE.search, texts)) and re.search(r"\d ?\(", cell):
+        return ((PERCENT, 0.01), ("", 1.0)) if "(" in cell[: figure.start] else (("", 1.0),), Measure()
+    if ratio := next((label.ratio for label in labels if label.ratio), None):
+        is_first = any(label.ratio and not label.scales for label in labels[: nearest + 1]) and not labels[0].measure
+        readings.insert(0 if is_first else len(readings), ratio)
+    if figure.number < 1000 and any(map(_IN_PERCENT.search, texts)):
+        readings.append((PERCENT, 0.01))
+    return tuple(dict.fromkeys(readings)), Measure() if readings[0][0] in RATIOS else measure

@@ -9,6 +9,21 @@ Outcome = Literal["pass", "suspect", "fail"]
 
 
 @dataclass(frozen=True)
+class Located:
+    """Where a passage gives a figure of the claim."""
+
+    figure: str
+    position: int
+    """The figure's column in a row, or 0 in a sentence."""
+    source: str
+    """The passage's id."""
+    text: str
+    """As the passage writes it."""
+    value: float
+    """Unrounded, with its sign and scale, in the claim's unit of measure. 12% is 0.12."""
+
+
+@dataclass(frozen=True)
 class Working:
     """How a computed figure follows from its inputs."""
 
@@ -17,6 +32,10 @@ class Working:
     result: float
     inputs: tuple[tuple[str, str], ...]
     """Each value as written, and the id of the passage that holds it."""
+    position: int = 0
+    formula: str = field(default="", compare=False)
+    """Such as `{0} / {1} - 1`. On `values` it gives the figure with its scale, as a Located's value has it."""
+    values: tuple[float, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -26,6 +45,8 @@ class Cells:
     written: tuple[Fact, ...] = ()
     exact: tuple[Fact, ...] = ()
     """The same with the precision of their passages."""
+    repeats: tuple[tuple[Fact, Fact], ...] = ()
+    """Each that a passage gives, with the passage's."""
 
 
 @dataclass(frozen=True)
@@ -35,4 +56,7 @@ class Finding:
     verbatim: bool = False
     has_figures: bool = False
     workings: tuple[Working, ...] = ()
+    located: tuple[Located, ...] = ()
+    failed_cells: tuple[int, ...] = ()
+    """Of a row that fails in these columns and in nothing else."""
     cells: Cells = field(default=Cells(), compare=False, repr=False)

@@ -1,10 +1,11 @@
 """Whether a figure is another one, rounded or rescaled."""
 
+import math
 from collections.abc import Sequence
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.figures import Figure
-from fsr_core.citations.rules.units import PERCENT, TIMES, is_currency, same_unit
+from fsr_core.text.quantities import Figure
+from fsr_core.text.units import PERCENT, POINTS, TIMES, is_currency, same_unit
 
 
 def rounds_to(exact: float, figure: Figure) -> bool:
@@ -27,19 +28,26 @@ def rounds_to(exact: float, figure: Figure) -> bool:
 
 
 def states(claimed: Fact, value: float, unit: str) -> bool:
+    if claimed.figure.measure.unit and (is_currency(unit) or unit in (PERCENT, POINTS)):
+        return False
     return any(same_unit(own, unit) and rounds_to(value / scale, claimed.figure) for own, scale in claimed.readings)
+
+
+def value_as(claimed: Fact, fact: Fact) -> float | None:
+    """The fact's value in the claimed figure's unit of measure, if the claimed figure repeats it."""
+    factor = fact.measure.factor_to(claimed.measure)
+    if factor is None or (fact.figure.measure.unit and claimed.figure.unit):
+        return None
+    if fact.figure.role == "name" and (claimed.figure.unit or fact.figure.number != claimed.figure.number):
+        return None
+    values = ((fact.figure.number * scale * factor * (fact.figure.sign or 1), unit) for unit, scale in fact.readings)
+    return next((value for value, unit in values if states(claimed, value, unit)), None)
 
 
 def matches(claimed: Fact, facts: Sequence[Fact]) -> list[Fact]:
     """The facts that the claimed figure repeats, the closest first."""
-    found = [
-        fact
-        for fact in facts
-        for unit, scale in fact.readings
-        if states(claimed, fact.figure.number * scale, unit)
-        and (fact.figure.role != "name" or (not claimed.unit and fact.figure.number == claimed.figure.number))
-    ]
-    found = sorted(dict.fromkeys(found), key=lambda fact: abs(abs(fact.value) - abs(claimed.value)))
+    gaps = {f: abs(abs(value) - abs(claimed.value)) for f in facts if (value := value_as(claimed, f)) is not None}
+    found = sorted(gaps, key=lambda fact: (not fact.is_quantity, gaps[fact]))
     if claimed.unit == TIMES:
         # "Up 206%" is "tripled", and "down 51%" is "halved".
         way = 1 if claimed.figure.number > 1 else -1
@@ -50,13 +58,21 @@ def matches(claimed: Fact, facts: Sequence[Fact]) -> list[Fact]:
 def match_unscaled(claimed: Fact, facts: Sequence[Fact]) -> tuple[list[Fact], str]:
     """Facts that agree but for a scale that one side leaves unsaid, and the doubt that this leaves, if any."""
     figure = claimed.figure
-    bare = [
-        fact for fact in facts if fact.is_quantity and fact.figure.scale == 1 and same_unit(fact.unit, claimed.unit)
-    ]
+    alike = (f for f in facts if same_unit(f.unit, claimed.unit) and f.measure.factor_to(claimed.measure) == 1)
+    bare = [fact for fact in alike if fact.is_quantity and fact.figure.scale == 1]
     if figure.scale != 1:
         return [], ""
     if claimed.readings[0][1] != 1:
         return [fact for fact in bare if fact.readings[0][1] == 1 and rounds_to(fact.figure.number, figure)], ""
     found = [fact for fact in bare if fact.figure.number == figure.number]
-    needs_scale = found and (claimed.position or is_currency(figure.unit))
+    needs_scale = found and (claimed.position or figure.unit or figure.measure or found[0].position)
     return found, f"{figure.text} lacks the scale that {found[0].source} gives it: add it" if needs_scale else ""
+
+
+def states_but_for_scale(claimed: Fact, number: float) -> bool:
+    """Whether some power of ten makes the one the other. A single digit is too often hit by chance, unless exact."""
+    if not (number and claimed.figure.number):
+        return False
+    shifted = abs(number) * 10.0 ** round(math.log10(claimed.figure.number / abs(number)))
+    is_telling = len(f"{claimed.figure.number:.12g}".replace(".", "").strip("0")) > 1
+    return rounds_to(shifted, claimed.figure) if is_telling else math.isclose(shifted, claimed.figure.number)

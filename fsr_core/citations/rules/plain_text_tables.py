@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from fsr_core.citations.rules.figures import find_figures
 from fsr_core.text.periods import scan_periods
+from fsr_core.text.quantities import find_figures
 from fsr_core.text.words import plain
 
 Row = tuple[Sequence[str], Sequence[str]]
@@ -47,7 +47,7 @@ def column_names(lines: Sequence[str], cells: Sequence[str]) -> list[str]:
     everywhere = range(1, len(cells))
     amounts = [n for n in everywhere if "%" not in cells[n]]
     for line in lines[-6:]:
-        parts = re.split(r"\s{2,}|(?<=\d{4}) (?=\d{4}\b)|(?<=Ended) (?=\w+ Months)", line.strip())
+        parts = re.split(r"\s{2,}|(?<=\d{4}) (?=\d{4}\b)|(?<=[a-z]) (?=(?:Three|Six|Nine|Twelve) )", line.strip())
         dates = [part for part in parts if scan_periods(part)[0]]
         # Dates stand over the amounts, and not over the percentage change between them.
         for names, columns in ((parts[-len(everywhere) :], everywhere), (dates, amounts)):

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
-from fsr_core.citations.rules.facts import unit_scales
 from fsr_core.citations.rules.words import NEGATION
+from fsr_core.text.unit_labels import read_unit_label
 from fsr_core.text.words import CJK, plain
 from fsr_core.workspace.tables import Table, split_row
 
@@ -21,15 +21,15 @@ _SENTENCE_END = re.compile(r"""(?<!\b[A-Z])[.!?]["”')\]]{0,3}(?= |[A-Z]|\[\d)|
 _MOST_PLACES = 20
 
 
-def is_verbatim(claim: Claim, passages: Iterable[str]) -> bool:
+def is_verbatim(claim: Claim, passage: str) -> bool:
     text = strip_citations(claim.text)
     if claim.kind in ("row", "header"):
-        return any(_is_copied_row(claim, passage) for passage in passages)
+        return _is_copied_row(claim, passage)
     if not (text := plain(text)):
-        return bool(claim.ids)
+        return True
     # A writer may put quotation marks around a copy, and a full stop after it.
     forms = dict.fromkeys((text, text.rstrip(".。"), text.strip('"“”「」.。 ')))
-    return any(_stands_whole(form, part) for passage in passages for part in _parts(passage) for form in forms if form)
+    return any(_stands_whole(form, part) for part in _parts(passage) for form in forms if form)
 
 
 def quotations(text: str) -> Iterator[str]:
@@ -115,5 +115,5 @@ def _is_copied_row(claim: Claim, passage: str) -> bool:
     if claim.kind == "header":
         return own == header
     caption, _, own_header = strip_citations(claim.context).rpartition("\n")
-    same_scale = set(unit_scales(plain(caption))) <= set(unit_scales(_parts(passage)[0]))
+    same_scale = set(read_unit_label(plain(caption)).scales) <= set(read_unit_label(_parts(passage)[0]).scales)
     return own in rows and _cells(split_row(own_header)) == header and same_scale

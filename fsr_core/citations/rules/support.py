@@ -1,29 +1,33 @@
 """Whether each figure of a claim is in its evidence, or follows from it."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TypeVar
 
 from fsr_core.citations.claims import Claim
-from fsr_core.citations.rules.claimed import claimed_facts, covering_ids, where_cited
-from fsr_core.citations.rules.derivations import Derivation, from_claim, from_passages, from_rows_above
-from fsr_core.citations.rules.doubts import about_direction, about_figure
+from fsr_core.citations.rules.absent import doubt_if_unread, why_absent
+from fsr_core.citations.rules.claimed import arithmetic_in, cell_of, claimed_facts, covering_ids
+from fsr_core.citations.rules.derivations import (
+    Derivation,
+    from_claim,
+    from_passages,
+    from_proportions,
+    from_rows_above,
+)
+from fsr_core.citations.rules.doubts import about_direction, about_figure, about_order
 from fsr_core.citations.rules.facts import Fact, ParsedPassage
-from fsr_core.citations.rules.finding import Cells, Working
-from fsr_core.citations.rules.matching import match_unscaled, matches, rounds_to, states
-from fsr_core.citations.rules.measures import in_change_cell
-from fsr_core.citations.rules.units import PERCENT, POINTS, RATIOS
+from fsr_core.citations.rules.finding import Cells, Located, Working
+from fsr_core.citations.rules.matching import match_unscaled, matches, states, value_as
+from fsr_core.citations.rules.phrases import in_change_cell
 from fsr_core.citations.rules.wording import about_count
-from fsr_core.citations.rules.workings import divides_by_a_count, redo
+from fsr_core.citations.rules.workings import redo
+from fsr_core.text.units import RATIOS, TIMES
 
 T = TypeVar("T")
 
 _MOST_FIGURES = 60
 _MOST_MATCHES = 12
-_MOST_WEEKS = 53
-_SAME_PARAGRAPH = 2
 
 
 @dataclass
@@ -32,15 +36,13 @@ class Support:
 
     claim: Claim
     passages: Mapping[str, ParsedPassage]
-    established: Sequence[Claim] = ()
     above: Sequence[Cells] = ()
-    failures: list[str] = field(default_factory=list)
-    absent: list[Fact] = field(default_factory=list)
-    """The figures that are neither in the passages nor follow from them."""
+    failures: list[tuple[int, str]] = field(default_factory=list)
+    """Each with its column, or 0."""
     doubts: list[str] = field(default_factory=list)
-    workings: list[Working] = field(default_factory=list)
-    _repeated: list[Fact] = field(default_factory=list)
-    """The facts of the passages that the claim repeats."""
+    workings: dict[Fact, Working] = field(default_factory=dict)
+    _repeats: dict[Fact, Fact] = field(default_factory=dict)
+    """The claim's figures that a passage gives, each with the passage's."""
     _supported: dict[Fact, tuple[float, str]] = field(default_factory=dict)
     """The claim's figures so far, each with its unrounded size and its passage."""
     _errors: dict[str, str] = field(default_factory=dict)
@@ -48,77 +50,97 @@ class Support:
     def __post_init__(self) -> None:
         claimed = claimed_facts(self.claim)
         if len(claimed) > _MOST_FIGURES:
-            self.failures.append(f"more than {_MOST_FIGURES} numbers stand in one sentence or row: split it")
+            self.failures.append((0, f"more than {_MOST_FIGURES} numbers stand in one sentence or row: split it"))
             return
         figures = [fact for fact in claimed if fact.figure.role in ("quantity", "fraction")]
         unsettled = {fact: doubt for fact in figures if (doubt := self._look_up(fact)) or fact not in self._supported}
-        for fact in figures:
-            if fact not in unsettled:
-                # The reader is shown the arithmetic, even where a passage happens to hold the same number.
-                self._compute(fact, self._given(fact))
+        for fact in (fact for fact in figures if fact not in unsettled):
+            # The reader is shown the arithmetic, even where a passage happens to hold the same number.
+            self._compute(fact, (each for each in self._given(fact) if not each.doubt))
         # Twice, because one computed figure may be the input of another.
         for _ in range(2):
             for fact in [fact for fact in unsettled if self._compute(fact, self._derivations(fact))]:
                 del unsettled[fact]
-        self.doubts += filter(None, unsettled.values())
-        self.absent = [fact for fact, doubt in unsettled.items() if not doubt]
-        for fact in self.absent:
-            in_header = self.claim.kind == "header" and not fact.unit and fact.figure.scale == 1
-            if not fact.is_quantity or in_header or self._is_stated_divisor(fact):
-                self.doubts.append(f'"{fact.figure.text}" is not in the cited passages: check it')
+                self._repeats.pop(fact, None)
+        for fact, doubt in unsettled.items():
+            facts, derivations = self._facts(fact), list(self._derivations(fact))
+            if doubt := doubt or doubt_if_unread(self.claim, fact, facts, derivations):
+                self.doubts.append(doubt)
             else:
-                self.failures.append(self._why_absent(fact))
-        counts = (fact for fact in claimed if fact.figure.role == "count")
-        self.doubts += filter(None, (about_count(fact, self._facts(self.claim.ids)) for fact in counts))
+                errors = {each: self._errors.get(each, "") for each in self._arithmetic(fact)}
+                self.failures.append((fact.position, why_absent(self.claim, fact, facts, derivations, errors)))
+        self._hold_cells_to_their_arithmetic(figures)
+        earlier = [pair for row in self.above for pair in row.repeats]
+        self.doubts += about_order(list(self._repeats.items()), earlier)
+        self.doubts += filter(None, (about_count(f, self._facts(f)) for f in claimed if f.figure.role == "count"))
 
     def cells(self) -> Cells:
+        failed = {position for position, _ in self.failures}
         row = [fact for fact in claimed_facts(self.claim) if fact.position]
-        return Cells(*(tuple(self._sound(row, exact)) for exact in (False, True)))
+        written, exact = (tuple(self._sound(row, exact)) for exact in (False, True))
+        return Cells(written, exact, tuple(each for each in self._repeats.items() if each[0].position not in failed))
 
-    def _lacks_only_its_scale(self, claimed: Fact) -> bool:
-        if not claimed.position or claimed.unit in RATIOS or claimed.readings[0][1] != 1:
-            return False
-        given = (each.value / each.inputs[0].readings[0][1] for each in self._given(claimed) if each.unit not in RATIOS)
-        printed = (fact.figure.number for fact in self._facts(self.claim.ids) if fact.figure.scale != 1)
-        return any(rounds_to(number, claimed.figure) for number in chain(given, printed))
+    def located(self) -> tuple[Located, ...]:
+        return tuple(
+            Located(ours.figure.text, ours.position, f.source, f.figure.text, value_as(ours, f) or ours.value)
+            for ours, f in self._repeats.items()
+        )
 
-    def _is_stated_divisor(self, fact: Fact) -> bool:
-        """The `14 weeks` that the claim's own arithmetic divides by is an assumption, for the reviewer to weigh."""
-        divides = re.search(rf"/ ?{fact.figure.number:g}(?![\d.,])", " ".join(self.claim.arithmetic))
-        return bool(divides) and fact.figure.number <= _MOST_WEEKS and not fact.unit and fact.figure.scale == 1
+    def _hold_cells_to_their_arithmetic(self, figures: Sequence[Fact]) -> None:
+        """A cell must state what its own arithmetic gives, even if its figure could be had in another way."""
+        for position in {fact.position for fact in figures} - {position for position, _ in self.failures}:
+            own, cell = arithmetic_in(cell_of(self.claim, position)), [f for f in figures if f.position == position]
+            if own and not any(follows(fact, each) for fact in cell for each in self._given(fact)):
+                errors = {each: self._errors.get(each, "") for each in own}
+                self.failures.append(
+                    (position, why_absent(self.claim, cell[-1], (), list(self._given(cell[-1])), errors))
+                )
 
-    def _facts(self, ids: Sequence[str]) -> list[Fact]:
+    def _facts(self, claimed: Fact | None = None) -> list[Fact]:
+        """Of the passages that cover this figure, or of all that the claim cites."""
+        ids = covering_ids(self.claim, claimed.position) if claimed else self.claim.ids
         return [fact for id_ in ids for fact in self.passages[id_].facts]
 
     def _look_up(self, claimed: Fact) -> str:
         """Find a figure in the passages, and return the doubt that is left about it."""
-        ids = covering_ids(self.claim, claimed.position)
-        found, doubt = matches(claimed, self._facts(ids)), ""
+        found, doubt = matches(claimed, self._facts(claimed)), ""
         if not found:
-            found, doubt = match_unscaled(claimed, self._facts(ids))
-        if not found and (found := matches(claimed, self._facts(self.claim.ids))):
-            doubt = f"{claimed.figure.text} is in {found[0].source}, which heads another column: cite it in the cell"
+            found, doubt = match_unscaled(claimed, self._facts(claimed))
+        cites_nothing = "[" not in cell_of(self.claim, claimed.position)
+        if not found and cites_nothing and (found := matches(claimed, self._facts())):
+            doubt = f"{claimed.figure.text} is in {found[0].source}, which heads another column: check the column"
         if not found:
             return ""
         doubt, fact = _least_doubtful(
             (doubt or about_figure(claimed, fact, self.passages[fact.source].facts), fact)
             for fact in found[:_MOST_MATCHES]
         )
-        self._repeated += [] if doubt else [fact]
-        exact = fact.value if states(claimed, fact.value, fact.unit) else claimed.value
-        self._supported[claimed] = abs(exact), fact.source
+        self._repeats[claimed] = fact
+        self._supported[claimed] = abs(value_as(claimed, fact) or claimed.value), fact.source
         return doubt
 
     def _compute(self, claimed: Fact, derivations: Iterator[Derivation]) -> bool:
-        if not (fitting := [each for each in derivations if states(claimed, each.value, each.unit)]):
+        if not (fitting := [each for each in derivations if follows(claimed, each)]):
             return False
-        doubt, best = _least_doubtful((about_direction(claimed, d.direction, d.arithmetic), d) for d in fitting)
+        doubt, best = _least_doubtful(
+            (d.doubt or about_direction(claimed, d.direction, d.arithmetic), d) for d in fitting
+        )
+        if doubt and claimed in self._repeats:
+            return False
         self.doubts += filter(None, [doubt])
-        scale = min((s for _, s in claimed.readings), key=lambda s: abs(abs(best.value / s) - claimed.figure.number))
+        value, scales = _in_measure(claimed, best), (claimed.figure.scale, *(scale for _, scale in claimed.readings))
+        result = min((value / scale for scale in scales), key=lambda each: abs(abs(each) - claimed.figure.number))
         inputs = tuple((fact.figure.text, fact.source) for fact in best.inputs)
-        result = float(f"{best.value / scale:.10g}")
-        self.workings.append(Working(claimed.figure.text, best.arithmetic, result, inputs))
-        self._supported[claimed] = abs(best.value), best.inputs[0].source
+        self.workings[claimed] = Working(
+            claimed.figure.text,
+            best.arithmetic,
+            float(f"{result:.10g}"),
+            inputs,
+            claimed.position,
+            best.formula,
+            best.values,
+        )
+        self._supported[claimed] = abs(result) * claimed.readings[0][1], best.inputs[0].source
         return True
 
     def _inputs(self, claimed: Fact, exact: bool) -> list[Fact]:
@@ -132,16 +154,22 @@ class Support:
                 number = size / fact.readings[0][1] if exact else fact.figure.number
                 yield replace(fact, source=source, figure=replace(fact.figure, number=number))
 
+    def _arithmetic(self, claimed: Fact) -> Sequence[str]:
+        return arithmetic_in(cell_of(self.claim, claimed.position)) or self.claim.arithmetic[:_MOST_FIGURES]
+
     def _given(self, claimed: Fact) -> Iterator[Derivation]:
-        """What the arithmetic in the claim's citations comes to."""
-        # "Weekly spending was $551 million. It then reached $574 million" says only once what the rate is per.
-        rates = (other for other in self.established[-1:] if divides_by_a_count(other.arithmetic))
-        before = [other.text for other in rates if self.claim.start - other.end < _SAME_PARAGRAPH]
-        words = " ".join([claimed.words, self.claim.context, *before])
-        for expression in self.claim.arithmetic[:_MOST_FIGURES]:
+        """What the arithmetic in its citations comes to. That which gives another cell's figure is that cell's."""
+        known = self._facts() + self._inputs(claimed, exact=False) + [f for row in self.above for f in row.written]
+        own = arithmetic_in(cell_of(self.claim, claimed.position))
+        for expression in self._arithmetic(claimed):
+            owners = [
+                f for f in claimed.line if not own and expression in arithmetic_in(cell_of(self.claim, f.position))
+            ]
             try:
-                yield from redo(expression, self._facts(self.claim.ids) + self._inputs(claimed, exact=False), words)
+                results = redo(expression, known, claimed)
                 self._errors.pop(expression, None)
+                if not any(follows(owner, each) for owner in owners for each in redo(expression, known, owner)):
+                    yield from results
             except ValueError as error:
                 self._errors[expression] = str(error)
 
@@ -152,42 +180,29 @@ class Support:
             own, above = from_claim(claimed, inputs), from_rows_above(claimed, inputs, rows) if rows else ()
             # The first that fits is shown to the reader, and only a row or column of changes looks up first.
             yield from chain(above, own) if in_change_cell(claimed) else chain(own, above)
-        facts = self._facts(covering_ids(self.claim, claimed.position))
-        for each in from_passages(claimed, facts, [] if claimed.position else self._repeated[:2]):
+        facts, repeated = self._facts(claimed), [] if claimed.position else list(self._repeats.values())[:2]
+        stated = from_proportions(claimed, [fact for fact in facts if fact.is_quantity])
+        for each in chain(stated, from_passages(claimed, facts, repeated)):
             # Taking next to nothing from a doubtful figure does not clear it.
             if not any(states(claimed, fact.value, fact.unit) for fact in each.inputs):
                 yield each
 
-    def _why_absent(self, claimed: Fact) -> str:
-        text, ids = claimed.figure.text, self.claim.ids
-        elsewhere = where_cited(claimed, self.established)
-        if not ids:
-            return f"{text} has no citation: {elsewhere or 'cite the passage that gives it, or leave it out'}"
-        if self._lacks_only_its_scale(claimed):
-            return f"{text} has no unit: give it in the cell, its row, its column header or the table's caption"
-        if self._errors:
-            expression, error = next(iter(self._errors.items()))
-            return f"{text} does not follow from {expression[:80]}: {error}"
-        in_points = (each for each in self._derivations(claimed) if each.unit == POINTS and "/" not in each.arithmetic)
-        if claimed.unit == PERCENT and any(states(claimed, each.value, PERCENT) for each in in_points):
-            return f"{text} is a difference of percentages: write it in percentage points"
-        if self.claim.arithmetic:
-            given = "; ".join(self.claim.arithmetic)[:120]
-            return f"{text} is not in the passages, nor the result of {given}: correct it, or add its arithmetic"
-        if twin := next((fact for fact in self._facts(ids) if _same_digits(claimed, fact)), None):
-            if twin.figure.text == text:
-                return f"{text} has another scale or unit in {twin.source}: give its own in the cell or column header"
-            return f"{twin.source} has {twin.figure.text}, which is not {text}: check the scale and the unit"
-        mend = elsewhere or "correct it, cite its passage, or add its arithmetic to the citation: [ids = a / b - 1]"
-        return f"{text} is not in {', '.join(ids) if len(ids) < 4 else 'the cited passages'}: {mend}"
+
+def follows(claimed: Fact, derivation: Derivation) -> bool:
+    """A ratio has no scale, so a bare one does not take its table's."""
+    value, figure = _in_measure(claimed, derivation), claimed.figure
+    unscaled = derivation.is_ratio or derivation.unit == TIMES
+    as_written = replace(claimed, readings=((figure.unit, figure.scale),))
+    return states(claimed, value, derivation.unit) or (unscaled and states(as_written, value, derivation.unit))
+
+
+def _in_measure(claimed: Fact, derivation: Derivation) -> float:
+    if derivation.written or derivation.unit in RATIOS:
+        return derivation.value
+    return derivation.value * (derivation.inputs[0].measure.factor_to(claimed.measure) or 0)
 
 
 def _least_doubtful(judged: Iterable[tuple[str, T]]) -> tuple[str, T]:
     """The first that raises no doubt, or else the first."""
     first = next(rest := iter(judged))
     return next((pair for pair in chain([first], rest) if not pair[0]), first)
-
-
-def _same_digits(one: Fact, other: Fact) -> bool:
-    ours, theirs = (re.sub(r"\D", "", f"{fact.figure.number:.12g}").strip("0") for fact in (one, other))
-    return ours == theirs and other.is_quantity and (len(ours) > 2 or min(one.figure.scale, other.figure.scale) > 1)

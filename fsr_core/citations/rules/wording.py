@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.measures import DIRECTION, sense
+from fsr_core.citations.rules.matching import matches
+from fsr_core.citations.rules.phrases import DIRECTION, sense
 from fsr_core.citations.rules.words import NEGATION, clauses, sentences, stem_list, stems, terms
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.words import CJK, plain
@@ -24,7 +25,7 @@ def about_dates(text: str, evidence: Sequence[str]) -> Iterator[str]:
     back = (0, 1) if _YEAR_EARLIER.search(whole) else (0,)
     for each in claimed:
         written, known = text[each.start : each.end], set()
-        if each.facet == "year" and str(each.value) not in whole:
+        if each.facet == "year" and str(each.value) not in re.sub(r"(?<=\d)[,.](?=\d{3})", "", whole):
             # A fiscal year may be named for the calendar year after the one that a quarter ends in.
             years = [year for year in theirs if year.facet == "year"]
             known = {year.value + shift - n for year in years for shift in (0, each.fiscal - year.fiscal) for n in back}
@@ -40,16 +41,18 @@ def about_count(claimed: Fact, facts: Sequence[Fact]) -> str:
     """`five years` where the evidence has only `ten years`."""
 
     def anchor(fact: Fact) -> list[str]:
+        if fact.measure.unit:
+            return [fact.measure.unit]
         after = fact.text[fact.figure.end : fact.figure.end + 20]
         return re.findall(rf"^[ -]?((?!the|and|quarter)[a-z]{{3,}}?(?=s?\b)|[年天倍]|[{CJK}]{{2}})", after)
 
     number = claimed.figure.number
-    if number == 1 or not (word := anchor(claimed)) or any(fact.figure.number == number for fact in facts):
+    if number == 1 or any(fact.figure.number == number for fact in facts) or matches(claimed, facts):
         return ""
-    rivals = (fact for fact in facts if not fact.unit and fact.figure.number != 1 and anchor(fact) == word)
-    if rival := next(rivals, None):
-        return f'{rival.source} has {rival.figure.text} beside "{word[0]}", not {claimed.figure.text}: check it'
-    return ""
+    word = anchor(claimed)
+    rivals = (fact for fact in facts if not fact.unit and fact.figure.number != 1 and word and anchor(fact) == word)
+    rival = next(rivals, None)
+    return f"{rival.source} has {rival.figure.text}, not {claimed.figure.text}: check it" if rival else ""
 
 
 def about_wording(text: str, evidence: Mapping[str, str]) -> Iterator[str]:

@@ -1,20 +1,27 @@
-"""Text as the rules compare it: without markup, and as sets of content words."""
+"""Text as the rules compare it: as clauses, as sets of content words, and by the words that the rules know."""
 
 import re
+import tomllib
 from functools import lru_cache
+from importlib.resources import files
 from itertools import pairwise
 
 from fsr_core.text import sentences as splitting
+from fsr_core.text.lexicon import LETTER
 from fsr_core.text.words import CJK, FUNCTION_WORDS, stem
 
-NEGATION = re.compile(
-    r"\b(?:not(?! only| just)|no(?!\.? ?\d| (?:more|less|fewer) than)|never|none|neither|nor|cannot|without|unable"
-    r"|(?:fail|refus)(?:s|e|es|ed)? to|lack(?:s|ed|ing)?|den(?:y|ies|ied)|exclud\w+|absence|failure)\b|n't\b"
-    r"|没有?|并非|(?<![毫])无(?![论线人])|未(?!来)|不(?![仅但断同过足到少低超止久])|否认",
-    re.IGNORECASE,
-)
-_WORD = re.compile(rf"([a-z][a-z&]*+\d*)|(?=([{CJK}]{{2}}))")
-_CLAUSE_BREAK = re.compile(r"[;。]|,(?= (?!\d{4}\b(?! ?年)))|\b(?:while|whereas|but|(?:al)?though|versus|against)\b")
+VOCABULARY: dict[str, str] = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+_WORD = re.compile(rf"({LETTER}(?:{LETTER}|&)*+\d*)|(?=([{CJK}]{{2}}))")
+
+
+def pattern(template: str) -> re.Pattern[str]:
+    """One entry of the vocabulary by its name, or a verbose pattern with such names between `<<` and `>>`."""
+    source = VOCABULARY.get(template) or re.sub(r"<<(\w+)>>", lambda name: f"(?:{VOCABULARY[name[1]]})", template)
+    return re.compile(source, re.IGNORECASE | re.VERBOSE)
+
+
+NEGATION = pattern("negation")
+_CLAUSE_BREAK = pattern(r"(?![而但]|compared)<<contrast>>|、|,(?=\ (?!\d{4}\b(?!\ ?年)))")
 
 
 @lru_cache(maxsize=4096)
@@ -23,16 +30,9 @@ def sentences(text: str) -> tuple[str, ...]:
 
 
 def stem_list(text: str) -> list[str]:
-    """English content words cut to a rough stem, and Chinese as pairs of characters, in order."""
-    return list(filter(None, map(_stem, _WORD.findall(text.lower()))))
-
-
-@lru_cache(maxsize=32768)
-def _stem(found: tuple[str, str]) -> str:
-    word, pair = found
-    if len(word) < 2 or word in FUNCTION_WORDS:
-        return pair
-    return stem(word)
+    """Its content words as stems, and Chinese, Japanese and Korean as pairs of characters, in order."""
+    found = _WORD.findall(text.lower())
+    return [pair or stem(word) for word, pair in found if pair or (word[1:] and word not in FUNCTION_WORDS)]
 
 
 @lru_cache(maxsize=8192)

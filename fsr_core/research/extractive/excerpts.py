@@ -10,7 +10,9 @@ from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.readers.cells import is_figure
 from fsr_core.retrieval.readers.lines import BULLET, ends_sentence
 from fsr_core.text.periods import scan_periods
+from fsr_core.text.quantities import read_cell
 from fsr_core.text.sentences import sentences
+from fsr_core.text.words import plain
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Row, Table
 
@@ -79,8 +81,8 @@ class Excerpt:
 
 def amount(cell: str) -> float | None:
     """The number in a cell, if it is one. Brackets make it negative, and a dash is nothing."""
-    if number := re.fullmatch(r"[$€£¥ ]*([(−-]?)[$€£¥ ]*(\d[\d,]*(?:\.\d+)?) ?%?\)?%?", cell):
-        return float(number[2].replace(",", "")) * (-1 if number[1] else 1)
+    if figure := read_cell(plain(cell)):
+        return figure.number * (figure.sign or 1)
     return 0 if cell.strip("$€£¥ ") in ("—", "–", "-") else None
 
 

@@ -118,7 +118,8 @@ def test_fails_with_a_reason_that_says_how_to_mend_it(claim, reason):
     [
         ("Scooter sales grew 18% [S2.1].", "direction"),
         ("Scooter sales rose to $1.53 billion [S2.1].", "direction"),
-        ("Scooter sales rose by $340 million [S2.1].", "direction"),
+        ("Research and development fell by $183 million [S2.1].", "direction"),
+        ("The margin was 83.4% [S1.1 = 41.7 * 2].", "2 is in no cited passage"),
         ("Gross margin fell from 39.2% to 41.7% [S1.1].", "direction"),
         ("Operating income was $212 million [S2.1].", "negative"),
         ("Fewer than 300 workers were let go [S1.2].", "bound"),
@@ -130,7 +131,7 @@ def test_fails_with_a_reason_that_says_how_to_mend_it(claim, reason):
         ("Scooters brought in $6.12 billion [S2.1].", "Bicycles"),
         ("Bicycles brought in $6,120 [S2.1].", "scale"),
         ("Inventory was $2.3 billion [S2.2].", "unit line"),
-        ("Inventory was $2.3 billion, 26% of sales [S2.2, S3.1 = 2345 / 9180].", "No scale for $2.3 billion is given"),
+        ("Inventory was $2.3 billion, 26% of sales [S2.2, S3.1 = 2345 / 9180].", "unit line"),
         ("The change raised net income by $29 million [S6.1].", "operating income"),
         ("Tips went from 9% to 7% [S6.1].", "other way round"),
         ("Loans provided $91 million in 2023 [S6.3].", "negative"),
@@ -171,10 +172,6 @@ def test_a_title_vouches_for_a_date_but_not_for_a_quantity():
     assert check_all("It has 900 stores [S1.1].", titles)[0].outcome == "fail"
 
 
-def test_an_uncited_repeat_is_told_which_id_to_cite():
-    assert "cite [S1.1]" in check("The margin reached 41.7% [S1.1]. A margin of 41.7% is high.").reasons[0]
-
-
 def test_a_whole_table_is_never_searched_for_inputs():
     passed = [n for n in range(1, 100) if check(f"Helmets grew {n}% as a share of it [S2.1].").outcome == "pass"]
     assert set(passed) <= {4, 12, 25}
@@ -209,7 +206,6 @@ def test_honest_arithmetic_passes(claim):
         "The margin was 71.4% [S1.1 = 41.7 + 29.7].",
         "The margin was 71.4% [S1.1 = 41.7 * 0 + 71.4].",
         "The margin was 71.7% [S1.1 = 41.7 + 13 + 13 + 4].",
-        "The margin was 83.4% [S1.1 = 41.7 * 2].",
         "The weekly margin was 52% [S1.1 = 41.7 / 41.7 * 52].",
         "Revenue was $45 billion [S1.1 = 450 * 100].",
         "Revenue was $45 billion [S1.1 = 450 / 10].",

@@ -106,14 +106,6 @@ def test_a_quarter_may_be_named_for_the_month_before_its_last_day(sales, outcome
     assert [found.outcome for found in row_findings(table, {"S1.1": QUARTERS})] == [outcome]
 
 
-@pytest.mark.parametrize(("gap", "outcome"), [(" ", "pass"), ("\n\n", "fail")])
-def test_what_a_rate_is_per_may_be_said_by_the_sentence_before(gap, outcome):
-    text = f"It spent $551 million a week [S1.1 = 7709/14].{gap}That became $574 million [S2.1 = 7457/13]."
-    finding = check_claims(split_claims(text), SPENDING)[-1]
-    assert finding.outcome == outcome
-    assert all("what the rate is per" in reason for reason in finding.reasons)
-
-
 def test_columns_that_pair_a_date_with_a_fiscal_label_are_put_in_order():
     header = "| $ billion | June 25, 2022 (Q3 FY22) | December 31, 2022 (Q1 FY23) | April 1, 2023 (Q2 FY23) |"
     table = f"{header}\n|---|---|---|---|\n| Spent [S1.1, S2.1, S3.1] | 7.44 | 7.71 (+3.6%) | 7.46 (-3.3%) |"
@@ -143,9 +135,10 @@ def test_a_cell_that_lacks_only_its_unit_is_told_so(cell):
     assert finding.outcome == "fail" and "has no unit" in finding.reasons[0]
 
 
-def test_a_rate_word_in_the_sentence_before_does_not_excuse_a_count():
-    text = "The board meets weekly. It spent $148 million in the year [S1.1 = 7709/52]."
-    assert check_claims(split_claims(text), SPENDING)[-1].outcome == "fail"
+@pytest.mark.parametrize(("words", "outcome"), [("a week", "pass"), ("in all", "suspect")])
+def test_the_weeks_of_a_year_divide_only_a_rate(words, outcome):
+    (claim,) = split_claims(f"It spent $148 million {words} [S1.1 = 7709/52].")
+    assert check_claim(claim, SPENDING).outcome == outcome
 
 
 def test_a_month_that_only_another_year_has_is_in_doubt():

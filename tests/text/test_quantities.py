@@ -1,6 +1,6 @@
 import pytest
 
-from fsr_core.citations.rules.figures import find_figures
+from fsr_core.text.quantities import find_figures
 from fsr_core.text.words import plain
 
 
@@ -12,17 +12,17 @@ def quantities(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("$1.2bn, €450m and £3K", [(1.2e9, "$"), (4.5e8, "€"), (3e3, "£")]),
-        ("6,4 billion euros; 1.234.567; 12 000", [(6.4e9, "€"), (1234567, ""), (12000, "")]),
+        ("$1.2bn, €450m and £3K", [(1.2e9, "$"), (4.5e8, "EUR"), (3e3, "GBP")]),
+        ("6,4 billion euros; 1.234.567; 12 000", [(6.4e9, "EUR"), (1234567, ""), (12000, "")]),
         ("15-20% or $5 to 7 billion", [(0.15, "%"), (0.2, "%"), (5e9, "$"), (7e9, "$")]),
         ("−3.5 per cent, $(11) million, (8)%", [(-0.035, "%"), (-1.1e7, "$"), (-0.08, "%")]),
         ("80 bps; 1.4 percentage points", [(0.008, "points"), (0.014, "points")]),
         ("twenty-five percent of two hundred and fifty", [(0.25, "%"), (250, "")]),
         ("half a billion dollars", [(5e8, "$")]),
-        ("一百五十亿美元，１００亿元，1亿2000万人", [(1.5e10, "$"), (1e10, "yuan"), (1.2e8, "")]),
+        ("一百五十亿美元，１００亿元，1亿2000万人", [(1.5e10, "USD"), (1e10, "CNY"), (1.2e8, "")]),
         ("百分之十二点五，七成，3个百分点", [(0.125, "%"), (0.7, "%"), (0.03, "points")]),
         ("到2020，15%", [(0.15, "%")]),
-        ("$2020 million, 2000 employees, 1999元", [(2.02e9, "$"), (2000, ""), (1999, "yuan")]),
+        ("$2020 million, 2000 employees, 1999元", [(2.02e9, "$"), (2000, ""), (1999, "CNY")]),
         ("Some 300 stores and a 450-store chain", [(300, ""), (450, "")]),
     ],
 )

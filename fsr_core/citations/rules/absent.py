@@ -1,0 +1,75 @@
+"""A figure that is not in its passages and does not follow: a doubt if the rules may have misread, else a failure."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from fsr_core.citations.claims import Claim
+from fsr_core.citations.rules.claimed import covering_ids
+from fsr_core.citations.rules.derivations import Derivation
+from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.matching import rounds_to, states, states_but_for_scale
+from fsr_core.text.units import PERCENT, POINTS, RATIOS, same_unit
+
+_CONFIDENCE = re.compile(r"[ -]?(?:CI|KI|IC|CrI|[Cc]onfidence|credible)")
+
+
+def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivations: Sequence[Derivation]) -> str:
+    """Why the figure may be right all the same. Empty when it is plainly not the source's."""
+    figure, is_bare = claimed.figure, not claimed.unit and claimed.figure.scale == 1
+    divides = re.search(rf"/ ?{figure.number:g}(?![\d.,])", " ".join(claim.arithmetic))
+    is_aside = _CONFIDENCE.match(claimed.text, figure.end) or (is_bare and (divides or claim.kind == "header"))
+    if not claimed.is_quantity or (is_aside and (claim.ids or claim.kind == "header")):
+        return f'"{figure.text}" is not in the cited passages: check it'
+    for fact in (fact for fact in facts if fact.is_quantity and fact.measure.factor_to(claimed.measure) == 1):
+        agrees = fact.lacks_scale and (not fact.unit or same_unit(fact.unit, claimed.unit))
+        says_more = claimed.readings[0][1] != 1 or claimed.measure or _digits(fact) == _digits(claimed)
+        if agrees and says_more and states_but_for_scale(claimed, fact.figure.number):
+            return f"no scale or unit for {figure.text} was read in {fact.source}: check it, or cite the unit line"
+    for each in (each for each in derivations if each.unit not in RATIOS and claimed.readings[0][1] > 1):
+        if all(f.position and f.lacks_scale for f in each.inputs) and states_but_for_scale(claimed, each.value):
+            return f"no scale for {figure.text} was read in {each.inputs[0].source}: also cite the unit line"
+    # Between mg/dL and mmol/L, or °C and °F, a conversion takes more than the units.
+    units = [fact for fact in facts if fact.measure.unit and claimed.measure.unit]
+    if units and not any(f.measure.factor_to(claimed.measure) or _digits(f) == _digits(claimed) for f in units):
+        return f"{units[0].source} does not measure in the unit of {figure.text}: check the conversion"
+    return ""
+
+
+def why_absent(
+    claim: Claim, claimed: Fact, facts: Sequence[Fact], derivations: Sequence[Derivation], arithmetic: Mapping[str, str]
+) -> str:
+    """How to mend it. `arithmetic` is that of its citations, each with what is wrong with it, if anything."""
+    text, ids = claimed.figure.text, covering_ids(claim, claimed.position)
+    if not ids:
+        return f"{text} has no citation: cite the passage that gives it, or leave it out"
+    given = [each for each in derivations if each.written]
+    if claimed.position and claimed.unit not in RATIOS and claimed.readings[0][1] == 1:
+        amounts = [each.value / each.inputs[0].readings[0][1] for each in given if not each.is_ratio]
+        if any(rounds_to(n, claimed.figure) for n in amounts + [f.figure.number for f in facts if f.figure.scale > 1]):
+            return f"{text} has no unit: give it in the cell, its row, its column header or the table's caption"
+    if wrong := next((f"{expression[:80]}: {error}" for expression, error in arithmetic.items() if error), ""):
+        return f"{text} does not follow from {wrong}"
+    if claimed.unit == PERCENT and any(
+        d.unit == POINTS and "/" not in d.formula and states(claimed, d.value, PERCENT) for d in derivations
+    ):
+        return f"{text} is a difference of percentages: write it in percentage points"
+    if given:
+        result = given[0].value / (claimed.figure.scale if given[0].is_ratio else claimed.readings[0][1])
+        return f"{text} is not the result of {given[0].written[:120]}, which is {result:.4g}: correct one or the other"
+    if twin := next((fact for fact in facts if _is_twin(claimed, fact)), None):
+        if twin.figure.text == text:
+            return f"{text} has another scale or unit in {twin.source}: give its own"
+        return f"{twin.source} has {twin.figure.text}, which is not {text}: check the scale and the unit"
+    where = ", ".join(ids) if len(ids) < 4 else "the cited passages"
+    return f"{text} is not in {where}: correct it, cite its passage, or add its arithmetic: [ids = a / b - 1]"
+
+
+def _digits(fact: Fact) -> str:
+    return re.sub(r"\D", "", f"{fact.figure.number:.12g}").strip("0")
+
+
+def _is_twin(one: Fact, other: Fact) -> bool:
+    is_telling = (
+        len(_digits(one)) > 2 or min(one.figure.scale, other.figure.scale) > 1 or (one.measure and other.measure)
+    )
+    return bool(_digits(one) == _digits(other) and other.is_quantity and is_telling)

@@ -1,0 +1,143 @@
+"""What the words around a figure say of it: what it measures, and which way it moved."""
+
+import re
+from functools import lru_cache
+
+from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.words import clauses, pattern, stem_list, stems
+from fsr_core.text.periods import scan_periods
+from fsr_core.text.units import PERCENT
+
+DIRECTION = pattern("(?P<up><<up>>)|<<down>>")
+CONTRAST, EARLIER, _CHANGE = map(pattern, ("contrast", "earlier", "change"))
+# "12% higher", "a 12% annual rise", "um 12 % gestiegen" and "12%増".
+_DIRECTION_AFTER = pattern(
+    r"""(?:(?:-|\ to\ |\ and\ )\W?[\d.]+\ ?(?:%|percent))?[の가이]?\ ?
+    (?:(?:year|quarter)[\w-]*\ |(?:annual|relative|absolute)\ |risk\ )?
+    (?:(?P<up><<higher>>\b|<<up>>)|<<lower>>\b|<<down>>)
+    (?<![a-z]ed)(?<!fell)(?<!rose)(?<!grew)(?!\ (?:than\ |from\ |to\ |by\ )?\W?\d{1,3}\b)"""
+)
+_VERB_LAST = pattern(r"(?:\ (?!und)\S+){0,5}?\ (?=ge|zur|zug)(?:(?P<up><<up>>)|<<down>>)")
+_BASELINE = pattern(r"<<baseline>>(?:\ (?!to\ )[a-z]+){0,4}\ ?$")
+_EARLIER_AFTER = pattern(r"(?:\ (?!from|than|over|on|que|als|sur)[a-z']+){0,3}?[\ -](?:<<earlier>>|before)")
+_LEVEL = pattern(r"<<level>>(?:\ (?:about|around|nearly|almost|roughly|just|over|under|rund|knapp))*\ ?$")
+_LISTED = re.compile(r",? (?:and |or |und |et |y |e )?|[和与及、]| ?\((?:by |or |up |down )?")
+_RANGE = re.compile(r" ?(?:[-~]|to|bis|à|a|至) ?")
+_AND = re.compile(r"\b(?:and|with|und|et|y|e|en|och)\b")
+
+
+def _before(fact: Fact, length: int = 40) -> str:
+    return fact.text[max(fact.figure.start - length, 0) : fact.figure.start]
+
+
+def gap(one: Fact, other: Fact) -> str:
+    """The text between two figures of one sentence or cell."""
+    return one.text[min(one.figure.end, other.figure.end) : max(one.figure.start, other.figure.start)]
+
+
+def neighbours(fact: Fact) -> list[Fact]:
+    """The other quantities of its sentence or cell."""
+    return [
+        f for f in fact.line if f.position == fact.position and f.is_quantity and f.figure.start != fact.figure.start
+    ]
+
+
+def are_alike(one: Fact, other: Fact) -> bool:
+    """Whether one could be taken for the other."""
+    return (
+        one.unit == other.unit
+        and bool(one.measure.factor_to(other.measure))
+        and bool(one.measure.unit) == bool(other.measure.unit)
+    )
+
+
+@lru_cache(maxsize=8192)
+def other_end(fact: Fact) -> Fact | None:
+    """Of the range that it is one end of. `From 5 to 7` is a change, and no range."""
+    ends = (f for f in neighbours(fact) if _RANGE.fullmatch(gap(fact, f)) and not (is_baseline(f) or is_baseline(fact)))
+    return next(ends, None)
+
+
+def phrase(fact: Fact) -> str:
+    """The words of its clause that are about it and not about a neighbouring figure, without the figure."""
+    return " ".join(_sides(fact))
+
+
+def words_beside(fact: Fact) -> tuple[set[str], set[str]]:
+    """The two content words before it, and the one after."""
+    left, right = map(stem_list, _sides(fact))
+    return set(left[-2:]), set(right[:1])
+
+
+@lru_cache(maxsize=8192)
+def _sides(fact: Fact) -> tuple[str, str]:
+    figure = fact.figure
+    start, end = next(span for span in clauses(fact.text) if figure.start < span[1])
+    left, right = fact.text[start : figure.start], fact.text[figure.end : end]
+    # The two ends of a range share their words.
+    others = [other.figure for other in neighbours(fact) if are_alike(fact, other) and other is not other_end(fact)]
+    if earlier := [other.end for other in others if start <= other.start < figure.start]:
+        left = _AND.split(fact.text[earlier[-1] : figure.start])[-1]
+    if later := [other.start for other in others if figure.start < other.start < end]:
+        right = _AND.split(fact.text[figure.end : later[0]])[0]
+    return left.strip(), right.strip()
+
+
+def are_listed(one: Fact, other: Fact) -> bool:
+    """Whether they stand side by side, as in `$49 million and $44 million`, and so share their words."""
+    return one.line is other.line and bool(_LISTED.fullmatch(gap(one, other)))
+
+
+def naming(words: str, fact: Fact) -> float:
+    """How much of the label of a fact's row the words hold, from 0 to 1. `R&D` names `Research and development`."""
+    label, initials = _label(fact.row)
+    said = stems(words)
+    return 1.0 if initials in said else len(label & said) / len(label) if label else 0.0
+
+
+@lru_cache(maxsize=4096)
+def _label(row: str) -> tuple[frozenset[str], str]:
+    words = re.sub(r"\([^()]*\)", "", row).lower().split()
+    initials = "".join("&" if word == "and" else word[0] for word in words)
+    return stems(" ".join(words)) - {"total", "net"} or stems(row), initials if len(initials) > 2 else ""
+
+
+def is_baseline(fact: Fact) -> bool:
+    """Whether it is what something is compared with: `from 8.2%`, `$44 million a year earlier`."""
+    in_column = EARLIER.search(fact.column) and not _CHANGE.search(fact.column)
+    return bool(in_column or _BASELINE.search(_before(fact)) or _EARLIER_AFTER.match(fact.text, fact.figure.end))
+
+
+def is_level(fact: Fact) -> bool:
+    """Whether it is where something went from or to, and not by how much."""
+    return bool(_LEVEL.search(_before(fact, 24)))
+
+
+def in_change_cell(fact: Fact) -> bool:
+    return bool(fact.position and _CHANGE.search(f"{fact.row} {fact.column}"))
+
+
+def sense(found: re.Match[str]) -> int:
+    return 1 if found["up"] else -1
+
+
+@lru_cache(maxsize=8192)
+def direction(fact: Fact) -> int:
+    """1 for up, -1 for down, 0 when the text does not say."""
+    if found := _DIRECTION_AFTER.match(fact.text, fact.figure.end) or _VERB_LAST.match(fact.text, fact.figure.end):
+        return sense(found)
+    if fact.figure.sign and not is_level(fact):
+        return fact.figure.sign
+    before = CONTRAST.split(scan_periods(fact.text)[1][max(fact.figure.start - 80, 0) : fact.figure.start])[-1]
+    if words := list(DIRECTION.finditer(before)):
+        last, between = words[-1], before[words[-1].end() :]
+        # In "growth eased to 12%" the noun tells nothing of the level, and a bracket may hold any measure.
+        is_noun = is_level(fact) and last[0].lower() == "growth"
+        is_aside = between.count("(") > between.count(")") and not between.endswith(("(", "(by ", "(or "))
+        return (
+            0
+            if is_noun or is_aside or re.search(r"\b(?:was|were|is|are|of which)\b(?! (?:about )?$)", between)
+            else sense(last)
+        )
+    names_a_fall = any(not found["up"] for found in DIRECTION.finditer(re.sub(r"\(.*?\)|/\w+", "", fact.row)))
+    return int(fact.unit == PERCENT and in_change_cell(fact) and not names_a_fall)

@@ -1,0 +1,94 @@
+"""Units of measure and rate bases, as in `mg/kg`, `barrels a day` and `per 100,000`. Pint converts them."""
+
+from dataclasses import dataclass
+from functools import cache
+from math import prod
+from typing import Any
+
+from fsr_core.text.languages import locale
+from fsr_core.text.lexicon import VOCABULARY, Lexicon, spelled
+
+TIME_UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
+
+
+@dataclass(frozen=True)
+class Measure:
+    unit: str = ""
+    """As Pint names it."""
+    per: tuple[str, ...] = ()
+    """What it is a rate of: units, or a count such as `100000`."""
+
+    def __bool__(self) -> bool:
+        return bool(self.unit or self.per)
+
+    def __str__(self) -> str:
+        return " per ".join([self.unit.replace("_", " ").replace("**", "^"), *self.per]).strip()
+
+    def factor_to(self, other: "Measure") -> float | None:
+        """What turns a number in this measure into one in the other. None where they measure different things.
+
+        What only one of them says is taken to hold for both.
+        """
+        if self == other or not (self and other):
+            return 1.0
+        (ours, our_size), (theirs, their_size) = (_base(each.unit or self.unit or other.unit) for each in (self, other))
+        our_bases, their_bases = (dict(map(_base, each.per)) for each in (self, other))
+        shared = our_bases.keys() & their_bases.keys()
+        if ours != theirs or (our_bases and their_bases and not shared):
+            return None
+        return our_size / their_size * prod(their_bases[kind] / our_bases[kind] for kind in shared)
+
+
+NO_MEASURE = Measure()
+
+
+@cache
+def measure_words(language: str) -> Lexicon[Measure]:
+    names = {
+        name: unit
+        for each in ("zh", "ja", "ko", "en", language)
+        for unit, keys in VOCABULARY["measures"].items()
+        for key in keys.split()
+        for name in unit_names(each, key)
+    }
+    symbols = {
+        prefix + symbol: prefix.replace("μ", "u") + symbol
+        for symbol, prefixes in VOCABULARY["symbols"]["prefixed"].items()
+        for prefix in ("", *prefixes.split())
+    }
+    names |= spelled(VOCABULARY["names"].items())
+    symbols |= spelled(VOCABULARY["symbols"]["others"].items())
+    rates = {word: rate.split("/") for word, rate in spelled(VOCABULARY["rates"].items()).items()}
+    return Lexicon(
+        {name: Measure(unit) for name, unit in names.items()}
+        | {w: Measure(u, (per,)) for w, (u, per) in rates.items()},
+        {symbol: Measure(unit) for symbol, unit in symbols.items()},
+    )
+
+
+def unit_names(language: str, key: str) -> list[str]:
+    """The words for one of CLDR's units, such as `Tonne` and `Tonnen` for `mass-tonne`."""
+    forms = locale(language)._data["unit_patterns"].get(key, {}).get("long", {})
+    names = (pattern[3:].strip() for count, pattern in forms.items() if count != "per" and pattern.startswith("{0}"))
+    return [" ".join(name.split()) for name in names if name and not (name.isascii() and len(name) < 2)]
+
+
+@cache
+def _base(unit: str) -> tuple[str, float]:
+    """Its dimension, and its size in base units."""
+    if not unit or unit[0].isdigit():
+        return "count", float(unit or 1)
+    quantity = _registry().Quantity(1, unit).to_base_units()
+    return str(quantity.dimensionality), float(quantity.magnitude)
+
+
+@cache
+def _registry() -> Any:
+    import pint
+
+    registry: Any = pint.UnitRegistry()
+    # A temperature may be a level or a difference, which convert differently, so the two scales are kept apart.
+    for unit in ("IU", "celsius_degree", "fahrenheit_degree"):
+        registry.define(f"{unit} = [{unit}]")
+    registry.define("ppb = 1e-9")
+    return registry
