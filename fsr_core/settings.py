@@ -66,6 +66,13 @@ def cache_folder() -> Path:
     return Path(os.environ.get("FSR_CACHE") or platformdirs.user_cache_path("fs-researcher")).expanduser().absolute()
 
 
+def checked_contact(contact: str) -> str:
+    contact = " ".join(contact.split())
+    if not (contact.isascii() and contact.isprintable()) or len(contact) > 200:
+        raise FsrError("The contact is sent in a header, so it must be short and in Latin letters without accents.")
+    return contact
+
+
 def describe_invalid(error: ValidationError) -> str:
     """Pydantic's first complaint as one line."""
     first = error.errors()[0]

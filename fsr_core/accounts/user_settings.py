@@ -9,7 +9,16 @@ from filelock import FileLock
 from pydantic import SecretStr, TypeAdapter, ValidationError
 
 from fsr_core.errors import FsrError, UnreadableError
-from fsr_core.settings import PROVIDERS, Credentials, Endpoint, Settings, home
+from fsr_core.settings import (
+    ENDPOINT_FIELDS,
+    PROVIDERS,
+    SERVICE_TITLES,
+    Credentials,
+    Endpoint,
+    Settings,
+    checked_contact,
+    home,
+)
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.files import fingerprint, read_text, write_atomically
 from fsr_core.workspace.workspace import Workspace
@@ -19,10 +28,16 @@ _ENDPOINTS = TypeAdapter(dict[str, Endpoint])
 
 def credentials_for(user: str) -> Credentials:
     """The user's own endpoints over the server's. Key and address are always taken together."""
-    own = stored(user)
-    for service, endpoint in own.items():
+    servers, own = Credentials.from_environment(), {}
+    for service, endpoint in stored(user).items():
         _check_address(user, service, endpoint.base_url)
-    return Credentials.from_environment().model_copy(update=own)
+        given = endpoint.model_dump(exclude_none=True)
+        if endpoint.key or endpoint.base_url:
+            own[service] = endpoint.model_copy(update={"entered": frozenset(ENDPOINT_FIELDS)})
+        else:
+            own[service] = getattr(servers, service).model_copy(update={**given, "entered": frozenset(given)})
+    contact = contact_of(user) or servers.contact
+    return servers.model_copy(update={**own, "contact": contact, "preferred": tuple(reversed(own))})
 
 
 def credentials_of(entry: Entry) -> Credentials:
@@ -36,7 +51,7 @@ def credentials_of(entry: Entry) -> Credentials:
 
 
 def stored(user: str) -> dict[str, Endpoint]:
-    """What the user has saved, by service."""
+    """What the user has saved, by service, the latest last. One with no key or address uses the server's."""
     path = _file(user)
     try:
         return _ENDPOINTS.validate_json(read_text(path)) if path.is_file() else {}
@@ -44,17 +59,36 @@ def stored(user: str) -> dict[str, Endpoint]:
         raise FsrError(f"{path} is damaged. Delete it, and enter the keys again in Settings.") from None
 
 
-def save(user: str, service: str, *, key: str = "", base_url: str = "") -> None:
-    """No address means the one that the server uses now. No key keeps the saved one, unless the address changes."""
-    usual = _server_endpoint(service).base_url
+def save(user: str, service: str, *, key: str = "", base_url: str = "", model: str = "", **account_ids: str) -> None:
+    """No address means the one that the server uses now. No key keeps the saved one."""
+    usual, earlier = _server_endpoint(service).base_url, stored(user).get(service, Endpoint())
     address = base_url.strip() or usual
     _check_address(user, service, address)
-    secret = SecretStr(key.strip()) if key.strip() else None
-    earlier = stored(user).get(service)
-    if not secret and earlier and _same_address(address, earlier.base_url):
-        secret = earlier.key
-    adds_nothing = not secret and _same_address(address, usual)
-    _put(user, service, None if adds_nothing else Endpoint(key=secret, base_url=address))
+    if earlier.key and not key.strip() and not _same_address(address, earlier.base_url):
+        raise FsrError(
+            "Nothing was saved: the address has changed, and the saved key goes only to its own. "
+            "Enter the key again, or press Remove first if the new address needs none."
+        )
+    secret = SecretStr(key.strip()) if key.strip() else earlier.key
+    borrows = not secret and _same_address(address, usual)
+    given = {name: value.strip() for name, value in account_ids.items() if value.strip()}
+    if given and borrows and user != LOCAL_USER:
+        raise FsrError("The server's key is used for the server's own account. To name another, enter your own key.")
+    endpoint = Endpoint(key=secret, base_url=None if borrows else address, model=model.strip() or None)
+    _put(user, service, endpoint.model_copy(update=given))
+
+
+def choose_model(user: str, service: str, model: str) -> None:
+    _put(user, service, stored(user).get(service, Endpoint()).model_copy(update={"model": model}))
+
+
+def contact_of(user: str) -> str:
+    path = _file(user).with_suffix(".contact")
+    return read_text(path) if path.is_file() else ""
+
+
+def save_contact(user: str, contact: str) -> None:
+    write_atomically(_file(user).with_suffix(".contact"), checked_contact(contact), mode=0o600)
 
 
 def forget(user: str, service: str) -> None:
@@ -102,7 +136,7 @@ def _check_address(user: str, service: str, address: str | None) -> None:
             raise UnreadableError(f"it must be {kind}, or a host that the operator lists in FSR_ALLOW_HOSTS")
         guard.addresses(host_of(url), port_of(url))
     except UnreadableError as error:
-        raise FsrError(f"The {service} address in Settings cannot be used: {error}.") from None
+        raise FsrError(f"The Address under “{SERVICE_TITLES[service]}” in Settings cannot be used: {error}.") from None
 
 
 def _server_endpoint(service: str) -> Endpoint:
@@ -116,9 +150,10 @@ def _same_address(one: str | None, other: str | None) -> bool:
 
 def _put(user: str, service: str, endpoint: Endpoint | None) -> None:
     with FileLock(_file(user).with_name(".lock")):
+        others = {name: kept for name, kept in stored(user).items() if name != service}
         plain = {
-            name: {"key": kept.key and kept.key.get_secret_value(), "base_url": kept.base_url}
-            for name, kept in {**stored(user), service: endpoint}.items()
+            name: {**kept.model_dump(exclude_none=True), "key": kept.key and kept.key.get_secret_value()}
+            for name, kept in {**others, service: endpoint}.items()
             if kept
         }
         write_atomically(_file(user), json.dumps(plain, indent=2), mode=0o600)

@@ -1,10 +1,11 @@
 """The caps on spending. A call reserves its worst case before it starts, so calls side by side cannot pass them."""
 
+import threading
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from fsr_core.backbones.background import Checkpoint
@@ -26,6 +27,35 @@ class Ledger(Protocol):
 
     def reserving(self, usage: Usage) -> AbstractContextManager[None]: ...
 
+    def book(self, usage: Usage) -> None: ...
+
+
+class MemoryLedger:
+    """For calls that belong to no research."""
+
+    def __init__(self, spent: Iterable[Usage] = ()) -> None:
+        self._spent, self._reserved, self._lock = list(spent), list[Usage](), threading.Lock()
+
+    def locked(self) -> AbstractContextManager[object]:
+        return self._lock
+
+    def spent(self) -> list[Usage]:
+        return list(self._spent)
+
+    def reserved(self) -> list[Usage]:
+        return list(self._reserved)
+
+    @contextmanager
+    def reserving(self, usage: Usage) -> Iterator[None]:
+        self._reserved.append(usage)
+        try:
+            yield
+        finally:
+            self._reserved.remove(usage)
+
+    def book(self, usage: Usage) -> None:
+        self._spent.append(usage)
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -33,7 +63,7 @@ class Budget:
 
     max_cost: float
     max_tokens: int
-    ledger: Ledger
+    ledger: Ledger = field(default_factory=MemoryLedger)
     held_back: float = 0
     """The share of each cap that these calls may not use."""
 

@@ -162,6 +162,7 @@ class Model:
 
     def _record(self, usage: Usage, reply: Reply | None = None) -> Usage:
         usage = self._backbone.priced(usage, reply.cache_writes if reply else 0)
+        self._budget.ledger.book(usage)
         self._on_usage(usage)
         return usage
 

@@ -13,10 +13,23 @@ PROBE_WORD = " the"  # one token for every tokenizer
 
 
 def looks_truncated(request: Request, counted: int) -> bool:
-    """Whether the server counted fewer tokens than it was sent, or just as many as a window tends to hold."""
-    window = 1 << round(counted * 0.75).bit_length()
-    fills_a_window = SMALLEST_WINDOW <= window < request_tokens(request) and -1 <= counted - window <= 3
-    return fills_a_window or counted < _fewest_tokens(request)
+    """Whether the count is too low for what was sent, or stops at a usual window where more was to be expected."""
+    window = 1 << round(counted * 0.75).bit_length()  # the nearest power of two
+    if SMALLEST_WINDOW <= window < request_tokens(request) and -1 <= counted - window <= 3:
+        return True
+    opening = (request.system, request.shared)
+    if counted < _characters(*opening, *request.messages) / MOST_CHARACTERS_A_TOKEN:
+        return True
+    replies = [(at, message) for at, message in enumerate(request.messages) if isinstance(message, Reply)]
+    if not replies or replies[-1][1].past_changed:
+        return False
+    # Whole messages may have been dropped. A history only grows, so the count for the turn before is a yardstick.
+    at, last = replies[-1]
+    before = last.usage.input - sum(reply.usage.output for _, reply in replies[:-1])  # templates may drop reasoning
+    added = _characters(*request.messages[at:])
+    rate = last.usage.input / (_characters(*opening, *map(str, request.tools), *request.messages[:at]) or 1)
+    next_window = 1 << counted.bit_length()
+    return counted < before + added / MOST_CHARACTERS_A_TOKEN or before + added * rate > next_window
 
 
 def probe(tokens: int) -> Request:
@@ -29,18 +42,5 @@ def window_shown(tokens: int, counted: int) -> int | None:
     return counted if SMALLEST_WINDOW <= counted < tokens * 0.98 else None
 
 
-def _fewest_tokens(request: Request) -> float:
-    """A history only grows, so it holds at least what the server counted on the turn before and the messages since."""
-    messages = request.messages
-    fewest = sum(map(_fewest_in, (request.system, request.shared, *messages)))
-    replies = [(at, message) for at, message in enumerate(messages) if isinstance(message, Reply)]
-    if replies and not replies[-1][1].past_changed:
-        at, last = replies[-1]
-        reasoning = sum(reply.usage.output for _, reply in replies[:-1])  # which chat templates may leave out
-        fewest = max(fewest, last.usage.input - reasoning + sum(map(_fewest_in, messages[at:])))
-    return fewest
-
-
-def _fewest_in(message: Message) -> float:
-    text = message if isinstance(message, str) else message.text
-    return len(" ".join(text.split())) / MOST_CHARACTERS_A_TOKEN
+def _characters(*messages: Message) -> int:
+    return sum(len(" ".join((message if isinstance(message, str) else message.text).split())) for message in messages)

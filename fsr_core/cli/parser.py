@@ -115,6 +115,12 @@ def build_parser() -> ArgumentParser:
     add_lab_commands(
         command("eval", "", "sweeps, public benchmarks and ablations", on_workspace=False), add_run_options
     )
+    doctor = command("doctor", "doctor:examine", "try the model, search, fetching and ranking", on_workspace=False)
+    doctor.add_argument("--backbone", metavar="SPEC", help="default: the one that a new research would use")
+    doctor.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
+    doctor.add_argument("--search", choices=["tavily", "searxng"])
+    doctor.add_argument("--url", metavar="URL", help="the page to fetch; default: example.com")
+    doctor.add_argument("--web", action=BooleanOptionalAction, default=True, help="--no-web makes no search")
     command("worker", "services:worker", "run queued researches", on_workspace=False)
     return parser
 
@@ -135,7 +141,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     engines.add_argument("--writer", metavar="SPEC", help="the backbone that writes")
     engines.add_argument("--helper", metavar="SPEC", help="a small model that condenses pages and reviews claims")
     engines.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
-    engines.add_argument("--window", type=int, metavar="TOKENS", help="the context window, if the server does not say")
+    engines.add_argument("--window", type=int, metavar="TOKENS", help="the context window; default: found out")
     engines.add_argument("--reasoning", metavar="EFFORT", help="such as low, medium or high; default: the model's own")
     budget = parser.add_argument_group("budget")
     budget.add_argument("--depth", choices=["quick", "standard", "deep"], help="how much is read (default standard)")

@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     catalog.register(workspace, base_url=arguments.base_url)
     print(f"Workspace: {workspace.root}", file=sys.stderr)
     if {settings.builder, settings.writer} != {EXTRACTIVE}:
-        expected = estimate(settings)
+        expected = estimate(settings, credentials.compatible.base_url)
         cost = f"capped at {settings.max_tokens:,} tokens, since the model has no known price"
         if expected.cost is not None:
             cost = f"${expected.cost:.2f}, capped at ${settings.max_cost:g}"

@@ -80,6 +80,11 @@ def switched_off() -> bool:
     return os.environ.get("FSR_EMBEDDINGS", "").strip().lower() == "off"
 
 
+def will_download() -> bool:
+    """Whether the next use asks Hugging Face for the model, unless the hub's own cache has it."""
+    return not switched_off() and not all((cache_folder() / "models" / REPOSITORY / name).is_file() for name in _FILES)
+
+
 def load_embedder() -> Embedder | None:
     """The process's one model, or None when it is not here and cannot be fetched."""
     global _loaded, _next_try
@@ -104,7 +109,7 @@ def _fetch(name: str, folder: Path) -> bool:
             # A download retries for half a minute when the hub cannot be reached. This asks once.
             hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, name), timeout=_SECONDS_TO_ANSWER)
             path = hub.hf_hub_download(REPOSITORY, name)
-    except (OSError, httpx2.HTTPError):
+    except (OSError, httpx2.HTTPError, RuntimeError):  # the last when only the download host is blocked
         return False
     write_atomically(folder / name, Path(path).read_bytes())
     return True

@@ -37,7 +37,7 @@ class Library:
         self._checkpoint = checkpoint
         settings = workspace.settings
         # With the web off nothing is searched for, and only the analyst's own URLs are opened.
-        self.web = Web(settings, credentials, checkpoint)
+        self.web = Web(settings, credentials, checkpoint, workspace.notice)
         self._answered = {_same_words(q.text): q for q in workspace.queries.read() if q.scope == "web" and q.results}
         self._unreadable: dict[str, UnreadableError] = {}
         self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)

@@ -3,9 +3,10 @@
 import hashlib
 import os
 import re
+import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -57,9 +58,19 @@ def write_atomically(path: Path, data: str | bytes, mode: int = 0o666) -> None:
                 file.write(data.encode(errors="replace") if isinstance(data, str) else data)
                 file.flush()
                 os.fsync(file.fileno())
-            scratch.replace(path)
+            _replace(scratch, path)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    """Windows refuses while anyone has the file open, such as a page that is reading it or a virus scanner."""
+    for wait in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1):
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(wait)
+    scratch.replace(path)
 
 
 @contextmanager

@@ -6,9 +6,9 @@ import streamlit as st
 
 from fsr_core.accounts.report_templates import own_templates
 from fsr_core.research.writing.templates import Template, templates
-from fsr_core.settings import EXTRACTIVE
+from fsr_core.settings import EXTRACTIVE, SERVICE_TITLES
 from pages.new.draft import Draft
-from pages.widgets.backbone import backbone_input
+from pages.widgets.backbone import backbone_input, model_inputs
 from pages.widgets.caps import cap_inputs
 from pages.widgets.templates import offer_to_save
 from pages.widgets.uploads import lines
@@ -46,13 +46,13 @@ def report_options(draft: Draft, user: str, *, digest: bool) -> dict[str, Any]:
     return values | chosen.model_dump()
 
 
-def source_options(draft: Draft) -> dict[str, Any]:
+def source_options(draft: Draft, usual_search: str) -> dict[str, Any]:
     start, kept = draft.settings, draft.kept
     urls = st.text_area("Pages to start from, one address a line", "\n".join(start.seed_urls), **kept("pages"))
     left, right = st.columns(2)
     only = left.text_input("Only these sites", " ".join(start.allow_domains), placeholder="sec.gov", **kept("only"))
     never = right.text_input("Never these sites", " ".join(start.deny_domains), **kept("never"))
-    services = ["tavily", "searxng"]
+    services, search = ["tavily", "searxng"], start.search if draft.earlier else usual_search
     return {
         "seed_urls": tuple(urls.split()),
         "allow_domains": tuple(only.replace(",", " ").split()),
@@ -60,7 +60,7 @@ def source_options(draft: Draft) -> dict[str, Any]:
         "since": left.date_input("Published from", start.since, min_value="1900-01-01", **kept("since")),
         "until": right.date_input("Published until", start.until, min_value="1900-01-01", **kept("until")),
         "search": left.selectbox(
-            "Search service", services, services.index(start.search), str.capitalize, **kept("search")
+            "Search service", services, services.index(search), SERVICE_TITLES.__getitem__, **kept(f"search {search}")
         ),
     }
 
@@ -72,10 +72,11 @@ def model_options(draft: Draft, models: list[str], backbone: str) -> dict[str, A
         other = start.builder if start.builder != start.writer else None
         builder = model_input(draft, "Researcher", [*models, EXTRACTIVE], other, "The backbone")
         helper = model_input(draft, "Small model, to condense and check", models, start.helper, "None")
+        limits = model_inputs(start, draft.kept)
     with right:
-        caps = cap_inputs(start, draft.kept)
+        limits |= cap_inputs(start, draft.kept)
         workers = st.number_input("Questions worked on at once", 1, 32, start.workers, **draft.kept("workers"))
-    return {"builder": builder or backbone, "writer": backbone, "helper": helper, "workers": workers, **caps}
+    return {"builder": builder or backbone, "writer": backbone, "helper": helper, "workers": workers, **limits}
 
 
 def model_input(draft: Draft, label: str, models: list[str], earlier: str | None, optional: str = "") -> str | None:

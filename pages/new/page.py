@@ -18,7 +18,7 @@ from pages.widgets.message import say
 
 
 def time_and_cost(settings: Settings) -> str:
-    guess = estimate(settings)
+    guess = estimate(settings, credentials.compatible.base_url)
     time = "under a minute" if guess.seconds < 60 else f"about {count(round(guess.seconds / 60), 'minute')}"
     cost = "no known price" if guess.cost is None else f"about ${guess.cost:.2f}" if guess.cost else "free"
     return f"{time}, {cost}"
@@ -72,7 +72,7 @@ with st.container(key="narrow"):
     with st.expander("Shape of the report"):
         values = report_options(draft, user, digest=backbone == EXTRACTIVE)
     with st.expander("Where to look"):
-        values |= source_options(draft)
+        values |= source_options(draft, credentials.default_search())
     with st.expander("Models and spending"):
         values |= model_options(draft, models, backbone or EXTRACTIVE)
     with st.container(horizontal=True, gap="medium"):

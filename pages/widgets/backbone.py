@@ -1,6 +1,7 @@
 """Choosing the model that does the work."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, get_args
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -8,16 +9,15 @@ import streamlit as st
 from fsr_core.backbones.connect import list_models
 from fsr_core.backbones.server import Server
 from fsr_core.errors import FsrError
-from fsr_core.settings import DEFAULT_MODELS, EXTRACTIVE, PROVIDERS, Credentials, Settings
+from fsr_core.settings import EXTRACTIVE, PROVIDERS, SERVICE_TITLES, Credentials, Reasoning, Settings
 from pages.widgets.markup import attempt
 
 NO_MODEL = "No model: a digest of quotations"
 
 
 def known_backbones(credentials: Credentials) -> list[str]:
-    """The usual model of each provider that has a key, and any that the providers have listed since."""
-    usual = [f"{name}:{model}" for name, model in DEFAULT_MODELS.items() if getattr(credentials, name).key]
-    return list(dict.fromkeys([*usual, *st.session_state.get("listed backbones", [])]))
+    """The model of each provider that is set up, the default first, and any that the providers have listed since."""
+    return list(dict.fromkeys([*credentials.backbones(), *st.session_state.get("listed backbones", [])]))
 
 
 def backbone_input(label: str, options: list[str], *, optional: str = "", **more: Any) -> str | None:
@@ -31,6 +31,28 @@ def backbone_input(label: str, options: list[str], *, optional: str = "", **more
         **{"index": None if optional else 0, "key": label, **more},
     )
     return chosen
+
+
+def model_inputs(settings: Settings, kept: Callable[[str], dict[str, Any]] = lambda _: {}) -> dict[str, Any]:
+    efforts = ["", *get_args(Reasoning)]
+    window = st.number_input(
+        "Context window (tokens)",
+        4000,
+        None,
+        settings.window,
+        4096,
+        placeholder="Found out by itself",
+        help="How much the model can read at once. It does not change what your own server is started with.",
+        **kept("window"),
+    )
+    effort = st.selectbox(
+        "Reasoning effort",
+        efforts,
+        efforts.index(settings.reasoning or ""),
+        lambda effort: effort.capitalize() or "The model's own",
+        **kept("reasoning"),
+    )
+    return {"window": window, "reasoning": effort or None}
 
 
 def offer_model_list(credentials: Credentials) -> None:
@@ -48,17 +70,27 @@ def offer_model_list(credentials: Credentials) -> None:
 
 def what_leaves(settings: Settings, credentials: Credentials, *, documents: bool, pages: bool = False) -> list[str]:
     """What a research sends out, and to whom."""
+    from fsr_core.retrieval.embeddings import will_download
+
     specs = {settings.builder, settings.writer, settings.helper or EXTRACTIVE} - {EXTRACTIVE}
     hosts = sorted({_host(name := spec.partition(":")[0], credentials) or name for spec in specs})
     read = "passages of your documents and other sources" if documents else "passages of the sources"
     said = [f"The topic and {read} go to {' and '.join(hosts)}."] if hosts else []
     if settings.web:
-        service = urlsplit(getattr(credentials, settings.search).base_url or "").netloc or settings.search.capitalize()
+        address = urlsplit(getattr(credentials, settings.search).base_url or "").netloc.rpartition("@")[2]
+        service = address or SERVICE_TITLES[settings.search]
         risk = ", which may hold words from your documents," if documents else ""
         said.append(f"Search queries{risk} go to {service}, and each page that is read is fetched from its site.")
+        if settings.search == "tavily":
+            said.append(f"The address of a public page that cannot be read from here goes to {service} too.")
     elif pages or settings.seed_urls:
         said.append("The pages that you list are fetched from their sites.")
-    return said or ["Nothing about this research leaves the machine."]
+    if credentials.contact and (settings.web or pages or settings.seed_urls):
+        said.append("Sites see your contact.")
+    said = said or ["Nothing about this research leaves the machine."]
+    if will_download():
+        said.append("The ranking model is downloaded once from Hugging Face, which is told nothing of the research.")
+    return said
 
 
 def _host(provider: str, credentials: Credentials) -> str:

@@ -19,6 +19,7 @@ from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
 from pages.widgets.access import Opened, open_research
 from pages.widgets.caps import cap_inputs
+from pages.widgets.change_models import change_models
 from pages.widgets.cited import shown_verdicts
 from pages.widgets.markup import attempt, badge, count, plain, show
 from pages.widgets.pane import pane
@@ -150,6 +151,9 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
                 workspace.change(name=None, **caps)
                 run(opened)
     elif state != "done":
+        if state != "new" and opened.can_edit and change_models(opened):
+            with attempt():
+                run(opened)
         offer_run("Start" if state == "new" else "Resume", "updates" if was_a_refresh(workspace) else "progress")
     elif redline.pending(workspace):
         offer("See what changed", "updates")

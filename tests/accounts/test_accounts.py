@@ -48,6 +48,10 @@ def test_only_the_servers_account_can_read_the_keys():
 @pytest.mark.parametrize("user", [ANN, "local"])
 def test_a_new_address_gets_neither_the_servers_key_nor_an_earlier_one(user):
     user_settings.save(user, "compatible", key="own-key")
+    with pytest.raises(FsrError, match="Enter the key again"):
+        user_settings.save(user, "compatible", base_url=OTHER)
+    assert pair(user_settings.credentials_for(user)) == ("own-key", SERVERS)
+    user_settings.forget(user, "compatible")
     user_settings.save(user, "compatible", base_url=OTHER)
     assert pair(user_settings.credentials_for(user)) == (None, OTHER)
 
@@ -56,6 +60,47 @@ def test_saving_again_with_no_key_keeps_the_key_for_its_address():
     user_settings.save(ANN, "compatible", key="anns-key", base_url=OTHER)
     user_settings.save(ANN, "compatible", base_url=f"{OTHER}/")
     assert pair(user_settings.credentials_for(ANN))[0] == "anns-key"
+
+
+def test_what_was_saved_last_is_the_default(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "servers-key")
+    user_settings.save("local", "searxng", base_url=OTHER)
+    user_settings.save("local", "compatible", model="qwen3")
+    credentials = user_settings.credentials_for("local")
+    assert (credentials.default_backbone(), credentials.default_search()) == ("compatible:qwen3", "searxng")
+    assert pair(credentials) == ("servers-key", SERVERS)
+    user_settings.save("local", "tavily", key="own-key")
+    user_settings.forget("local", "compatible")
+    credentials = user_settings.credentials_for("local")
+    assert (credentials.default_backbone(), credentials.default_search()) == ("anthropic:claude-sonnet-5-6", "tavily")
+
+
+def test_a_value_is_named_by_where_it_came_from():
+    def named():
+        return user_settings.credentials_for(ANN).compatible.setting("compatible", "key")
+
+    user_settings.save(ANN, "compatible", model="qwen3")
+    assert named() == "FSR_COMPATIBLE_API_KEY"
+    user_settings.save(ANN, "compatible", key="anns-key")
+    assert named() == "the Key under “Another model server” in Settings"
+
+
+def test_the_servers_key_cannot_be_billed_to_another_of_its_workspaces(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "servers-key")
+    monkeypatch.setenv("ANTHROPIC_WORKSPACE_ID", "wrkspc_servers")
+    with pytest.raises(FsrError, match="your own key"):
+        user_settings.save(ANN, "anthropic", workspace="wrkspc_other")
+    user_settings.save(ANN, "anthropic", key="anns-key")
+    assert user_settings.credentials_for(ANN).anthropic.workspace is None
+
+
+def test_a_users_contact_replaces_the_servers(monkeypatch):
+    monkeypatch.setenv("FSR_CONTACT", "Desk desk@example.org")
+    user_settings.save_contact(ANN, " Ann\nann@example.org ")
+    with pytest.raises(FsrError, match="Latin letters"):
+        user_settings.save_contact(ANN, "安 ann@example.org")
+    contacts = [user_settings.credentials_for(user).contact for user in (ANN, BOB)]
+    assert contacts == ["Ann ann@example.org", "Desk desk@example.org"]
 
 
 def test_a_key_stays_with_its_address_when_the_servers_changes(monkeypatch):

@@ -3,10 +3,11 @@ import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 
-from fsr_core.backbones import patience
+from fsr_core.backbones import limiter, patience
 from fsr_core.backbones.faults import TooLongError
 from fsr_core.backbones.messages import Request
 from fsr_core.errors import FsrError, StoppedError
@@ -62,6 +63,24 @@ def test_a_server_that_stays_down_fails_the_run(monkeypatch):
     with ModelServer(in_order(Fault(500, "Down."))) as server, pytest.raises(FsrError, match=r"\(500\).*Gave up"):
         open_model(server.credentials()).complete(HELLO)
     assert 2 <= len(server.requests) <= 8
+
+
+def test_a_session_keeps_waiting_while_other_calls_get_through(monkeypatch):
+    clock = SimpleNamespace(now=1.0, monotonic=lambda: clock.now)
+    for module in (patience, limiter):
+        monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(limiter.Limiter, "back_off", lambda *_: None)
+
+    def answer(seen):
+        if seen.briefing == "Hello" or clock.now > 600:
+            return Answer("Hi")
+        model.complete(HELLO)
+        clock.now += 60
+        return Fault(429, "Rate limit reached on tokens per min.")
+
+    with ModelServer(answer) as server:
+        model = open_model(server.credentials())
+        assert model.complete(Request("", ("Unlucky",))).text == "Hi"
 
 
 @pytest.mark.parametrize("as_date", [False, True])

@@ -1,11 +1,8 @@
 """Real `Model`s on a model server, and small scripts for it."""
 
-import threading
-from contextlib import contextmanager
-
 import pytest
 
-from fsr_core.backbones.budget import Budget
+from fsr_core.backbones.budget import Budget, MemoryLedger
 from fsr_core.backbones.connect import open_backbone
 from fsr_core.backbones.messages import Request
 from fsr_core.backbones.model import Model
@@ -14,28 +11,6 @@ from tests.support.model_server import SPECS
 ANTHROPIC, OPENAI, COMPATIBLE = SPECS
 HELLO = Request("Be brief.", ("Hello",))
 each_api = pytest.mark.parametrize("spec", SPECS)
-
-
-class MemoryLedger:
-    def __init__(self, spent):
-        self._spent, self._reserved, self._lock = spent, [], threading.Lock()
-
-    def locked(self):
-        return self._lock
-
-    def spent(self):
-        return list(self._spent)
-
-    def reserved(self):
-        return list(self._reserved)
-
-    @contextmanager
-    def reserving(self, usage):
-        self._reserved.append(usage)
-        try:
-            yield
-        finally:
-            self._reserved.remove(usage)
 
 
 def open_model(

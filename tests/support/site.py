@@ -209,5 +209,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.do_GET()
 
+    def do_HEAD(self):
+        self.do_GET()
+
     def log_message(self, *_):
         pass

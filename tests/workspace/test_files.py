@@ -6,11 +6,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from fsr_core.errors import AlreadyRunningError, ConflictError, FsrError
-from fsr_core.workspace.files import ABSENT
+from fsr_core.workspace.files import ABSENT, write_atomically
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.records import Event
 from fsr_core.workspace.todos import Todo
@@ -150,3 +151,16 @@ def test_search_follows_edits_and_leaves_out_struck_sources(workspace):
     workspace.files.save("knowledge_base/tea/a.md", "About farms", replaces=None)
     workspace.sources.set_state("S1", struck=True)
     assert workspace.index.notes("auction") == found(workspace, "exports") == []
+
+
+def test_a_save_waits_for_a_reader_as_windows_requires(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(13, "Access is denied")] * 3, Path.replace
+
+    def replace_when_free(scratch, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(scratch, target)
+
+    monkeypatch.setattr(Path, "replace", replace_when_free)
+    write_atomically(tmp_path / "note.md", "Tea")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("note.md", "Tea")]

@@ -1,6 +1,7 @@
 """What a research is likely to take, before it starts."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
 from fsr_core.backbones.prices import price
@@ -20,15 +21,19 @@ class Estimate:
     """US dollars if every round is used and nothing is cached. None when a model has no known price."""
 
 
-def estimate(settings: Settings) -> Estimate:
+def estimate(settings: Settings, base_url: str | None = None) -> Estimate:
+    """`base_url` is the server of a `compatible:` model, on which its price depends."""
+    priced = partial(price, base_url=base_url)
     turns = ceil(SESSIONS / settings.workers)
     seconds, costs = 0.0, []
     if settings.builder == EXTRACTIVE:
         seconds += EXTRACTIVE_ROUND_SECONDS * settings.rounds
     else:
         seconds += ROUND_SECONDS * settings.rounds * turns
-        costs.append(price(settings.builder, ROUND_TOKENS_IN * settings.rounds, ROUND_TOKENS_OUT * settings.rounds))
+        costs.append(priced(settings.builder, ROUND_TOKENS_IN * settings.rounds, ROUND_TOKENS_OUT * settings.rounds))
     if settings.writer != EXTRACTIVE:
         seconds += WRITING_SECONDS * turns * max(settings.words / 3000, 0.5)
-        costs.append(price(settings.writer, TOKENS_IN_A_WORD * settings.words, int(TOKENS_OUT_A_WORD * settings.words)))
+        costs.append(
+            priced(settings.writer, TOKENS_IN_A_WORD * settings.words, int(TOKENS_OUT_A_WORD * settings.words))
+        )
     return Estimate(seconds, None if None in costs else sum(filter(None, costs)))

@@ -24,6 +24,9 @@ class WorkspaceLedger:
     def spent(self) -> list[Usage]:
         return [Usage(call.input, call.cached, call.output, call.cost) for call in self._spending.read()]
 
+    def book(self, usage: Usage) -> None:
+        """A research's models write its spending themselves, with their role and round."""
+
     def reserved(self) -> list[Usage]:
         held = []
         for path in self._folder.glob("*_*_*.lock"):

@@ -1,31 +1,28 @@
 """One bounded HTTP exchange, over pooled connections, with the machine's proxy and certificate settings."""
 
-import os
-import ssl
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
-from fsr_core.errors import FsrError, UnreadableError
+from fsr_core.errors import UnreadableError
 from fsr_core.network.retries import PassingError, retried, retry_after
-from fsr_core.retrieval.web.errors import ConnectionFailedError
-from fsr_core.retrieval.web.guard import Guard, host_of, literal, port_of, resolve
+from fsr_core.network.routes import open_transport, proxy_for
+from fsr_core.retrieval.web.errors import ConnectionFailedError, TooSlowError
+from fsr_core.retrieval.web.guard import Guard, host_of, port_of, resolve
 from fsr_core.retrieval.web.sockets import Clock, Sockets
 
 AGENT = "FS-Researcher"
 HEADERS = {"User-Agent": f"Mozilla/5.0 (compatible; {AGENT})", "Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
-CA_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 CONNECT_SECONDS = 8.0
 EXCHANGE_SECONDS = 60.0
 MAX_TEXT_BYTES = 15_000_000
 MAX_FILE_BYTES = 60_000_000
 FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-POOL = httpx2.Limits(max_connections=None, max_keepalive_connections=32, keepalive_expiry=30)
+# How the SEC, Wikimedia and others word it when they refuse a program that names no contact.
+WANTS_CONTACT = re.compile(rb"undeclared automated tool|robot policy|(set|declare|updat\w+) (a|your) user.agent", re.I)
 
 
 @dataclass(frozen=True)
@@ -38,6 +35,10 @@ class HttpResponse:
     @property
     def busy(self) -> bool:
         return self.status in (408, 429) or 500 <= self.status < 600
+
+    @property
+    def wants_contact(self) -> bool:
+        return self.status in (403, 429) and WANTS_CONTACT.search(self.body) is not None
 
 
 class _SiteBusyError(PassingError):
@@ -67,21 +68,21 @@ def settled(send: Callable[[], HttpResponse], clock: Clock, tries: int, longest_
 class Connections:
     """With a guard, for pages. Without one, for a search service whose address the operator gave."""
 
-    def __init__(self, clock: Clock, guard: Guard | None = None) -> None:
+    def __init__(self, clock: Clock, guard: Guard | None = None, contact: str = "") -> None:
         self._clock, self._guard = clock, guard
-        self._proxies = getproxies()
+        self._headers = {**HEADERS, "User-Agent": f"{AGENT} {contact}"} if contact else HEADERS
         self._transports: dict[tuple[str, str], httpx2.HTTPTransport] = {}
         self._lock = threading.Lock()
 
     def exchange(self, request: httpx2.Request, cookies: httpx2.Cookies | None = None) -> HttpResponse:
         """Redirects are not followed: each hop is the caller's to check."""
         url = request.url
-        request.headers.update(HEADERS)
+        request.headers.update(self._headers)
         request.extensions["timeout"] = httpx2.Timeout(CONNECT_SECONDS).as_dict()
         if cookies:
             request.headers.encoding = "utf-8"
             cookies.set_cookie_header(request)
-        proxy = self._proxy_for(url)
+        proxy = proxy_for(url)
         if proxy and self._guard:
             # The proxy makes the connection, so the check cannot wait until then.
             self._guard.addresses(host_of(url), port_of(url))
@@ -96,58 +97,23 @@ class Connections:
             finally:
                 response.close()
         except httpx2.RequestError as error:
-            raise _explained(error, proxy=bool(proxy)) from None
+            raise _explained(error, url, proxy=bool(proxy)) from None
 
     def close(self) -> None:
         with self._lock:
             while self._transports:
                 self._transports.popitem()[1].close()
 
-    def _proxy_for(self, url: httpx2.URL) -> str:
-        proxy = self._proxies.get(url.scheme) or self._proxies.get("all")
-        host = host_of(url)
-        if not proxy or host == "localhost" or ((address := literal(host)) and address.is_loopback):
-            return ""
-        if proxy_bypass(f"{host}:{port_of(url)}"):
-            return ""
-        return proxy if "://" in proxy else f"http://{proxy}"
-
     def _transport(self, scheme: str, proxy: str) -> httpx2.HTTPTransport:
         with self._lock:
             if (scheme, proxy) not in self._transports:
-                transport = _new_transport(scheme, proxy)
+                transport = open_transport(scheme, proxy)
                 addresses = self._guard.addresses if self._guard and not proxy else resolve
                 # httpx2 has no public hook here. The attribute is read first, so a rename fails and opens nothing.
                 pool = transport._pool
                 pool._network_backend = Sockets(pool._network_backend, addresses, self._clock)
                 self._transports[scheme, proxy] = transport
             return self._transports[scheme, proxy]
-
-
-def _new_transport(scheme: str, proxy: str) -> httpx2.HTTPTransport:
-    secure_proxy = proxy.startswith("https:")
-    if scheme == "https" or secure_proxy:
-        tls = _tls(tuple((name, os.environ[name]) for name in CA_VARIABLES if os.environ.get(name)))
-    else:
-        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    try:
-        via = httpx2.Proxy(proxy, ssl_context=tls if secure_proxy else None) if proxy else None
-        return httpx2.HTTPTransport(verify=tls, proxy=via, limits=POOL)
-    except (ValueError, ImportError, httpx2.InvalidURL):
-        raise FsrError(f"The proxy cannot be used: set {scheme.upper()}_PROXY to http://HOST:PORT") from None
-
-
-@cache
-def _tls(variables: tuple[tuple[str, str], ...]) -> ssl.SSLContext:
-    """The system's authorities and those that the variables name. Loading them is slow, so it is done once."""
-    context = httpx2.create_ssl_context(trust_env=False)
-    for path, name in {path: name for name, path in variables}.items():
-        try:
-            folder = name == "SSL_CERT_DIR" or Path(path).is_dir()
-            context.load_verify_locations(None if folder else path, path if folder else None)
-        except OSError:
-            raise FsrError(f"{name} does not name a readable file of certificates") from None
-    return context
 
 
 def _body(response: httpx2.Response) -> bytes:
@@ -163,9 +129,9 @@ def _body(response: httpx2.Response) -> bytes:
     return bytes(body)
 
 
-def _explained(error: httpx2.RequestError, proxy: bool) -> UnreadableError:
+def _explained(error: httpx2.RequestError, url: httpx2.URL, proxy: bool) -> UnreadableError:
     if isinstance(error, httpx2.TimeoutException):
-        return UnreadableError("the server is too slow")
+        return TooSlowError("the server is too slow", url)
     if isinstance(error, httpx2.ConnectError) and "certificate" in str(error):
         return UnreadableError("its certificate is not trusted; for a company's own authority, set SSL_CERT_FILE")
     if isinstance(error, httpx2.ProxyError):

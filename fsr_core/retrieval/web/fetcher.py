@@ -22,9 +22,9 @@ LONGEST_WAIT_SECONDS = 10.0
 
 
 class Fetcher:
-    def __init__(self, scope: Scope, guard: Guard, clock: Clock) -> None:
+    def __init__(self, scope: Scope, guard: Guard, clock: Clock, contact: str) -> None:
         self._scope, self._guard, self._clock = scope, guard, clock
-        self._connections = Connections(clock, guard)
+        self._connections = Connections(clock, guard, contact)
         self._politeness = Politeness(clock)
         self._robots = Robots(self._follow, clock)
 

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from httpx2 import URL, InvalidURL
 
-from fsr_core.errors import UnreadableError
+from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.retrieval.web.urls import DEFAULT_PORTS, plain_host
 
 # The last label starts with a letter, which rules out `2130706433`, `0x7f.1` and `127.1`: resolvers and proxies
@@ -18,6 +18,8 @@ GLOBAL_UNICAST = ip_network("2000::/3")
 NAT64 = ip_network("64:ff9b::/96")
 # Python calls these global, but cloud platforms keep their own services there.
 PLATFORM_NETWORKS = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
+# Some VPNs answer every name with an address from here, and look the name up themselves when it is dialled.
+FAKE_ADDRESSES = ip_network("198.18.0.0/15")
 
 
 def web_address(text: str) -> URL:
@@ -82,11 +84,24 @@ class Guard:
             return resolve(host, port)
         internal = not literal(host) and INTERNAL_NAME.fullmatch(plain_host(host))
         found = [] if internal else resolve(host, port)
-        if internal or not all(is_public(ip_address(address)) for address in found):
+        closed = [address for address in map(ip_address, found) if not (is_public(address) or self._opens(address))]
+        if not literal(host) and any(address in FAKE_ADDRESSES for address in closed):
+            raise UnreadableError(
+                f"{host} was given a stand-in address, as VPNs in fake-IP mode do; "
+                f"to read pages through yours, add {FAKE_ADDRESSES} to FSR_ALLOW_HOSTS"
+            )
+        if internal or closed:
             raise UnreadableError(f"{host} is a private address; to read it, add it to FSR_ALLOW_HOSTS")
         return found
 
     def known_public(self, url: URL) -> bool:
         """Whether the URL may be told to an outside service."""
         host, port = host_of(url), port_of(url)
-        return not self.exempts(host, port) and bool(self.addresses(host, port))
+        found = [] if self.exempts(host, port) else self.addresses(host, port)
+        return bool(found) and all(is_public(ip_address(address)) for address in found)
+
+    def _opens(self, address: IPv4Address | IPv6Address) -> bool:
+        try:
+            return any(address in ip_network(entry, strict=False) for entry in self.allow_hosts if "/" in entry)
+        except ValueError:
+            raise FsrError("FSR_ALLOW_HOSTS takes hosts and networks, such as wiki.corp or 10.1.0.0/16") from None

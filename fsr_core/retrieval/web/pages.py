@@ -9,12 +9,14 @@ from httpx2 import URL
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval import readers
+from fsr_core.retrieval.web.errors import NeedsScriptsError
 from fsr_core.retrieval.web.guard import host_of
 from fsr_core.workspace.passages import Document
 
 MAX_LINKS = 5000
 # Real articles quote these phrases too, so they count only in a text too short to be one.
 WALL_CHARACTERS = 700
+NEEDS_SCRIPTS = "it is empty without JavaScript"
 WALLS = {
     "it is blocked by a check for robots": re.compile(
         r"verify(ing)? (that )?you are (a )?human|are you a robot|you.re not a robot|checking your browser"
@@ -27,7 +29,7 @@ WALLS = {
         r"|already a subscriber|(登录|订阅|付费)后(可|即可)?(继续)?(阅读|查看)",
         re.IGNORECASE,
     ),
-    "it is empty without JavaScript": re.compile(
+    NEEDS_SCRIPTS: re.compile(
         r"(please|need to|must) (enable|turn on) (javascript|js)\b|javascript is (required|disabled)", re.IGNORECASE
     ),
 }
@@ -49,7 +51,12 @@ def page_of(url: URL, data: bytes, content_type: str, name: str = "") -> Page:
         raise UnreadableError("it is empty")
     address = str(url).partition("#")[0]
     name = name or url.path.rstrip("/").rpartition("/")[2] or host_of(url)
-    document = readers.read(data, name, url=address, content_type=content_type)
+    try:
+        document = readers.read(data, name, url=address, content_type=content_type)
+    except UnreadableError as error:
+        if "html" in content_type and b"<script" in data.lower():
+            raise NeedsScriptsError(f"{error} without JavaScript") from None
+        raise
     _refuse_wall(document, data)
     return Page(address, document, data, _links(data, address) if document.format == "html" else ())
 
@@ -62,7 +69,7 @@ def _refuse_wall(document: Document, data: bytes) -> None:
     text = "\n".join([document.title, *(passage.text for passage in document.passages)])
     for cause, signs in WALLS.items():
         if signs.search(text):
-            raise UnreadableError(cause)
+            raise (NeedsScriptsError if cause == NEEDS_SCRIPTS else UnreadableError)(cause)
 
 
 def _links(data: bytes, address: str) -> tuple[str, ...]:

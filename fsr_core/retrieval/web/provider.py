@@ -15,10 +15,10 @@ from fsr_core.errors import FsrError, SearchError, UnreadableError
 from fsr_core.retrieval.web.connections import Connections, HttpResponse, settled
 from fsr_core.retrieval.web.scope import Scope
 from fsr_core.retrieval.web.sockets import Clock
-from fsr_core.settings import Endpoint
+from fsr_core.settings import SERVICE_TITLES, Endpoint
 
 TRIES = 4
-LONGEST_WAIT_SECONDS = 30.0
+LONGEST_WAIT_SECONDS = 90.0  # Tavily counts by the minute, and asks for 60
 MAX_TITLE_CHARACTERS = 300
 MAX_SNIPPET_CHARACTERS = 1500
 
@@ -38,7 +38,7 @@ class Result(BaseModel):
     url: str | None = None
     title: str | None = None
     content: str | None = None
-    published: str | None = Field(None, validation_alias=AliasChoices("published_date", "publishedDate"))
+    published: str | None = Field(None, validation_alias=AliasChoices("published_date", "publishedDate", "published"))
 
     def hit(self) -> Hit:
         title, snippet = (" ".join((text or "").split()) for text in (self.title, self.content))
@@ -47,10 +47,12 @@ class Result(BaseModel):
 
 
 class Provider(ABC):
-    name: str
+    service: str
     default_url = ""
 
-    def __init__(self, endpoint: Endpoint, clock: Clock) -> None:
+    def __init__(self, endpoint: Endpoint, clock: Clock, longest_wait: float = LONGEST_WAIT_SECONDS) -> None:
+        self.name = SERVICE_TITLES[self.service]
+        self._endpoint, self._longest_wait = endpoint, longest_wait
         self._base_url = (endpoint.base_url or self.default_url).strip().rstrip("/")
         self._key = endpoint.key.get_secret_value().strip() if endpoint.key else ""
         self._clock = clock
@@ -67,16 +69,18 @@ class Provider(ABC):
     def close(self) -> None:
         self._connections.close()
 
+    def _setting(self, field: str) -> str:
+        return self._endpoint.setting(self.service, field)
+
     def _request(self, method: str, path: str, **parts: Any) -> httpx2.Request:
-        variable = self.name.upper()
         try:
             request = httpx2.Request(method, self._base_url + path, **parts)
         except (httpx2.InvalidURL, UnicodeError):
             request = None
         if request is None or request.url.scheme not in ("http", "https") or not request.url.host:
-            raise FsrError(f"{self.name} needs an http(s) address: set {variable}_BASE_URL, or give it in Settings")
+            raise FsrError(f"{self.name} needs an http(s) address: check {self._setting('base_url')}")
         if not (self._key.isascii() and self._key.isprintable()):
-            raise FsrError(f"{variable}_API_KEY holds characters that no key has; copy it again")
+            raise FsrError(f"Paste {self._setting('key')} again: it holds characters that no key has")
         if self._key:
             request.headers["Authorization"] = f"Bearer {self._key}"
         elif request.url.userinfo:
@@ -87,7 +91,7 @@ class Provider(ABC):
     def _ask(self, request: httpx2.Request, shape: type[Answer], tries: int = TRIES) -> Answer:
         """Redirects are not followed, so that the key and the query reach one address only."""
         try:
-            reply = settled(lambda: self._exchange(request), self._clock, tries, LONGEST_WAIT_SECONDS)
+            reply = settled(lambda: self._exchange(request), self._clock, tries, self._longest_wait)
         except UnreadableError as error:
             raise SearchError(f"{self.name} could not be reached: {error}") from None
         if reply.status != 200:
@@ -96,7 +100,7 @@ class Provider(ABC):
         try:
             return shape.model_validate_json(reply.body)
         except ValidationError:
-            raise SearchError(f"{self.name} did not answer with results; check {self.name.upper()}_BASE_URL") from None
+            raise SearchError(f"{self.name} did not answer with results; check {self._setting('base_url')}") from None
 
     def _exchange(self, request: httpx2.Request) -> HttpResponse:
         return self._connections.exchange(request)

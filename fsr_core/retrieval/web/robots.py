@@ -8,7 +8,7 @@ from protego import Protego
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.web.connections import AGENT, HttpResponse
-from fsr_core.retrieval.web.errors import OutOfScopeError
+from fsr_core.retrieval.web.errors import ContactWantedError, OutOfScopeError, TooSlowError
 from fsr_core.retrieval.web.sockets import POLL_SECONDS, Clock
 
 MAX_BYTES = 512_000
@@ -41,6 +41,10 @@ class Robots:
         except OutOfScopeError:
             # A redirect that we may not follow leaves the site without rules, as a missing file does.
             return ""
+        except TooSlowError as error:
+            raise UnreadableError(f"{error} to send its robots.txt") from None
+        if reply.busy and reply.wants_contact:
+            raise ContactWantedError
         if reply.busy:
             raise UnreadableError(f"the site's robots.txt is unavailable (HTTP {reply.status})")
         return reply.body[:MAX_BYTES].decode("utf-8-sig", errors="replace") if reply.status == 200 else ""

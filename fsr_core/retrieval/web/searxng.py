@@ -21,7 +21,7 @@ class Results(BaseModel):
 
 
 class SearXNG(Provider):
-    name = "SearXNG"
+    service = "searxng"
 
     def search(self, query: str, limit: int, scope: Scope) -> list[Hit]:
         allowed = " OR ".join(f"site:{domain}" for domain in scope.allow)
@@ -39,7 +39,12 @@ class SearXNG(Provider):
 
     def _refusal(self, reply: HttpResponse) -> FsrError | None:
         if reply.status == 401:
-            return FsrError("SearXNG rejected the login; check SEARXNG_BASE_URL and SEARXNG_API_KEY")
+            return FsrError(f"SearXNG rejected the login; check {self._setting('base_url')} and {self._setting('key')}")
         if reply.status == 403:
             return SearchError("SearXNG refused (HTTP 403); add json to search.formats in its settings.yml")
+        if reply.status == 429:
+            return SearchError(
+                "SearXNG is limiting requests (HTTP 429): its limiter allows a program only a few searches an hour. "
+                "Set server.limiter to false in its settings.yml, or add this machine to pass_ip in its limiter.toml"
+            )
         return None

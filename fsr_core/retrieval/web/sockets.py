@@ -12,6 +12,8 @@ from typing import Any
 
 from httpcore2 import ConnectError, ConnectTimeout, NetworkBackend, NetworkStream, ReadTimeout
 
+from fsr_core.network.routes import tls_context
+
 POLL_SECONDS = 0.2
 SILENCE_SECONDS = 30.0
 
@@ -74,7 +76,8 @@ class _Stream(NetworkStream):
     def start_tls(
         self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
     ) -> NetworkStream:
-        return _Stream(self._inner.start_tls(ssl_context, server_hostname, timeout), self._clock)
+        with tls_context() as own:  # in place of the one that all connections of a pool would share
+            return _Stream(self._inner.start_tls(own, server_hostname, timeout), self._clock)
 
     def get_extra_info(self, info: str) -> Any:
         return self._inner.get_extra_info(info)

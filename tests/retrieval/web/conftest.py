@@ -10,8 +10,8 @@ from itertools import count
 import pytest
 import trustme
 
-from fsr_core.network import retries
-from fsr_core.retrieval.web import connections, politeness
+from fsr_core.network import retries, routes
+from fsr_core.retrieval.web import politeness
 from fsr_core.retrieval.web.client import Web
 from fsr_core.settings import Credentials, Settings
 from tests.support.site import Site
@@ -42,8 +42,9 @@ class Internet:
             self.routes[site.address, 443 if secure else 80] = site.port
         return site
 
-    def web(self, credentials=None, checkpoint=lambda: None, **settings):
-        return self._stack.enter_context(closing(Web(Settings(**settings), credentials or Credentials(), checkpoint)))
+    def web(self, credentials=None, checkpoint=lambda: None, notice=lambda _: None, **settings):
+        web = Web(Settings(**settings), credentials or Credentials(), checkpoint, notice)
+        return self._stack.enter_context(closing(web))
 
     def addresses(self, host):
         try:
@@ -68,7 +69,7 @@ class Internet:
 @pytest.fixture(autouse=True)
 def internet(monkeypatch):
     for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name in connections.CA_VARIABLES:
+        if name.lower().endswith("_proxy") or name in routes.CA_VARIABLES:
             monkeypatch.delenv(name)
     monkeypatch.setattr(retries, "FIRST_WAIT_SECONDS", 0.001)
     monkeypatch.setattr(politeness, "GAP_SECONDS", 0)

@@ -2,15 +2,19 @@ import gzip
 import select
 import socket
 import socketserver
+import ssl
 import threading
 import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import repeat
 
 import pytest
+import truststore
 
 from fsr_core.errors import FsrError, StoppedError, UnreadableError
+from fsr_core.network import routes
 from fsr_core.retrieval.web import connections
 from tests.support.site import TEA, Response, redirect
 
@@ -180,3 +184,21 @@ def test_no_proxy_is_followed(internet, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "other.example, news.example")
     assert internet.web().read("http://news.example/tea").document.title == "Tea exports"
     assert proxy.connections == 0
+
+
+def test_a_stalled_handshake_holds_up_no_other_host(internet, monkeypatch, tmp_path):
+    """With the context that macOS and Windows use, which is locked for a whole handshake."""
+    monkeypatch.setattr(routes.httpx2, "create_ssl_context", lambda **_: truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+    monkeypatch.setattr(connections, "CONNECT_SECONDS", 30)
+    internet.authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    internet.site({"/tea": TEA}, host="news.example", secure=True)
+    web = internet.web()
+    with ThreadPoolExecutor(1) as pool, socket.create_server(("127.0.0.1", 0)) as silent:
+        internet.names["stalled.example"] = ["11.0.0.99"]
+        internet.routes["11.0.0.99", 443] = silent.getsockname()[1]
+        stalled = pool.submit(web.read, "https://stalled.example/")
+        with silent.accept()[0] as caller:
+            caller.recv(1)
+            assert web.read("https://news.example/tea").document.title == "Tea exports"
+            assert not stalled.done()

@@ -98,3 +98,18 @@ def test_the_search_service_may_be_private_without_its_pages_being_readable(inte
     with pytest.raises(UnreadableError, match="private address"):
         web.read(hit.url)
     assert not site.reads and not site.extracts
+
+
+def test_behind_a_fake_ip_vpn_the_way_out_is_named_and_opens_nothing_else(internet):
+    tavily = internet.site({"/refuses": TEA})
+    internet.site({"/tea": TEA, "/refuses": Response(status=403)}, host="news.example", address="198.18.0.7")
+    internet.names["wiki.example"] = ["10.1.2.3"]
+    with pytest.raises(UnreadableError, match=r"fake-IP.*add 198.18.0.0/15 to FSR_ALLOW_HOSTS"):
+        internet.web().read("http://news.example/tea")
+    assert internet.dialled == []
+    web = internet.web(tavily.credentials(allow_hosts=frozenset({"198.18.0.0/15"})))
+    assert web.read("http://news.example/tea").document.title == "Tea exports"
+    for url in ("http://wiki.example/", "http://wiki.corp/", "http://news.example/refuses"):
+        with pytest.raises(UnreadableError, match=r"private address|blocked"):
+            web.read(url)
+    assert set(internet.dialled) == {"198.18.0.7"}

@@ -1,11 +1,15 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from datetime import date
 
 import pytest
+from httpcore2 import ReadTimeout
 
 from fsr_core.errors import SearchError, UnreadableError
 from fsr_core.retrieval.web import politeness
 from fsr_core.retrieval.web.errors import GoneError
+from fsr_core.settings import Credentials
 from tests.support.site import TEA, Response, article, in_turn, redirect
 
 NEWS = "http://news.example"
@@ -153,6 +157,48 @@ def test_tavily_extracts_a_public_page_that_refuses_us(internet):
     page = internet.web(tavily.credentials()).read(f"{NEWS}/tea")
     assert (page.url, page.document.title, tavily.extracts) == (f"{NEWS}/tea", "Tea exports", [f"{NEWS}/tea"])
     assert "522 million" in page.document.passages[0].text
+
+
+@pytest.mark.parametrize(
+    "shell",
+    [article("Shop", "You need to enable JavaScript to run this app."), '<html><div id="app"></div><script></script>'],
+)
+def test_tavily_extracts_a_page_that_needs_javascript(internet, shell):
+    tavily = internet.site({"/tea": TEA})
+    news(internet, {"/tea": shell})
+    assert internet.web(tavily.credentials()).read(f"{NEWS}/tea").document.title == "Tea exports"
+    assert tavily.requests[0].fields["extract_depth"] == "advanced"
+
+
+@pytest.mark.parametrize("slow", ["/tea", "/robots.txt"])
+def test_tavily_extracts_a_page_that_times_out_once_robots_txt_has_permitted_it(internet, slow):
+    tavily, stalled = internet.site({"/tea": TEA}), []
+
+    def time_out_a_stalled_request():
+        if stalled:
+            raise stalled.pop()
+
+    news(internet, {slow: lambda _: stalled.append(ReadTimeout()) or time.sleep(600)})
+    web = internet.web(tavily.credentials(), time_out_a_stalled_request)
+    with nullcontext() if slow == "/tea" else pytest.raises(UnreadableError, match="too slow"):
+        assert web.read(f"{NEWS}/tea").document.title == "Tea exports"
+    assert bool(tavily.extracts) == (slow == "/tea")
+
+
+@pytest.mark.parametrize(
+    ("path", "refusal"),
+    [
+        ("/tea", Response(b"<h1>Your Request Originates from an Undeclared Automated Tool</h1>", 403)),
+        ("/robots.txt", Response(b"Please set a user-agent and respect our robot policy", 429)),
+    ],
+)
+def test_a_site_that_wants_a_contact_names_the_setting_and_is_read_with_one(internet, path, refusal):
+    news(internet, {"/tea": TEA, path: lambda request: TEA if "@" in request.headers["user-agent"] else refusal})
+    notices = []
+    with pytest.raises(UnreadableError, match="Contact in Settings, or in FSR_CONTACT"):
+        internet.web(notice=notices.append, search="searxng").read(f"{NEWS}/tea")
+    assert "FSR_CONTACT" in notices[0]
+    assert internet.web(Credentials(contact="Ann ann@example.org")).read(f"{NEWS}/tea").document.title == "Tea exports"
 
 
 @pytest.mark.parametrize("answer", [None, Response(status=500)])

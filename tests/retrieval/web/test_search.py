@@ -3,10 +3,9 @@ from datetime import date, timedelta
 from email.utils import formatdate
 
 import pytest
-from tavily import TavilyClient
 
 from fsr_core.errors import FsrError, SearchError
-from fsr_core.retrieval.web.client import Hit, check_search
+from fsr_core.retrieval.web.client import Hit, try_search
 from fsr_core.settings import Credentials, Endpoint
 from tests.support.site import TEA, Response, article, as_json, in_turn, redirect
 
@@ -33,23 +32,47 @@ def test_search_gives_hits_and_contacts_only_the_chosen_provider(internet, provi
 
 
 @pytest.mark.parametrize("key", [KEY, ""])
-def test_tavily_is_asked_as_its_own_client_asks(internet, monkeypatch, key):
-    monkeypatch.setenv("TAVILY_API_KEY", "someone-elses")
+def test_tavily_gets_the_scope_in_its_own_terms_and_nothing_from_the_environment(internet, monkeypatch, key):
+    for name in ("TAVILY_API_KEY", "TAVILY_PROJECT", "TAVILY_ORG_ID"):
+        monkeypatch.setenv(name, "someone-elses")
     site = internet.site()
-    internet.site({"/": Response(status=403)}, host="a.example")
-    scope = {"allow_domains": ("a.example",), "deny_domains": ("b.example",)}
-    web = internet.web(keyed(site, key), since=date(2024, 1, 1), until=date(2024, 6, 30), **scope)
-    web.search("tea", limit=5)
-    with pytest.raises(FsrError, match="blocked"):
-        web.read("http://a.example/")
-    with TavilyClient(key, api_base_url=site.url) as official:
-        lists = {"include_domains": ["a.example"], "exclude_domains": ["b.example"]}
-        official.search("tea", max_results=5, start_date="2024-01-01", end_date="2024-06-30", **lists)
-        official.extract(["http://a.example/"], format="markdown", timeout=None)
-    names = ("authorization", "x-tavily-access-mode", "content-type")
-    sent = [(r.method, r.target, r.fields, [r.headers.get(name) for name in names]) for r in site.requests]
-    assert sent[:2] == sent[2:]
-    assert "someone-elses" not in str(site.requests)
+    scope = {"allow_domains": ("*.gov", "gov.uk", "a.example"), "deny_domains": ("b.example",)}
+    internet.web(keyed(site, key), since=date(2024, 1, 1), until=date(2024, 6, 30), **scope).search("tea", limit=5)
+    (request,) = site.requests
+    assert request.fields == {
+        "query": "tea",
+        "max_results": 5,
+        "include_domains": ["*.gov", "gov.uk", "*.gov.uk", "a.example"],
+        "exclude_domains": ["b.example"],
+        "start_date": "2024-01-01",
+        "end_date": "2024-06-30",
+        "include_published_date": True,
+    }
+    access = request.headers.get("authorization"), request.headers.get("x-tavily-access-mode")
+    assert access == ((f"Bearer {KEY}", None) if key else (None, "keyless"))
+    assert "someone-elses" not in str(request)
+
+
+def test_tavilys_reason_for_a_refusal_is_passed_on(internet):
+    site = internet.site({"/search": as_json({"detail": {"error": f"All domains are invalid for {KEY}."}}, 400)})
+    with pytest.raises(SearchError, match=r"All domains are invalid for \[key\]"):
+        internet.web(keyed(site)).search("tea")
+
+
+@pytest.mark.parametrize("status", [432, 433])
+def test_without_credit_searches_fail_and_tavily_is_not_asked_again(internet, status):
+    site = internet.site({"/search": Response(status=status)})
+    web = internet.web(keyed(site))
+    for query in ("tea", "coffee"):
+        with pytest.raises(SearchError, match="TAVILY_API_KEY has no credit"):
+            web.search(query)
+    assert site.searches == ["tea"]
+
+
+def test_searxngs_limiter_is_named(internet):
+    site = internet.site({"/search": Response(b"Too Many Requests", 429)})
+    with pytest.raises(SearchError, match=r"server\.limiter"):
+        internet.web(site.credentials(), search="searxng").search("tea")
 
 
 def test_searxng_gets_the_scope_and_a_query_without_commands(internet):
@@ -79,15 +102,15 @@ def test_what_a_provider_lets_through_is_filtered_again(internet, provider):
 @pytest.mark.parametrize(
     "busy",
     [
-        lambda: Response(status=429, headers={"Retry-After": "20"}),
-        lambda: Response(status=503, headers={"Retry-After": formatdate(time.time() + 20, usegmt=True)}),
-        lambda: as_json({"error": {"code": "limit", "retry_after_seconds": 20}}, 429),
+        lambda: Response(status=429, headers={"Retry-After": "60"}),
+        lambda: Response(status=503, headers={"Retry-After": formatdate(time.time() + 60, usegmt=True)}),
+        lambda: as_json({"error": {"code": "limit", "retry_after_seconds": 60}}, 429),
     ],
 )
 def test_a_busy_provider_is_asked_again_when_it_says(internet, waits, busy):
     site = internet.site({"/search": in_turn(busy(), results(("https://a.example/", None)))})
     assert len(internet.web(site.credentials()).search("tea")) == 1
-    assert waits == [pytest.approx(20, abs=5)]
+    assert waits == [pytest.approx(60, abs=5)]
 
 
 @either_provider
@@ -123,28 +146,28 @@ def test_the_keyless_limit_says_what_lifts_it(internet):
         internet.web(site.credentials()).search("tea")
 
 
-@pytest.mark.parametrize(("status", "key"), [(401, KEY), (432, KEY), (200, f"{KEY}\nx"), (200, f"“{KEY}”")])
+@pytest.mark.parametrize(("status", "key"), [(401, KEY), (200, f"{KEY}\nx"), (200, f"“{KEY}”")])
 def test_a_bad_key_stops_at_once_and_names_the_setting(internet, status, key):
     site = internet.site({"/search": Response(key, status)})
     with pytest.raises(FsrError, match="TAVILY_API_KEY") as raised:
-        check_search("tavily", keyed(site, key))
+        try_search("tavily", keyed(site, key))
     assert type(raised.value) is FsrError and KEY not in str(raised.value) and len(site.searches) <= 1
 
 
 @pytest.mark.parametrize("address", [None, "search.example:8080", "http://search.example:port"])
 def test_searxng_without_an_address_names_the_setting(address):
     with pytest.raises(FsrError, match="SEARXNG_BASE_URL") as raised:
-        check_search("searxng", Credentials(searxng=Endpoint(base_url=address)))
+        try_search("searxng", Credentials(searxng=Endpoint(base_url=address)))
     assert type(raised.value) is FsrError
 
 
 @either_provider
 def test_the_connection_test_passes_only_when_the_provider_answers(internet, provider):
     site = internet.site()
-    check_search(provider, site.credentials())
+    try_search(provider, site.credentials())
     internet.routes.clear()
     with pytest.raises(SearchError, match="could not be reached"):
-        check_search(provider, site.credentials())
+        try_search(provider, site.credentials())
 
 
 def test_the_key_goes_to_no_page(internet):
