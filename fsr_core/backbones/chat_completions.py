@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import openai
@@ -10,6 +11,7 @@ import openai
 from fsr_core.backbones.adapter import Adapter
 from fsr_core.backbones.messages import Json, Message, Reply, Request, Stop, ToolCall, Usage
 from fsr_core.backbones.server import Server
+from fsr_core.backbones.written_calls import written_calls
 
 STOPS: dict[str, Stop] = {
     "length": "cut_off",
@@ -29,6 +31,11 @@ class ChatCompletions(Adapter):
 
     def __init__(self, server: Server) -> None:
         super().__init__(server, openai, openai.OpenAI(**server.client_options()))
+
+    def send(self, model: str, request: Request, on_event: Callable[[], None]) -> Reply:
+        reply = super().send(model, request, on_event)
+        calls = () if reply.calls else written_calls(reply.text, [tool.name for tool in request.tools])
+        return replace(reply, text="", calls=calls, vendor=(*reply.vendor, *({} for _ in calls))) if calls else reply
 
     def _open(self, model: str, request: Request) -> Any:
         complaints = self._complaints

@@ -217,3 +217,23 @@ def test_sessions_that_share_a_briefing_wait_until_the_first_has_cached_it_and_t
 def test_a_gateways_name_for_a_model_has_the_makers_price(name, address, same_as):
     cost = price(f"compatible:{name}", 10_000, 1000, base_url=address)
     assert cost and cost == price(f"compatible:{same_as}", 10_000, 1000, base_url=address)
+
+
+@pytest.mark.parametrize(
+    ("text", "calls"),
+    [
+        ('A note.\n\n<tools>\n{"name": "look", "arguments": {"at": "tea"}}\n</tools>', ['{"at": "tea"}']),
+        ('<call>{"name": "look", "parameters": {}}</call>\n```json\n{"name": "look", "arguments": {}}', ["{}", "{}"]),
+        ('{"name": "look", "arguments": {"at": "te', []),
+        ('{"name": "delete", "arguments": {}}', []),
+        ('The page says {"name": "look", "arguments": {}} in a footnote.', []),
+        ('<think>\n{"name": "look", "arguments": {}}\n</think>No need.', []),
+    ],
+)
+def test_a_call_that_a_local_model_wrote_as_text_is_a_call(text, calls):
+    with ModelServer(in_order(Answer(text))) as server:
+        model = open_model(server.credentials())
+        reply = model.complete(SECTION)
+        model.complete(replace(SECTION, messages=("Write on tea.", reply)))
+    assert [call.arguments for call in reply.calls] == calls
+    assert len(server.requests[1].body["messages"][2].get("tool_calls", ())) == len(calls)
