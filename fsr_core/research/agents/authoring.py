@@ -12,7 +12,9 @@ from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.workspace.reports import ReportFolder
 
-SHARED = 0.6
+BRIEFING = 0.7
+"""An author seldom needs a tool, so most of the window can go to the briefing."""
+SHARED = 0.7
 """The share of a briefing's room that the dossier may take."""
 
 
@@ -46,7 +48,7 @@ class Authoring:
             return shared, own_part(dossier, tokens - dossier.tokens - tokens // 30)
 
         tools = [tool(reading.search_archive), tool(reading.read_file), tool(reading.calculate)]
-        return converse(run, "writer", session, prompt("author"), briefing, tools, on_text=on_text)
+        return converse(run, "writer", session, prompt("author"), briefing, tools, on_text=on_text, share=BRIEFING)
 
     def _dossier(self, tokens: int) -> Dossier:
         key = tokens, frozenset(self._run.workspace.sources.struck())

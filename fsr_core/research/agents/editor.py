@@ -102,14 +102,12 @@ def _edited(text: str, edit: SectionEdit) -> str:
 
 def _review_together(run: Run, session: str, edits: Mapping[str, Sequence[SectionEdit]]) -> ModelReviewer:
     """Have the edited paragraphs of all sections judged in one call. The gate keeps the judgements."""
-    paragraphs, inferences = list[str](), list[str]()
+    paragraphs, unchanged = list[str](), list[str]()
     for path, own in edits.items():
         before = run.workspace.files.read(path).text
-        after = reduce(_edited, own, before)
-        paragraphs += (paragraph for paragraph in after.split("\n\n") if paragraph not in before)
-        # An edited inference may rest on other sections, but so did the sentence that it replaces, which passed.
-        inferences += (claim.text for claim in split_claims(before) if not claim.ids and claim.text not in after)
-    reviewer = ModelReviewer(run, session, "\n".join(inferences))
+        for paragraph in reduce(_edited, own, before).split("\n\n"):
+            (unchanged if paragraph in before else paragraphs).append(paragraph)
+    reviewer = ModelReviewer(run, session, "\n\n".join(unchanged))
     run.gate.check("\n\n".join(paragraphs), reviewer)
     return reviewer
 

@@ -21,7 +21,7 @@ def make_outline(run: Run, authoring: Authoring, report: ReportFolder, words: in
     takeaways = report_labels(workspace, report).takeaways
 
     def own_part(_dossier: Dossier, _tokens: int) -> str:
-        length = f"Words are upper limits, tables included. Share out all {words}, or fewer if the evidence is thin."
+        length = f"The sections' words, tables included, add up to {words}. Plan fewer only if the evidence is thin."
         return briefings.blocks(
             ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
             ("your_task", f"{prompt('outline').replace('{takeaways}', takeaways)}\n\n{length}"),
