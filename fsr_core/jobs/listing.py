@@ -4,6 +4,7 @@ import os
 import re
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -20,11 +21,12 @@ from fsr_core.text.words import search_words, with_bigrams
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.files import fingerprint, naming, read_text
+from fsr_core.workspace.outline import parse_outline
 from fsr_core.workspace.workspace import MANIFEST, NOTES, Workspace, WorkspaceKind
 
 T = TypeVar("T")
 SOURCES = "sources"
-_SUMMED_UP = (MANIFEST, SOURCES, ".fsr/runs.jsonl", ".fsr/usage.jsonl", ".fsr/source_states.jsonl")
+_SUMMED_UP = (MANIFEST, SOURCES, "outline.md", ".fsr/runs.jsonl", ".fsr/usage.jsonl", ".fsr/source_states.jsonl")
 _SCHEMA = """
 create table if not exists summaries (id text primary key, stamp text, summary text);
 create table if not exists files (id integer primary key, research text, name text, stamp text);
@@ -59,7 +61,13 @@ def researches(user: str) -> tuple[list[Row], list[str]]:
     entries, problems = catalog.entries()
     rows = _cached(lambda db: _rows(db, [entry for entry in entries if entry.is_visible_to(user)]))
     rows.sort(key=lambda row: row.summary.created.timestamp() if row.summary.created else 0, reverse=True)
-    return rows, problems if user == LOCAL_USER else []
+    return _told_apart(rows), problems if user == LOCAL_USER else []
+
+
+def title_of(workspace: Workspace) -> str:
+    """The name that it was given, or else its report's title, or else its topic."""
+    outline = parse_outline(workspace.files.read(workspace.report().outline_path).text)
+    return workspace.manifest.name or outline.title or workspace.manifest.title
 
 
 def search(rows: Sequence[Row], query: str) -> list[Row]:
@@ -104,6 +112,16 @@ def forget(entry: Entry) -> None:
     _cached(delete)
 
 
+def _told_apart(newest_first: list[Row]) -> list[Row]:
+    """A later research with the same title gets a number."""
+    seen, rows = Counter[tuple[str, bool]](), []
+    for row in reversed(newest_first):
+        seen[same := (row.summary.title, row.entry.trashed)] += 1
+        title = f"{row.summary.title} ({seen[same]})" if seen[same] > 1 else row.summary.title
+        rows.append(Row(row.entry, row.summary.model_copy(update={"title": title})))
+    return rows[::-1]
+
+
 def _rows(db: sqlite3.Connection, entries: list[Entry]) -> list[Row]:
     known = {id: (stamp, summary) for id, stamp, summary in db.execute("select * from summaries")}
     rows, stale = [], {}
@@ -132,7 +150,7 @@ def _summary(entry: Entry) -> Summary:
             workspace = Workspace(entry.folder)
             now = status(workspace)
             return Summary(
-                title=workspace.manifest.title,
+                title=title_of(workspace),
                 kind=workspace.manifest.kind,
                 topic=workspace.topic,
                 created=workspace.manifest.created,

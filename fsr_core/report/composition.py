@@ -23,6 +23,9 @@ from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 
+NOTICE = "notice.md"
+"""Its lines stand under the title of each of the workspace's reports."""
+
 
 @dataclass(frozen=True)
 class ComposedSection:
@@ -111,7 +114,7 @@ def compose(workspace: Workspace, name: str = "") -> Report:
         title=outline.title or workspace.manifest.title,
         date=datetime.fromtimestamp(written, UTC).date(),
         labels=labels,
-        notices=_notices(folder, parts, labels),
+        notices=(*filter(None, workspace.files.read(NOTICE).text.splitlines()), *_notices(folder, parts, labels)),
         parts=parts,
         limits=tuple(limits),
         limits_text=closing,

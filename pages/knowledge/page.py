@@ -7,16 +7,14 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.gate import Gate
-from fsr_core.errors import FsrError
-from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
-from fsr_core.workspace.files import ABSENT, slug
-from fsr_core.workspace.workspace import NOTES, STEERING, Workspace
+from fsr_core.workspace.workspace import STEERING, Workspace
+from pages.knowledge.notes import delete_note, folder_of, new_note, words_of
 from pages.widgets.access import Opened
 from pages.widgets.cited import cited_text
 from pages.widgets.editor import edit_text, editor_frame
-from pages.widgets.frame import reading_and_rail, research_page, turn_to
-from pages.widgets.markup import address, attempt, count, empty, go, show
+from pages.widgets.frame import reading_and_rail, research_page
+from pages.widgets.markup import address, count, empty, go, show
 from pages.widgets.search import search_box, search_results
 
 CONTROL_FILES = {
@@ -26,17 +24,8 @@ CONTROL_FILES = {
     STEERING: "Steering notes",
     "log.md": "Log",
 }
-OWN_FOLDER = "my-notes"
 OPEN_UP_TO = 25
 """With more notes than this, only the open note's folder is unfolded."""
-
-
-def folder_of(note: str) -> str:
-    return knowledge.short_name(note).rpartition("/")[0]
-
-
-def words_of(name: str) -> str:
-    return name.removesuffix(".md").replace("-", " ").replace("_", " ").capitalize()
 
 
 def tree(workspace: Workspace, notes: list[str], selected: str) -> h.Node:
@@ -85,6 +74,8 @@ def document(opened: Opened, path: str, notes: list[str]) -> None:
             editor = edit_text(workspace, path, save, "Markdown. Cite a passage by its number, as in `[S12.4]`.")
         with versions:
             editor.versions()
+        if path in notes:
+            delete_note(workspace, path)
     elif path == knowledge.INDEX:
         show(h.div(".document")[index(workspace, notes)])
     elif path in CONTROL_FILES:
@@ -92,22 +83,6 @@ def document(opened: Opened, path: str, notes: list[str]) -> None:
     else:
         gate = Gate(workspace)
         show(h.div(".document")[cited_text(workspace, gate.published(path), gate.check_file(path))])
-
-
-def new_note(workspace: Workspace, notes: list[str]) -> None:
-    with (
-        st.popover("Add a note", icon=":material/add:", key=f"after {len(notes)} notes"),
-        st.form("note", True, border=False),
-        attempt(),
-    ):
-        title = st.text_input("Title")
-        folder = st.selectbox("Folder", dict.fromkeys([OWN_FOLDER, *map(folder_of, notes)]), format_func=words_of)
-        if st.form_submit_button("Create"):
-            path = "/".join(filter(None, [NOTES, folder, f"{slug(title)}.md"]))
-            if not title.strip() or path in notes:
-                raise FsrError("Give the note a title that no other note in its folder has.")
-            workspace.files.save(path, f"# {escape(title)}\n\n", replaces=ABSENT)
-            turn_to("knowledge", note=path, edit="1")
 
 
 with research_page("knowledge", watch=Workspace.notes) as opened:

@@ -14,17 +14,29 @@ from pages.widgets.message import say
 
 Row = dict[str, Any]
 _WRAPPED = {"wrapText": True, "autoHeight": True}
+_WRAPPED_LOOK = {
+    ".ag-cell-wrap-text": {"line-height": "1.4", "padding-block": "11px", "word-break": "normal"},
+    ".ag-cell-value": {"unicode-bidi": "plaintext"},
+}
 _COLUMNS = [
-    {"field": "title", "headerName": "Section", "flex": 3, "cellStyle": {"fontWeight": 600}, **_WRAPPED},
-    {"field": "question", "headerName": "Key question", "flex": 5, **_WRAPPED},
+    {
+        "field": "title",
+        "headerName": "Section",
+        "flex": 3,
+        "minWidth": 150,
+        "cellStyle": {"fontWeight": 600},
+        **_WRAPPED,
+    },
+    {"field": "question", "headerName": "Key question", "flex": 5, "minWidth": 240, **_WRAPPED},
     {
         "field": "words",
         "headerName": "Words",
         "width": 90,
+        "minWidth": 90,
         "cellDataType": "number",
         "cellEditorParams": {"min": 25, "max": 50_000, "precision": 0},
     },
-    {"field": "has", "headerName": "Evidence", "width": 215, "editable": False, **_WRAPPED},
+    {"field": "has", "headerName": "Evidence", "width": 215, "minWidth": 160, "editable": False, **_WRAPPED},
 ]
 
 
@@ -72,7 +84,7 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
         data_return_mode="MINIMAL",
         update_on=["cellValueChanged", "rowDragEnd", "selectionChanged"],
         theme=StAggridTheme("quartz").withParams(**grid_look()),
-        custom_css={".ag-cell-wrap-text": {"line-height": "1.4", "padding-block": "11px", "word-break": "normal"}},
+        custom_css=_WRAPPED_LOOK,
         key=shown.key,
         callback=guarded.callback(on_change),
     )

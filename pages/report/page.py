@@ -1,13 +1,15 @@
 """Report: the reading column, with its contents, downloads and questions beside it."""
 
 from collections import Counter
+from functools import partial
 
 import htpy as h
 import streamlit as st
 
 from fsr_core.citations.verdicts import STATE_NAMES
-from fsr_core.report.composition import ComposedSection, Report, compose
+from fsr_core.report.composition import Report, compose
 from fsr_core.report.references import Reference
+from fsr_core.workspace.files import ABSENT
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
@@ -17,7 +19,7 @@ from pages.report.section import section_editor
 from pages.widgets.access import Opened
 from pages.widgets.cited import TONES, cited_text, site_of
 from pages.widgets.frame import is_active, reading_and_rail, research_page
-from pages.widgets.markup import address, badge, count, empty, facts, go, message, show
+from pages.widgets.markup import address, badge, count, direction, empty, facts, go, message, show
 from pages.widgets.reports import chosen_report, downloads
 
 
@@ -27,20 +29,13 @@ def versions(workspace: Workspace) -> list[str]:
 
 
 def heading(title: str, id: str, *beside: h.Node) -> h.Element:
-    return h.div(".spread", data_reveal=id in map(st.query_params.get, ("section", "edit")))[
-        h.h2(id=f"section-{id}", dir="auto")[title], beside
-    ]
+    linked = id in map(st.query_params.get, ("section", "edit"))
+    return h.div(".spread", data_reveal=linked, dir=direction(title))[h.h2(id=f"section-{id}")[title], beside]
 
 
-def sections(opened: Opened, folder: ReportFolder, outline: Outline, report: Report) -> None:
-    workspace, parts = opened.workspace, {part.section.id: part for part in report.parts}
-    numbers = {item.source.id: one.number for one in report.references for item in one.evidence}
+def sections(opened: Opened, folder: ReportFolder, outline: Outline, texts: dict[str, h.Node]) -> None:
     due = {one.section.id for one in folder.due()}
-    waiting = badge("Being written", "busy") if is_active(workspace) else badge("To be written", "warn")
-
-    def body(part: ComposedSection) -> h.Node:
-        return cited_text(workspace, part.text, part.verdicts, lambda item: numbers[item.source.id])
-
+    waiting = badge("Being written", "busy") if is_active(opened.workspace) else badge("To be written", "warn")
     for section in outline.sections:
         editing = opened.can_edit and st.query_params.get("edit") == section.id
         target = address("report", report=folder.name, edit="" if editing else section.id)
@@ -48,14 +43,24 @@ def sections(opened: Opened, folder: ReportFolder, outline: Outline, report: Rep
         link = go(target, data_stay=True, aria_label=f"{verb} {section.title}")[verb]
         top = heading(section.title, section.id, section.id in due and waiting, opened.can_edit and link)
         with st.container():
-            show(top, not editing and section.id in parts and body(parts[section.id]))
+            show(top, not editing and texts.get(section.id))
             if editing:
                 section_editor(opened, folder, section)
+
+
+def whole(opened: Opened, folder: ReportFolder, outline: Outline, report: Report) -> None:
+    numbers = {item.source.id: one.number for one in report.references for item in one.evidence}
+    cited = partial(cited_text, opened.workspace, label=lambda item: numbers[item.source.id])
+    show(
+        h.h1(dir=direction(report.title))[report.title],
+        h.p(".muted")[facts(f"{report.date:%d %B %Y}", count(len(report.references), "source"))],
+        [message(notice) for notice in report.notices],
+    )
+    sections(opened, folder, outline, {part.section.id: cited(part.text, part.verdicts) for part in report.parts})
     if report.limits_text:
-        limits = cited_text(workspace, report.limits_text, label=lambda item: numbers[item.source.id])
-        show(heading(report.labels.limits, "_limits"), limits)
+        show(heading(report.labels.limits, "_limits"), cited(report.limits_text))
     references = [reference(report, one) for one in report.references]
-    show(heading(report.labels.references, "_references"), h.ol(".references")[references])
+    show(heading(report.labels.references, "_references"), h.ol(".references", dir=direction(report.title))[references])
 
 
 def reference(report: Report, one: Reference) -> h.Element:
@@ -73,14 +78,14 @@ def contents(shown: tuple[Section, ...], report: Report) -> h.Node:
     ]
 
 
-def checks(report: Report) -> h.Node:
+def checks(report: Report, name: str) -> h.Node:
     states = Counter(v.state for part in report.parts for v in part.verdicts if v.state != "interpretation")
     badges: h.Node = [
         [badge(f"{n} {STATE_NAMES[state]}", TONES.get(state, "good")), " "] for state, n in states.most_common()
     ]
     return [
         h.div(".label")[count(states.total(), "checked claim")],
-        h.p[badges, go(address("review"))["Review"]],
+        h.p[badges, go(address("review", report=name))["Review"]],
     ]
 
 
@@ -88,24 +93,24 @@ with research_page("report", watch=versions) as opened:
     workspace = opened.workspace
     folder = chosen_report(workspace)
     outline = folder.outline()
-    if outline is None or not any(folder.section(section.id).text.strip() for section in outline.sections):
+    texts = [folder.section(section.id) for section in outline.sections] if outline else []
+    if outline is None or all(text.version == ABSENT for text in texts):
         writing = outline and is_active(workspace)
         title = "The report is being written" if writing else "No report yet"
         empty(title, "Its sections appear here as they are finished." if outline else "It follows the outline.")
+    elif not any(text.text.strip() for text in texts):
+        with reading_and_rail()[0]:
+            show(message("Every section is empty. To get a text back, choose Edit and then Versions."))
+            sections(opened, folder, outline, {})
     else:
         report = memo(workspace)(compose, folder.name)
         reading, rail = reading_and_rail()
         with reading:
-            show(
-                h.h1(dir="auto")[report.title],
-                h.p(".muted")[facts(f"{report.date:%d %B %Y}", count(len(report.references), "source"))],
-                [message(notice) for notice in report.notices],
-            )
-            sections(opened, folder, outline, report)
+            whole(opened, folder, outline, report)
         with rail:
             downloads(opened, folder, report.title)
             first, second = st.tabs(["Contents", "Ask"])
             with first:
-                show(contents(outline.sections, report), checks(report))
+                show(contents(outline.sections, report), checks(report, folder.name))
             with second:
                 chat(opened)

@@ -3,7 +3,7 @@
 import htpy as h
 import streamlit as st
 
-from fsr_core.jobs import housekeeping, queue
+from fsr_core.jobs import example, housekeeping, queue
 from fsr_core.jobs.listing import Row
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
@@ -36,6 +36,11 @@ def try_the_sample(owner: str) -> None:
     open_page(entry)
 
 
+def offer_the_example(owner: str) -> None:
+    if example.PACKED.is_file() and st.button("Open a finished example", icon=":material/article:"):
+        open_page(example.open_copy(owner), "report")
+
+
 @guarded.dialog("Import a research")
 def import_zip(owner: str) -> None:
     upload = st.file_uploader("A zip that FS-Researcher exported", type="zip")
@@ -47,7 +52,7 @@ def import_zip(owner: str) -> None:
 @guarded.dialog("Rename")
 def rename(row: Row) -> None:
     with st.form("rename", border=False), attempt():
-        name = st.text_input("Name", row.summary.title, help="The topic stays as it is. Leave this empty to show it.")
+        name = st.text_input("Name", row.summary.title, help="Leave this empty to show the report’s title.")
         if st.form_submit_button("Save", type="primary"):
             Workspace(row.entry.folder).change(name=name)
             st.rerun()

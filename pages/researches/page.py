@@ -5,7 +5,7 @@ import math
 import htpy as h
 import streamlit as st
 
-from fsr_core.jobs import listing
+from fsr_core.jobs import example, listing
 from fsr_core.jobs.listing import Row
 from pages.researches import actions
 from pages.widgets import guarded
@@ -32,11 +32,12 @@ def welcome() -> None:
     with st.container(horizontal=True, horizontal_alignment="center"):
         if st.button("Start a research", type="primary", icon=":material/add:"):
             st.switch_page("pages/new/page.py")
+        actions.offer_the_example(who.name)
         if st.button("Try the sample", icon=":material/play_arrow:"):
             actions.try_the_sample(who.name)
-    st.caption(
-        "The sample reads a few fictional documents. It needs no key, and works offline.", text_alignment="center"
-    )
+    finished = "A language model wrote the example from fictional documents. " * example.PACKED.is_file()
+    sample = "The sample makes a digest of quotations from fictional documents. It needs no key, and works offline."
+    st.caption(finished + sample, text_alignment="center")
 
 
 def link(row: Row) -> None:
@@ -75,7 +76,9 @@ def details(row: Row, query: str) -> h.Node:
     )
     problem = summary.message if summary.state == "failed" else ""
     text = listing.excerpt(row, query) if row.found_in else problem
-    return [h.p(".muted")[line], text and h.p["Among its sources: " * (row.found_in == listing.SOURCES), text]]
+    asked = " ".join(summary.topic.split())
+    topic = not summary.title.startswith(asked) and h.p(".muted.clipped", title=asked)[asked]
+    return [topic, h.p(".muted")[line], text and h.p["Among its sources: " * (row.found_in == listing.SOURCES), text]]
 
 
 def show_row(row: Row, query: str) -> None:
@@ -115,7 +118,7 @@ def show_list(everything: list[Row]) -> None:
     elif not rows and in_trash:
         empty("The trash is empty", "What you move here is kept until you delete it for good.")
     elif not rows:
-        welcome()
+        empty("Everything is in the trash", "Start a new research, or restore one.")
     body, pages = st.container(key="rows"), math.ceil(len(rows) / ROWS_A_PAGE)
     with st.container(horizontal_alignment="center"):
         number = st.pagination(pages, key=f"page {in_trash} {pages} {query}") if pages > 1 else 1
@@ -131,6 +134,8 @@ with st.container(key="shelf"):
     rows, problems = listing.researches(who.name)
     with st.container(horizontal=True, vertical_alignment="center"):
         show(h.h1["Researches"])
+        if rows:
+            actions.offer_the_example(who.name)
         if st.button("Import", icon=":material/upload:"):
             actions.import_zip(who.name)
         if rows and st.button("New research", type="primary", icon=":material/add:"):

@@ -24,7 +24,7 @@ def activity(workspace: Workspace) -> h.Node:
     ]
     return [
         _steps(now.stage, done=state == "done"),
-        _figures(workspace, now.stage),
+        _figures(workspace),
         [message(notice) for notice in now.notices],
         h.div(".pair")[
             h.section[_questions(workspace), bool(doing) and [h.h3["Working on now"], h.ul(".ticks")[doing]]],
@@ -49,7 +49,7 @@ def _steps(stage: Event | None, *, done: bool) -> h.Element:
     ]
 
 
-def _figures(workspace: Workspace, stage: Event | None) -> h.Element:
+def _figures(workspace: Workspace) -> h.Element:
     settings, spent = workspace.settings, total(workspace.spending.read())
     if settings.builder == settings.writer == EXTRACTIVE and not spent.calls:
         spend: h.Node = ["Spent", h.strong["Nothing"]]
@@ -62,9 +62,10 @@ def _figures(workspace: Workspace, stage: Event | None) -> h.Element:
             h.strong[f"${spent.cost:.2f} of ${settings.max_cost:g}"],
             _bar(spent.cost / settings.max_cost),
         ]
-    number = max(len(workspace.rounds.read()), stage.round if stage else 0)
+    # A round that was cut short has no record of its own.
+    number = max([len(workspace.rounds.read()), *(event.round for event in workspace.events.read())])
     return h.div(".figures")[
-        h.div["Round", h.strong[f"{number} of {settings.rounds}"]],
+        h.div["Round", h.strong[f"{number} of {settings.rounds}" if number else "None yet"]],
         h.div["Sources", h.strong[f"{len(workspace.sources.live()):,}"]],
         h.div["Notes", h.strong[f"{len(workspace.notes()):,}"]],
         h.div[spend],

@@ -11,6 +11,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.errors import FsrError
+from fsr_core.text.direction import is_right_to_left
 from pages.widgets.message import say
 
 
@@ -37,6 +38,11 @@ def go(href: str, classes: str = "", **attributes: h.Attribute) -> h.Element:
 
 def badge(text: str, tone: str = "") -> h.Element:
     return h.span(class_=["badge", tone])[text]
+
+
+def direction(text: str) -> str:
+    """For a `dir` attribute. The browser's own `auto` goes by the first letter alone."""
+    return "rtl" if is_right_to_left(text) else "ltr"
 
 
 def facts(*parts: object) -> str:

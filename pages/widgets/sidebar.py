@@ -1,4 +1,4 @@
-"""The links to every page, each of which keeps the selected research in the URL."""
+"""The links to every page, each of which keeps the selected research and report in the URL."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -7,6 +7,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.errors import FsrError
+from fsr_core.jobs.listing import title_of
 from fsr_core.workspace.workspace import Workspace, WorkspaceKind
 from pages.widgets.access import selected_entry, sign_out_button, viewer
 from pages.widgets.markup import show
@@ -21,10 +22,12 @@ def show_links(first: list[st.Page], of_a: dict[WorkspaceKind, list[st.Page]], l
         st.html(Path(__file__).with_name(sheet))
     st.components.v2.component("safeguards", js=_SAFEGUARDS)(key="safeguards")
     who = viewer()
-    manifest, query = None, {}
+    manifest, title, query = None, "", {}
     with suppress(FsrError):  # the page says what is wrong, and the way to the other pages stays open
         if entry := selected_entry():
-            manifest, query = Workspace(entry.folder).manifest, {"research": entry.id}
+            workspace, report = Workspace(entry.folder), st.query_params.get("report")
+            manifest, title = workspace.manifest, title_of(workspace)
+            query = {"research": entry.id} | ({"report": report} if report else {})
 
     def links(heading: h.Element, pages: list[st.Page]) -> None:
         show(heading)
@@ -34,7 +37,7 @@ def show_links(first: list[st.Page], of_a: dict[WorkspaceKind, list[st.Page]], l
     with st.sidebar, st.container(key="navigation"):
         links(h.div(".product")["FS-Researcher"], first)
         if manifest:
-            links(h.div(".group", title=manifest.title)[manifest.title], of_a[manifest.kind])
+            links(h.div(".group", title=title)[title], of_a[manifest.kind])
         links(h.div(".group"), last)
         if who.signed_in:
             show(h.div(".group.account")[who.name])

@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.dashboard import settle
 from tests.support.pages import button, finished_research, visit
 
 
@@ -43,3 +44,20 @@ def test_a_note_is_added_and_its_wrong_figure_is_saved_and_marked(dashboard, pag
     expect(page.locator("#pane .check")).to_contain_text("Edited by hand")
     assert "fell 29%" in workspace.files.read("knowledge_base/my-notes/call-with-a-broker.md").text
     assert "Call with a broker" in workspace.files.read("index.md").text
+
+
+def test_notes_with_nearly_the_same_title_are_both_kept_and_one_is_deleted(dashboard, page):
+    workspace, title = finished_research(), "What the brokers said about unsold stocks at the auction in"
+    visit(page, dashboard, workspace, "knowledge")
+    for month in ("May", "June"):
+        button(page, "Add a note").click()
+        page.get_by_label("Title").fill(f"{title} {month}")
+        button(page, "Create").click()
+        expect(page.get_by_role("textbox", name="Text")).to_have_value(f"# {title} {month}\n\n")
+        settle(page)
+    assert len(workspace.notes("my-notes")) == 2
+    button(page, "Delete this note").click()
+    button(page, "Delete").click()
+    expect(page.get_by_role("textbox", name="Text")).to_have_count(0)
+    assert [workspace.files.read(note).text for note in workspace.notes("my-notes")] == [f"# {title} May\n\n"]
+    assert "June" not in workspace.files.read("index.md").text

@@ -56,3 +56,13 @@ def test_the_builder_is_sent_back_for_a_thin_section(dashboard, page):
     button(page, "Find more evidence").click()
     expect(page.locator(".ticks").first).to_contain_text("What about Exports?")
     assert (workspace.todos.all()[0].question, workspace.todos.all()[0].folder) == ("What about Exports?", "part-0")
+
+
+def test_a_cleared_length_goes_back_to_the_default(dashboard, page):
+    workspace = finished_research()
+    visit(page, dashboard, workspace, "outline")
+    edit_cell(page, 0, "words", "250")
+    expect(main(page)).to_contain_text("up to 1,050 words")
+    edit_cell(page, 0, "words", "")
+    expect(main(page)).to_contain_text("up to 1,200 words")
+    expect(cell(page, 0, "words")).to_have_text("400")

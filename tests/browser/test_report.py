@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
 from fsr_core.workspace.catalog import LOCAL_USER
+from fsr_core.workspace.outline import Outline, Section
 from tests.support.dashboard import settle
-from tests.support.pages import button, finished_research, main, report_text, standing, turn_to, visit
+from tests.support.pages import button, cell, finished_research, main, report_text, standing, turn_to, visit
 
 
 def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
@@ -98,3 +99,39 @@ def test_a_reader_gets_no_control_that_changes_or_spends(dashboard, page):
     for label, sign in signs.items():
         turn_to(page, label)
         only_reads(sign)
+
+
+def test_an_emptied_report_still_leads_to_its_versions(dashboard, page):
+    workspace = finished_research(sections={"Weather": "Rain came early."})
+    workspace.files.save("sections/weather.md", "", replaces=None)
+    visit(page, dashboard, workspace, "report")
+    page.get_by_role("link", name="Edit Weather").click()
+    page.get_by_role("tab", name="Versions").click()
+    button(page, "Restore this version").click()
+    expect(page.locator(".prose", has_text="Rain came early.")).to_be_visible()
+
+
+def test_a_further_report_has_its_own_file_name_and_review(dashboard, page):
+    workspace = finished_research()
+    brief = workspace.report("brief")
+    brief.save_outline(Outline("Kenyan tea", "", (Section("Stocks"),)), replaces=None)
+    workspace.files.save(brief.request_path, "{}", replaces=None)
+    workspace.files.save(brief.section_path("stocks"), "Stocks were 91 tonnes [S2.2].", replaces=None)
+    visit(page, dashboard, workspace, "report", report="brief")
+    with page.expect_download() as download:
+        button(page, "PDF").click()
+    assert download.value.suggested_filename == "kenyan-tea-brief.pdf"
+    main(page).get_by_role("link", name="Review").click()
+    expect(main(page)).to_contain_text("Claims to check (1)")
+    expect(main(page)).to_contain_text("Stocks were 91 tonnes")
+
+
+def test_a_phone_shows_readable_pages_with_the_downloads_on_top(dashboard, page):
+    workspace = finished_research("Kenyan tea on a small screen")
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit(page, dashboard, workspace, "report")
+    expect(button(page, "PDF")).to_be_in_viewport()
+    visit(page, dashboard, workspace, "outline")
+    assert cell(page, 0, "title").bounding_box()["width"] > 140
+    page.goto(dashboard.link(search="small screen"))
+    assert main(page).get_by_role("link", name="Kenyan tea on").bounding_box()["width"] > 300

@@ -134,3 +134,12 @@ def test_a_running_research_is_stopped_by_the_trash_and_not_deleted_under_its_ru
         with pytest.raises(AlreadyRunningError):
             housekeeping.delete(housekeeping.trash(entry))
     assert workspace.stop_flag.exists()
+
+
+def test_a_research_is_listed_by_its_reports_title_and_twins_differ():
+    for _ in range(2):
+        listed("How have the harvests of pears changed?", files={"outline.md": "# Pear harvests\n\n## Size\n"})
+    assert [row.summary.title for row in listing.researches(catalog.LOCAL_USER)[0]] == [
+        "Pear harvests (2)",
+        "Pear harvests",
+    ]
