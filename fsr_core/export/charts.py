@@ -9,16 +9,15 @@ from typing import Literal
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import FsrError
-from fsr_core.export.amounts import Amount, written_units
+from fsr_core.export.amounts import Amount
+from fsr_core.export.chart_grid import COMPARISON, Grid
 from fsr_core.export.tree import TABLE_LABEL, Node, line_of, parse, tables_in
-from fsr_core.text.periods import named, scan_periods
 
 ChartKind = Literal["bar", "line"]
 MOST_SERIES = 6
 MOST_CATEGORIES = 40
 
 _REQUEST = re.compile(r"(?i)(bar|line)\s*(?:[;；]\s*(?:rows?|columns?|series)\s*[:：](.*))?")
-_COMPARISON = re.compile(r"(?i)\b(?:change|growth|vs|versus|[yq]o[yq])\b|Δ|[同环]比|变[化动]|增[长减速幅]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,8 @@ class Chart:
     series: tuple[Series, ...]
     unit: str
     title: str = ""
+    note: str = ""
+    """What the table has and the chart leaves out."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class ChartableTable:
 def chartable_tables(text: str) -> list[ChartableTable]:
     found = []
     for number, table in enumerate(tables_in(parse(text)), 1):
-        names = [name for name in _Grid.of(table).names if chart_of(replace(table, text=_request("bar", [name])))]
+        names = [name for name in Grid.of(table).names if chart_of(replace(table, text=_request("bar", [name])))]
         if names:
             chart = chart_of(table)
             kind, charted = (chart.kind, tuple(series.name for series in chart.series)) if chart else (None, ())
@@ -70,7 +71,7 @@ def with_chart(text: str, table_number: int, kind: ChartKind | None, series: Seq
     if kind:
         chart = chart_of(replace(table, text=_request(kind, series)))
         if chart is None:
-            raise FsrError("This table has no row or column of figures to chart.")
+            raise FsrError("This table has no two figures of one unit, for periods of one length, to chart.")
         if series and len(chart.series) < len(set(series)):
             raise FsrError(f"A chart holds up to {MOST_SERIES} of the table's series, and all must have the same unit.")
         margin = re.split(r"[^ \t>]", lines[table.lines.start + 1])[0]
@@ -89,61 +90,48 @@ def chart_of(table: Node, failing: frozenset[int] = frozenset()) -> Chart | None
     request = _REQUEST.fullmatch(table.text)
     if not request or table.children[0].lines.start in failing:
         return None
-    grid = _Grid.of(replace(table, children=tuple(row for row in table.children if row.lines.start not in failing)))
+    grid = Grid.of(replace(table, children=tuple(row for row in table.children if row.lines.start not in failing)))
     if request[2]:
         grid = grid if _chosen(grid.names, request[2]) else grid.turned()
         chosen = _chosen(grid.names, request[2])
     else:
-        chosen = [n for n, name in enumerate(grid.names) if not _COMPARISON.search(name)] or [*range(len(grid.names))]
-    grid = _Grid([grid.names[n] for n in chosen], grid.categories, [grid.cells[n] for n in chosen])
-    chart = _on_one_axis("line" if request[1].lower() == "line" else "bar", grid.in_time_order())
+        chosen = [n for n, name in enumerate(grid.names) if not COMPARISON.search(name)] or [*range(len(grid.names))]
+    grid = grid.with_series(chosen).of_periods()
+    chart = _on_one_axis("line" if request[1].lower() == "line" else "bar", grid.of_like_periods())
+    if chart is None:
+        return None
     title = re.split(r"(?<=[a-z)]{2})\. |(?<=\))\. |。", TABLE_LABEL.sub("", table.caption, 1))[0]
     # What follows the unit, as in `($ millions; change in brackets)`, is about the table alone.
-    return chart and replace(chart, title=re.sub(r"[;；][^()（）]*(?=[)）])", "", title))
+    title = re.sub(r"[;；][^()（）]*(?=[)）])", "", title)
+    missing = _left_out(grid, chart)
+    note = "Not drawn: {}".format("; ".join(missing)) if missing else ""
+    return replace(chart, title=title, note=note)
 
 
-@dataclass(frozen=True)
-class _Grid:
-    names: list[str]
-    categories: list[str]
-    cells: list[list[Amount | None]]
-    """A list for each series."""
-
-    @staticmethod
-    def of(table: Node) -> "_Grid":
-        """Periods make the categories, whichever way they run. Failing that, the rows do."""
-        header, *rows = (row.children for row in table.children)
-        grid = _Grid(
-            [row[0].plain for row in rows],
-            [cell.plain for cell in header[1:]],
-            [
-                [
-                    _with_unit(cell.amount, (row[0], top), header[0])
-                    for cell, top in zip(row[1:], header[1:], strict=True)
-                ]
-                for row in rows
-            ],
-        )
-        across = sum(map(_is_period, grid.categories)) >= 2 or len(rows) == 1
-        return grid if across else grid.turned()
-
-    def turned(self) -> "_Grid":
-        return _Grid(self.categories, self.names, [[row[n] for row in self.cells] for n in range(len(self.categories))])
-
-    def in_time_order(self) -> "_Grid":
-        """Where the categories are periods: only those, so no `Change` or `Total`, with the years rising."""
-        kept = [n for n, category in enumerate(self.categories) if _is_period(category)]
-        if len(kept) < 2 or 2 * len(kept) < len(self.categories):
-            return self
-        years = [max(named(self.categories[n], "year"), default=0) for n in kept]
-        if years == sorted(years, reverse=True) and years[0] > years[-1] > 0:
-            kept.reverse()
-        return _Grid(self.names, [self.categories[n] for n in kept], [[row[n] for n in kept] for row in self.cells])
+def _left_out(grid: Grid, chart: Chart) -> list[str]:
+    """The series, categories and single cells that were asked for and have a figure, but are not drawn."""
+    drawn = {
+        (series.name, category)
+        for series in chart.series
+        for category, value in zip(chart.categories, series.values, strict=True)
+        if value is not None
+    }
+    names, categories = ({pair[side] for pair in drawn} for side in (0, 1))
+    missing = (
+        name if name not in names else category if category not in categories else f"{name}, {category}"
+        for name, row in zip(grid.names, grid.cells, strict=True)
+        for category, cell in zip(grid.categories, row, strict=True)
+        if cell and (name, category) not in drawn
+    )
+    return [*dict.fromkeys(filter(None, missing))]
 
 
-def _on_one_axis(kind: ChartKind, grid: _Grid) -> Chart | None:
+def _on_one_axis(kind: ChartKind, grid: Grid) -> Chart | None:
     """The first figure sets the unit, and cells in any other are left out."""
-    for first in (cell for row in grid.cells for cell in row if cell):
+    cells = [cell for row in grid.cells for cell in row if cell]
+    for first in cells:
+        bare = not (first.currency or first.scale or first.unit)
+        first = next((cell for cell in cells if bare and cell.currency and not (cell.scale or cell.unit)), first)
         rows = [[cell if cell and _alike(cell, first) else None for cell in row] for row in grid.cells]
         drawn = [(name, row) for name, row in zip(grid.names, rows, strict=True) if sum(map(bool, row)) >= 2]
         if drawn := drawn[:MOST_SERIES]:
@@ -167,30 +155,9 @@ def _on_one_axis(kind: ChartKind, grid: _Grid) -> Chart | None:
 
 
 def _alike(cell: Amount, first: Amount) -> bool:
-    """Accounts write `$` in their first row only, so a wholly bare figure may follow one."""
+    """Accounts write `$` in their first and last rows only, so a wholly bare figure may stand among such."""
     currency = cell.currency == first.currency or not (cell.currency or cell.scale)
     return currency and cell.unit == first.unit and bool(cell.scale) == bool(first.scale)
-
-
-def _with_unit(amount: Amount | None, labels: Sequence[Node], corner: Node) -> Amount | None:
-    """A figure takes the unit that its row or column names, as in `Margin (%)`, or else the table's corner."""
-    if amount is None or amount.unit or amount.scale:
-        return amount
-    for label in (" ".join(node.plain for node in labels), corner.plain):
-        scale, currency = written_units(label)
-        stated = amount.currency or currency
-        if not stated and not scale and re.search(r"(?i)[%％]|\bper ?cent", label):
-            return replace(amount, unit="%")
-        if per_share := re.search(r"(?i)(?<!except )per.share|\bEPS\b|每股", label):
-            return replace(amount, currency=stated, unit="每股" if per_share[0] == "每股" else "per share")
-        if currency or scale:
-            money = re.search(r"(?:[美欧日港]?元|円|원)", label)
-            return replace(amount, currency=stated, scale=scale, unit=money[0] if money else "")
-    return amount
-
-
-def _is_period(label: str) -> bool:
-    return bool(scan_periods(label)[0]) and not _COMPARISON.search(label)
 
 
 def _request(kind: ChartKind, series: Sequence[str]) -> str:

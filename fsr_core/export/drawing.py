@@ -1,15 +1,17 @@
 """A chart as SVG. Its text takes the colour of the page, and its palette reads on light and on dark."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import groupby
+from itertools import count, groupby
 from unicodedata import east_asian_width
 
 import regex
 
 from fsr_core.export.charts import Chart
+from fsr_core.text.months import MONTH
 
 WIDTH = 640
 _PLOT_HEIGHT, TEXT_SIZE, _LINE = 190, 11.5, 14
@@ -46,6 +48,9 @@ def draw(chart: Chart, colour: str = "") -> str:
         shapes.append(_text(left - 7, y + 4, _figure(tick, decimals), "end", 0.65))
     shapes += _bars(chart, plot, colours) if chart.kind == "bar" else _lines(chart, plot, colours)
     labels, height = _categories(chart, plot)
+    for line in _wrap(chart.note, WIDTH, 3) if chart.note else []:
+        height += _LINE + 2
+        labels.append(_text(0, height - 4, line, opacity=0.65))
     name = escape(", ".join(series.name for series in chart.series))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.0f}" role="img" aria-label="{name}" '
@@ -90,16 +95,16 @@ def _legend(chart: Chart, colours: Sequence[str]) -> tuple[list[str], float]:
 
 
 def _bars(chart: Chart, plot: _Plot, colours: Sequence[str]) -> Iterator[str]:
-    count = len(chart.series)
-    width = min(plot.step * 0.8 / count, 56)
+    beside = len(chart.series)
+    width = min(plot.step * 0.8 / beside, 56)
     widest = max(text_width(_figure(v, s.decimals)) for s in chart.series for v in s.values if v is not None)
     for place, (series, colour) in enumerate(zip(chart.series, colours, strict=False)):
         for n, value in enumerate(series.values):
             if value is not None:
-                x, y, zero = plot.x(n) + width * (place - count / 2), plot.y(value), plot.y(0)
+                x, y, zero = plot.x(n) + width * (place - beside / 2), plot.y(value), plot.y(0)
                 size = f'width="{width * 0.92:.1f}" height="{max(abs(y - zero), 0.5):.1f}"'
                 yield f'<rect x="{x + width * 0.04:.1f}" y="{min(y, zero):.1f}" {size} fill="{colour}"/>'
-                if widest <= (width + 2 if count > 1 else plot.step):
+                if widest <= (width + 2 if beside > 1 else plot.step):
                     yield _text(x + width / 2, min(y, zero) - 4, _figure(value, series.decimals), "middle")
 
 
@@ -118,9 +123,22 @@ def _lines(chart: Chart, plot: _Plot, colours: Sequence[str]) -> Iterator[str]:
 
 
 def _categories(chart: Chart, plot: _Plot) -> tuple[list[str], float]:
-    """Their labels, and the height of the whole chart."""
+    """Their labels, and the height of the whole chart. What long labels all begin with is said once, below them."""
+    split = [category.split() for category in chart.categories]
+    shared = next(n for n in count() if n + 1 >= min(map(len, split)) or len({words[n] for words in split}) > 1)
+    # The label keeps its date, even if all are in the same month.
+    while shared > 0 and re.search(rf"\d|\b(?:{MONTH})", " ".join(split[0][:shared])):
+        shared -= 1
+    if shared < 2 or max(map(text_width, chart.categories)) < plot.step:
+        return _labels(chart.categories, plot)
+    shapes, height = _labels([" ".join(words[shared:]) for words in split], plot)
+    start = _wrap(" ".join(split[0][:shared]), WIDTH - plot.left, 1)[0]
+    return [*shapes, _text((WIDTH + plot.left) / 2, height + 8, start, "middle", 0.65)], height + _LINE
+
+
+def _labels(categories: Sequence[str], plot: _Plot) -> tuple[list[str], float]:
     y = plot.top + _PLOT_HEIGHT + 17
-    wrapped = [_wrap(category, plot.step - 4, 3) for category in chart.categories]
+    wrapped = [_wrap(category, plot.step - 4, 5) for category in categories]
     if not any("…" in line for lines in wrapped for line in lines):
         shapes = [
             _text(plot.x(n), y + _LINE * row, line, "middle")
@@ -128,7 +146,7 @@ def _categories(chart: Chart, plot: _Plot) -> tuple[list[str], float]:
             for row, line in enumerate(lines)
         ]
         return shapes, y + _LINE * max(map(len, wrapped)) - 6
-    labels = [_wrap(category, 130, 1)[0] for category in chart.categories]
+    labels = [_wrap(category, 190, 1)[0] for category in categories]
     shapes = [
         f'<g transform="translate({plot.x(n) + 4:.1f} {y - 8:.1f}) rotate(-70)">{_text(0, 0, label, "end")}</g>'
         for n, label in enumerate(labels)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
+from itertools import starmap
 
 from fsr_core.citations.markers import Citation
 from fsr_core.citations.verdicts import Verdict
@@ -14,8 +15,8 @@ from fsr_core.workspace.tables import Table
 
 Cite = Callable[[Citation], str]
 """The HTML for a citation. It goes in as it is."""
-LinkCell = Callable[[Node, Node, str], str]
-"""Given a row, a cell and the HTML of its words alone, the cell as one link. Empty leaves it with its citations."""
+LinkCell = Callable[[Node, Node, int, str], str]
+"""Given the header, a row, a column and that cell's HTML without citations: the cell as one link, or else empty."""
 
 _TAGS = {
     "paragraph": "p",
@@ -75,22 +76,22 @@ def render_nodes(
     def inside(parent: Node, around: bool) -> str:
         return "".join(render(child, around) for child in parent.children)
 
-    def row(cells: Node, tag: str, around: bool) -> str:
-        def cell(node: Node) -> str:
+    def row(header: Node, cells: Node, tag: str, around: bool) -> str:
+        def cell(column: int, node: Node) -> str:
             def content(own: bool) -> str:
                 words = render_nodes(node.without_links().children, lambda _: "", failing) if link_cell else ""
-                return (link_cell and link_cell(cells, node, words)) or inside(node, own)
+                return (link_cell and link_cell(header, cells, column, words)) or inside(node, own)
 
             right = ' class="numeric"' * node.numeric + ' style="text-align:right"' * (node.numeric or around)
             return element(tag + right, node, around, content)
 
-        return f"<tr>{''.join(map(cell, cells.children))}</tr>"
+        return f"<tr>{''.join(starmap(cell, enumerate(cells.children)))}</tr>"
 
     def table(node: Node, around: bool) -> str:
         header, *rows = node.children
         headed = any(cell.plain or cell.citation for cell in header.walk())
-        head = f"<thead>{row(header, 'th', around)}</thead>" if headed else ""
-        return f"<table>{head}<tbody>{''.join(row(one, 'td', around) for one in rows)}</tbody></table>"
+        head = f"<thead>{row(header, header, 'th', around)}</thead>" if headed else ""
+        return f"<table>{head}<tbody>{''.join(row(header, one, 'td', around) for one in rows)}</tbody></table>"
 
     def render(node: Node, around: bool) -> str:
         if node.citation:

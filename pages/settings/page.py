@@ -7,6 +7,7 @@ from fsr_core.accounts import user_settings
 from fsr_core.jobs import queue
 from fsr_core.settings import Credentials, home
 from pages.settings.card import Service, card
+from pages.settings.house_style import house_style, report_templates
 from pages.widgets.access import viewer
 from pages.widgets.markup import attempt, show
 from pages.widgets.message import say
@@ -48,6 +49,8 @@ with st.container(key="narrow"):
     for service in SEARCH:
         card(service)
     contact()
+    house_style(who.name)
+    report_templates(who.name)
     cap, runs = user_settings.highest_cap(), queue.most_runs()
     show(
         h.h2["This server"],

@@ -18,10 +18,12 @@ from fsr_core.citations.markers import Citation, cited_ids, strip_citations
 from fsr_core.citations.verdicts import State, Verdict
 from fsr_core.export.drawing import as_image
 from fsr_core.export.html import render_passage, render_text
+from fsr_core.export.tree import Node, line_of
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
+from pages.widgets.cells import cell_verdict
 from pages.widgets.markup import badge, facts
 
 TONES: dict[State, str] = {"doubtful": "warn", "failed": "bad"}
@@ -51,8 +53,18 @@ def cited_text(
             for id in citation.ids
         )
 
-    html = re.sub(r"(?s)<svg .*?</svg>", lambda svg: str(chart_image(svg[0])), render_text(text, cite, verdicts))
-    return [h.div(".prose", dir="auto")[Markup(html)], _unmarked(verdicts), previews(list(found.values()))]
+    rows = {line_of(text, v.claim.start): v for v in verdicts if v.claim.kind in ("header", "row")}
+
+    def link_cell(header: Node, row: Node, column: int, words: str) -> str:
+        of_the_row = rows.get(row.lines.start)
+        if not (verdict := of_the_row and cell_verdict(of_the_row, header, row, column)):
+            return ""
+        shown_verdicts().setdefault(verdict.key, verdict)
+        return str(marker(verdict.evidence[0], Markup(words), verdict, is_cell=True))
+
+    html = render_text(text, cite, verdicts, link_cell)
+    html = re.sub(r"(?s)<svg .*?</svg>", lambda svg: str(chart_image(svg[0])), html)
+    return [h.div(".prose", dir="ltr")[Markup(html)], _unmarked(verdicts), previews(list(found.values()))]
 
 
 def chart_image(svg: str, description: str = "Chart of the table") -> h.VoidElement:
@@ -60,17 +72,21 @@ def chart_image(svg: str, description: str = "Chart of the table") -> h.VoidElem
     return h.img(src=f"data:image/svg+xml;base64,{b64encode(as_image(svg).encode()).decode()}", alt=description)
 
 
-def marker(evidence: Evidence, label: object, verdict: Verdict | None = None) -> h.Element:
+def marker(evidence: Evidence, label: object, verdict: Verdict | None = None, *, is_cell: bool = False) -> h.Element:
     tone = TONES.get(verdict.state, "") if verdict else ""
     claim = verdict.key if verdict else ""
     here = {name: value for name, value in st.query_params.items() if name not in PANE_PARAMETERS}
     return h.a(
-        class_=["cite", tone],
+        class_=["cite", tone, {"cell": is_cell}],
         href=f"?{urlencode({**here, 'passage': evidence.id, 'claim': claim})}",
         data_passage=evidence.id,
         data_claim=claim,
-        aria_label=facts(f"Citation {label}", evidence.source.title, tone and verdict and verdict.state),
-    )[str(label)]
+        aria_label=facts(
+            label.striptags() if isinstance(label, Markup) else f"Citation {label}",
+            evidence.source.title,
+            tone and verdict and verdict.state,
+        ),
+    )[label if isinstance(label, Markup) else str(label)]
 
 
 def previews(cited: Sequence[Evidence]) -> h.Element:

@@ -61,6 +61,7 @@ def _how_checked(verdicts: list[Verdict]) -> h.Node:
     """By the weakest of them."""
     weakest = max(verdicts, key=lambda verdict: _STRONGEST_FIRST.index(verdict.state))
     state = badge(STATE_NAMES[weakest.state].capitalize(), TONES.get(weakest.state, "good"))
+    cited = verdicts[0].evidence
     workings = [
         h.p[
             h.strong[working.figure],
@@ -78,6 +79,7 @@ def _how_checked(verdicts: list[Verdict]) -> h.Node:
         weakest.state != "verbatim" and h.p(dir="auto")[f"“{claim_words(weakest.claim)}”"],
         h.p[state, weakest.by_hand and badge("Edited by hand"), reason_words(weakest.reason) or HOW[weakest.state]],
         workings,
+        len(cited) > 1 and h.p["Its passages:", [marker(item, item.id, verdicts[0]) for item in cited]],
     ]
 
 

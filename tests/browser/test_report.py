@@ -1,9 +1,22 @@
+import re
+
 from playwright.sync_api import expect
 
 from fsr_core.workspace.catalog import LOCAL_USER
 from fsr_core.workspace.outline import Outline, Section
 from tests.support.dashboard import settle
-from tests.support.pages import button, cell, finished_research, main, report_text, standing, turn_to, visit
+from tests.support.pages import (
+    TABLE,
+    button,
+    cell,
+    choose,
+    finished_research,
+    main,
+    report_text,
+    standing,
+    turn_to,
+    visit,
+)
 
 
 def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
@@ -49,6 +62,35 @@ def test_a_table_becomes_a_chart_and_what_was_typed_is_kept(dashboard, page):
     assert chart.evaluate("image => image.naturalWidth") > 0
     assert "chart: bar" in workspace.report().section("exports").text
     assert "Typed just now." in report_text(workspace)
+
+
+def test_one_of_two_tables_with_the_same_caption_is_charted(dashboard, page):
+    twice = f"*Exports* [S1.2]\n\n{TABLE}\n\nAnd again.\n\n*Exports* [S1.2]\n\n{TABLE}\n"
+    workspace = finished_research(sections={"Exports": twice, "Weather": "Rain came early."})
+    visit(page, dashboard, workspace, "report", edit="exports")
+    page.get_by_role("tab", name="Chart").click()
+    choose(page, "Table", "2. Exports")
+    choose(page, "Table", "1. Exports")
+    button(page, "Apply").click()
+    expect(page.locator("figure img")).to_be_visible()
+    assert "chart: bar" in workspace.report().section("exports").text.partition("And again")[0]
+
+
+def test_a_cell_is_its_own_link_and_the_first_column_stays_in_view(dashboard, page):
+    table = "| Tonnes | 2022 | 2023 | Growth |" + " A wide remark |" * 9 + "\n" + "|-" * 13 + "|\n"
+    table += "| Exports | 4,800 [S1.2] | 6,000 [S1.2] | 25% [S1.2 = 6000 / 4800 - 1] |" + " n/a |" * 9
+    visit(page, dashboard, finished_research(sections={"Exports": table, "Weather": "Rain came early."}), "report")
+    links = page.locator(".prose td a")
+    expect(links).to_have_text(["4,800", "6,000", "25%"])
+    links.nth(2).click()
+    expect(page.locator("#pane .check")).to_contain_text(re.compile("Exports, Growth: 25%.*6000 / 4800"))
+    links.nth(0).click()
+    expect(page.locator("#pane .check")).to_contain_text("Exports, 2022: 4,800")
+    expect(page.locator("#pane .check")).not_to_contain_text("6000 / 4800")
+    label = page.locator(".prose td").first
+    before = label.bounding_box()["x"]
+    assert page.locator(".prose table").evaluate("table => (table.scrollLeft = 150, table.scrollLeft)") == 150
+    assert abs(label.bounding_box()["x"] - before) < 1
 
 
 def test_an_answer_is_cited_and_kept_and_an_unknown_is_offered_for_research(dashboard, page):

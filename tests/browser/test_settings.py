@@ -1,5 +1,6 @@
 import shutil
 
+import docx
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +9,7 @@ from fsr_core.workspace import catalog
 from fsr_core.workspace.workspace import Workspace
 from tests.support.dashboard import settle
 from tests.support.model_server import KEYS, Answer, Fault, ModelServer
+from tests.support.pages import button, finished_research, visit
 from tests.support.researches import TEA_ONLY
 from tests.support.scripted import Scripted
 from tests.support.site import Site
@@ -105,3 +107,25 @@ def test_what_was_saved_is_the_default_and_a_mistyped_model_can_be_changed(dashb
         expect(page.get_by_text("The plan is ready").first).to_be_visible()
     changed = Workspace(catalog.find(page.url.rpartition("=")[2]).folder).settings
     assert (changed.builder, changed.window, changed.search) == ("compatible:scripted", 32000, "searxng")
+
+
+def test_a_saved_house_style_dresses_the_downloads_and_a_wrong_file_loses_nothing(settings, dashboard, page, tmp_path):
+    template = docx.Document()
+    template.sections[0].footer.paragraphs[0].text = "North & Co"
+    template.save(tmp_path / "firm.docx")
+    (tmp_path / "notes.docx").write_text("plain words", "utf-8")
+    page.goto(settings)
+    form = page.locator(".st-key-house-style")
+    form.get_by_label("Disclaimer").fill("Not advice.")
+    for name, answer in {"notes.docx": "not a Word file", "firm.docx": "A template is saved"}.items():
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            form.locator("input[type=file]").last.set_input_files(tmp_path / name)
+        button(form, "Save the house style").click()
+        expect(form).to_contain_text(answer)
+
+    visit(page, dashboard, finished_research(), "report")
+    button(page, "Other formats").click()
+    with page.expect_download() as download:
+        button(page, "Word (.docx)").click()
+    report = docx.Document(download.value.path())
+    assert (report.sections[0].footer.paragraphs[0].text, report.paragraphs[-1].text) == ("North & Co", "Not advice.")

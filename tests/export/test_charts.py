@@ -117,3 +117,18 @@ def test_the_analyst_is_told_why_a_chart_cannot_be_made():
         with_chart(MIXED, 1, "bar", ["Net sales", "Margin"])
     with pytest.raises(FsrError, match="no table 2"):
         with_chart(MIXED, 2, "bar")
+
+
+def test_a_currency_sign_among_bare_figures_drops_no_row():
+    table = "| Segment | Sales |\n|-|-|\n| Games | 2,856 |\n| Servers | $13,415 |\n| Cars | 261 |\n"
+    assert (values(table), chart(table).unit, chart(table).note) == ({"Sales": (2856, 13415, 261)}, "$", "")
+    assert chart(f"{table}| Europe | €90 |\n").note == "Not drawn: Europe"
+
+
+def test_a_filings_columns_give_like_periods_in_order_with_whole_labels():
+    ends = ["July 1, 2023", "April 1, 2023", "December 31, 2022", "June 25, 2022"]
+    columns = [*(f"Three Months Ended {end}" for end in ends), "Nine Months Ended July 1, 2023"]
+    drawn = chart(f"| | {' | '.join(columns)} |\n|-|-|-|-|-|-|\n| Sales | 82 | 95 | 117 | 83 | 294 |\n", "line")
+    assert drawn.series[0].values == (83, 117, 95, 82)
+    texts = [text.text for text in ElementTree.fromstring(draw(drawn)).findall("{*}text")]
+    assert texts[-6:] == [*reversed(ends), "Three Months Ended", "Not drawn: Nine Months Ended July 1, 2023"]

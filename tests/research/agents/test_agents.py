@@ -55,7 +55,7 @@ def test_what_still_fails_after_bounded_rework_is_withheld_and_listed():
     published = report_of(workspace) + workspace.report().section("tea").text
     assert not any(part in published for part in ("71.4", "Yemen", "Drought"))
     assert [bool(doubt.withheld) for doubt in audit.doubts(workspace)] == [True] * 3
-    assert "failed the citation check: 3" in published
+    assert "could not be confirmed against its source has been left out" in published
     assert_valid_report(workspace)
 
 
@@ -174,7 +174,7 @@ def test_an_open_conflict_reaches_the_next_review_and_the_report():
     with world(Noticing(TEA_ONLY)) as the:
         workspace = the.finished()
     assert "Whether tea is doing well [S1.1, S2.1] Still open" in the.requests("review_knowledge")[0].briefing
-    assert "this stays open: Whether tea is doing well [[" in report_of(workspace)
+    assert "“Whether tea is doing well”, and this research could not settle the matter. [[" in report_of(workspace)
     assert_valid_report(workspace)
 
 
@@ -292,12 +292,12 @@ def test_the_closing_limits_leave_out_a_gap_for_as_long_as_the_report_itself_tel
 
     with world(Candid(TEA_ONLY)) as the:
         workspace = the.finished()
-    assert "sources: rainfall." in report_of(workspace) and "pickers' wages" not in report_of(workspace)
+    assert "no answer on “rainfall”." in report_of(workspace) and "pickers' wages" not in report_of(workspace)
     section = workspace.report().section("tea")
     audit.save_section(
         workspace, "", "tea", section.text.replace("No source gives wages.", ""), replaces=section.version
     )
-    assert "pickers' wages; rainfall." in report_of(workspace)
+    assert "“pickers' wages” and “rainfall”." in report_of(workspace)
 
 
 def test_a_menders_remark_replaces_neither_a_note_nor_a_section():
