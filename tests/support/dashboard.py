@@ -14,6 +14,7 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 
 ROOT = Path(__file__).parents[2]
+FROM_THE_CHECKOUT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.port")
 NOWHERE = "http://127.0.0.1:9"
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -66,13 +67,13 @@ def environment(folder, **variables):
 class Dashboard:
     """`with Dashboard(folder, FSR_MAX_RUNS="1") as dashboard:`. It can be stopped and started again on its port."""
 
-    def __init__(self, folder, *, port=None, **variables):
+    def __init__(self, folder, *, port=None, command=FROM_THE_CHECKOUT, **variables):
         self.folder = Path(folder)
         self.home, self.cache, self.log = self.folder / "home", self.folder / "cache", self.folder / "server.log"
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = environment(self.folder, **variables)
-        self.process = None
+        self.command, self.process = [*command, str(self.port)], None
 
     def link(self, page="", **query):
         """`link("report", research=entry.id)`"""
@@ -80,9 +81,8 @@ class Dashboard:
 
     def start(self):
         self.folder.mkdir(parents=True, exist_ok=True)
-        command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"), f"--server.port={self.port}"]
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
+            self.process = subprocess.Popen(self.command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
         wait_until(self._listens)
         return self
 
