@@ -20,7 +20,8 @@ def show_links(first: list[st.Page], of_a: dict[WorkspaceKind, list[st.Page]], l
     """Every page starts with this, so it also loads the styles and safeguards, and stops whoever has to sign in."""
     for sheet in ("style.css", "shell.css"):
         st.html(Path(__file__).with_name(sheet))
-    st.components.v2.component("safeguards", js=_SAFEGUARDS)(key="safeguards")
+    with st.container(key="safeguards"):
+        st.components.v2.component("safeguards", js=_SAFEGUARDS)()
     who = viewer()
     manifest, title, query = None, "", {}
     with suppress(FsrError):  # the page says what is wrong, and the way to the other pages stays open
