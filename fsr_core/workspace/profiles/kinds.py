@@ -4,6 +4,7 @@ import re
 
 from fsr_core.workspace.passages import Format
 from fsr_core.workspace.profiles.profile import Genre
+from fsr_core.workspace.profiles.subjects import TITLED
 from fsr_core.workspace.profiles.wording import Wording
 
 _NAMES: dict[Genre, str] = {
@@ -28,6 +29,7 @@ _NAMES: dict[Genre, str] = {
 _NAMED = re.compile("|".join(f"(?P<kind_{n}>{name})" for n, name in enumerate(_NAMES.values())), re.I | re.M)
 _BY_FORMAT: dict[Format, Genre] = {"pptx": "presentation", "xlsx": "data", "xls": "data", "csv": "data"}
 _FORM = re.compile(r"\b(?:FORM|Form)\s+(\d{1,2}-[A-Z]{1,3}(?:/A)?|[A-Z]-\d{1,2}(?:/A)?)(?![\w-])")
+_PERIOD_IN_TITLE = re.compile(r"\b(?:(?P<quarter>quarter(?:ly period)?)|year) ended\b")
 _WIRE = re.compile(r"(?i)business ?wire|pr ?newswire|globe ?newswire|\btoday (?:announced|reported)")
 
 
@@ -37,6 +39,8 @@ def kind_of(wording: Wording, format: Format, *, scholarly: bool) -> Genre:
     if format in _BY_FORMAT:
         return _BY_FORMAT[format]
     filed = bool(form_of(wording))
+    if TITLED.match(wording.title) and (ended := _PERIOD_IN_TITLE.search(wording.title)):
+        return "quarterly report" if ended["quarter"] else "annual report"
     if filed or format != "html" or _WIRE.search(wording.front):
         places = [wording.cover] * filed + [wording.title, *wording.headlines, wording.file]
         named = [list(_NAMES)[int(str(found.lastgroup)[5:])] for found in map(_NAMED.search, places) if found]

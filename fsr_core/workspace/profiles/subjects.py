@@ -26,6 +26,12 @@ _LISTED = re.compile(rf"({_NAME}(?:,? {_LEGAL_FORM})?) ?[(\[](?:[A-Z][A-Za-z ]{{
 SPEAKING = re.compile(rf"^({_NAME}?) (?i:reports|announces|posts|delivers)\b")
 _SYMBOL = re.compile(rf"symbols?\b(?: for [^.]{{1,50}}?\.?)?(?: is| of)?:? [“‘\"']?({_TICKER})\b(?![a-z-])")
 _BESIDE_EXCHANGE = re.compile(rf"\b({_TICKER})[ |]+(?:The )?(?:(?:[A-Z][a-z]+ ){{1,3}}Exchange|(?i:nasdaq|nyse))")
+TITLED = re.compile(
+    r"^(?!(?i:consolidated|integrated|group|draft|final|first|second|third|fourth|our|the annual|q[1-4]|fy\d*)\b)"
+    rf"({_NAME}?)(?:['’]s?)?(?: \(({_TICKER})\))?(?: (?:FY ?)?\d{{4}})?"
+    r" (?:Form \d{1,2}-[A-Z]\b|(?i:annual|quarterly|half-year|interim) [Rr]eport)"
+)
+"""A title that says whose report it is."""
 _SEARCHED = 40_000
 _CLEAR = 5
 
@@ -48,7 +54,7 @@ def subject_of(wording: Wording, *, issued: bool) -> str:
 
     best = max(signs, key=score, default="")
     if not best or score(best) < _CLEAR:
-        return ""
+        return titled[1] if issued and (titled := TITLED.match(wording.title)) else ""
     # In full, and as the cover has it: a subsidiary may differ only in its legal form.
     full = [name for name in spelled[best] if name != short_name(name)] or spelled[best]
     return _as_written(
@@ -83,6 +89,7 @@ def names_of(wording: Wording, subject: str) -> tuple[str, ...]:
 def tickers_of(wording: Wording, subject: str) -> tuple[str, ...]:
     key = short_name(subject).split()[0].lower()
     found = [ticker for name, ticker in _LISTED.findall(wording.front) if key in name.lower()]
+    found += (ticker for _, ticker in TITLED.findall(wording.title) if ticker)
     if "symbol" in wording.front.lower():
         found += _BESIDE_EXCHANGE.findall(wording.front)[:1]
     return tuple(dict.fromkeys(found or _SYMBOL.findall(wording.text)[:1]))
