@@ -34,6 +34,7 @@ def main() -> None:
         page("progress", "Progress", "timeline"),
         page("knowledge", "Knowledge base", "account_tree"),
         page("sources", "Sources", "library_books"),
+        page("tables", "Tables", "table_chart"),
         page("outline", "Outline", "format_list_numbered"),
         page("report", "Report", "article"),
         page("review", "Review", "fact_check"),

@@ -35,8 +35,11 @@ def export(arguments: Namespace) -> None:
         raise FsrError(f"{output} is one of the workspace's own files. Choose another name.")
     if output.exists() and file_origin(output) in workspace.sources.origins():
         raise FsrError(f"{output} is one of this research's sources. Choose another name.")
-    style = _house_style(arguments, catalog.entry_of(workspace).owner)
-    write_atomically(output, formats.export(workspace, output.suffix.lower().lstrip("."), arguments.report, style))
+    style, extension = _house_style(arguments, catalog.entry_of(workspace).owner), output.suffix.lower().lstrip(".")
+    if arguments.table:
+        write_atomically(output, formats.export_table(workspace, extension, arguments.table, style))
+    else:
+        write_atomically(output, formats.export(workspace, extension, arguments.report, style))
     print(output)
 
 

@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from fsr_core.cli.lab_parser import add_lab_commands
 
@@ -76,6 +76,8 @@ def build_parser() -> ArgumentParser:
     ask.add_argument("question", metavar="QUESTION")
     ask.add_argument("--keep", action="store_true", help="keep the answer as a note")
 
+    _add_table_options(command("table", "tables:table", "make or extend an evidence table, and fill it"))
+
     check = command("check", "checks:check", "check a report's claims, or a file of claims", on_workspace=False)
     subject = check.add_mutually_exclusive_group(required=True)
     subject.add_argument("workspace", type=path, metavar="DIR", nargs="?")
@@ -99,6 +101,7 @@ def build_parser() -> ArgumentParser:
         "-o", "--output", type=path, required=True, metavar="FILE", help="md, pdf, docx, html, xlsx or zip"
     )
     export.add_argument("--report", default="", metavar="NAME", help="a further report, in place of the main one")
+    export.add_argument("--table", metavar="NAME", help="an evidence table in place of a report")
     style = export.add_argument_group("house style, for PDF and Word (default: as saved in the dashboard's Settings)")
     style.add_argument("--template", type=path, metavar="FILE.docx", help="gives Word its styles, header, footer, page")
     style.add_argument("--logo", type=path, metavar="FILE", help="a PNG or JPEG picture for the first page")
@@ -160,6 +163,21 @@ def add_run_options(parser: ArgumentParser) -> None:
     sources.add_argument("--deny-domain", action="append", dest="deny_domains", metavar="DOMAIN")
     sources.add_argument("--since", metavar="YYYY-MM-DD", help="only pages published from then")
     sources.add_argument("--until", metavar="YYYY-MM-DD", help="only pages published up to then")
+
+
+def _add_table_options(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the table; with nothing else, its due cells are filled")
+    rows = parser.add_mutually_exclusive_group()
+    many: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+    rows.add_argument("--each-source", action="store_true", help="a row for each source")
+    rows.add_argument("--row", metavar="SUBJECT", help='such as "Acme, Q2 2031", or a source\'s id', **many)
+    forms = '"Revenue", "Outlook [raised | cut]", "Risk [text]" or "Margin = {Profit} / {Revenue} [percent]"'
+    parser.add_argument("--column", metavar="QUESTION", help=f"such as {forms}", **many)
+    parser.add_argument("--propose", metavar="SENTENCE", help="have the model add columns for this comparison")
+    parser.add_argument("--again", action="store_true", help="try open and doubtful cells again")
+    parser.add_argument("--estimate", action="store_true", help="say what filling would take, and fill nothing")
+    parser.add_argument("--json", action="store_true", help="print a JSON line for each cell")
+    add_model_options(parser)
 
 
 def _add_report_options(parser: ArgumentParser) -> None:

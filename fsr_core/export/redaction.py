@@ -10,7 +10,9 @@ from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.workspace import Workspace
 
 # The files that can hold an error line. Sources, notes and sections stay as they are, since hashes depend on them.
-_RECORDS = re.compile(r"log\.md|\.fsr/(?:versions/log\.md/.*|(?:runs|events|gaps|queries|transcripts/.*)\.jsonl)")
+_RECORDS = re.compile(
+    r"log\.md|\.fsr/(?:versions/log\.md/.*|(?:runs|tables|events|gaps|queries|transcripts/.*)\.jsonl)"
+)
 _FOLDER = r"""[^\s\\/:*?"<>|,;]+(?: [^\s\\/:*?"<>|,;]+){0,3}"""
 _ABSOLUTE = re.compile(
     rf"""(?:(?<![^\s"'`(\[=])~?/|file:/+(?:[A-Za-z]:/)?|(?<!\w)[A-Za-z]:[\\/]+(?!/)|(?<![\w\\])\\{{2,}})(?:{_FOLDER}[\\/]+)+"""

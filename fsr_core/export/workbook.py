@@ -1,17 +1,18 @@
-"""A report's claims, passages, sources and tables as XLSX. Text is only ever written as text."""
+"""A report as XLSX: its tables as a model, then its claims, passages and sources."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-import xlsxwriter
-
-from fsr_core.citations.verdicts import STATE_NAMES
+from fsr_core.citations.rules.arithmetic import calculate
+from fsr_core.citations.verdicts import STATE_NAMES, Verdict
 from fsr_core.export.amounts import Amount, read_amount
 from fsr_core.export.chapters import Chapter, chapters_of, claim_words, remarks_on, spelled_out
-from fsr_core.export.tree import Node, line_of, printable, tables_in
+from fsr_core.export.model_sheets import ModelCell, ModelSheets, number_format, power_of_ten
+from fsr_core.export.sheets import Entry, new_workbook
+from fsr_core.export.tree import Node, line_of, tables_in
 from fsr_core.report.composition import Report
-
-Cell = str | int | Amount
+from fsr_core.tables.model import inputs_of
+from fsr_core.tables.spans import span_in
 
 _CLAIMS = {"Section": 24, "Claim": 80, "Check": 16, "Remark": 36, "Arithmetic": 36, "Passages": 16, "References": 12}
 _PASSAGES = {"Passage": 10, "Reference": 11, "Source": 36, "Place": 14, "Heading": 24, "Text": 110}
@@ -27,29 +28,38 @@ _SOURCES = {
 
 
 def write(report: Report) -> bytes:
-    buffer, chapters = io.BytesIO(), chapters_of(report)
-    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as workbook:
-        workbook.set_properties({"title": printable(report.title)})
-        sheets = _Sheets(workbook)
+    chapters = chapters_of(report)
+    cited = {item.id: item for one in report.references for item in one.evidence}
+    with new_workbook(buffer := io.BytesIO(), report.title, report.right_to_left) as sheets:
+        model = ModelSheets(sheets, cited.get)
+        tables = [(chapter, table) for chapter in chapters for table in tables_in(chapter.blocks)]
+        for number, (chapter, table) in enumerate(tables, 1):
+            model.add(f"Table {number}", *_table(chapter, table), title=table.caption or chapter.title)
+        model.add_inputs()
         sheets.add("Claims", _CLAIMS.items(), _claims(report, chapters))
-        passages: list[list[Cell]] = [
-            [item.id, one.number, one.source.title, item.passage.where, item.passage.heading, item.text]
+        passages: list[list[Entry]] = [
+            [item.id, one.number, item.source.title, item.passage.where, item.passage.heading, item.text]
             for one in report.references
             for item in one.evidence
         ]
         sheets.add("Passages", _PASSAGES.items(), passages)
-        sources: list[list[Cell]] = [
-            [number, s.id, s.title, s.publisher, s.published, s.url or s.filename, f"{s.archived:%Y-%m-%d}"]
-            for number, s in ((one.number, one.source) for one in report.references)
+        sources: list[list[Entry]] = [
+            [
+                n,
+                s.id,
+                s.title,
+                s.publisher,
+                span_in(s.published).last_day or s.published,
+                s.url or s.filename,
+                s.archived.date(),
+            ]
+            for n, s in ((one.number, one.source) for one in report.references)
         ]
         sheets.add("Sources", _SOURCES.items(), sources)
-        tables = [(chapter, table) for chapter in chapters for table in tables_in(chapter.blocks)]
-        for number, (chapter, table) in enumerate(tables, 1):
-            sheets.add(f"Table {number}", *_table(chapter, table), title=table.caption or chapter.title)
     return buffer.getvalue()
 
 
-def _claims(report: Report, chapters: Sequence[Chapter]) -> Iterator[list[Cell]]:
+def _claims(report: Report, chapters: Sequence[Chapter]) -> Iterator[list[Entry]]:
     for chapter in chapters:
         for verdict in chapter.statements:
             numbers = sorted({found[0] for found in map(report.resolve, verdict.claim.ids) if found})
@@ -64,66 +74,57 @@ def _claims(report: Report, chapters: Sequence[Chapter]) -> Iterator[list[Cell]]
             ]
 
 
-def _table(chapter: Chapter, table: Node) -> tuple[list[tuple[str, int]], list[list[Cell]]]:
+def _table(chapter: Chapter, table: Node) -> tuple[list[str], list[list[ModelCell]]]:
     """`83.0 (+41%)` becomes a number, and what stands in the brackets goes to a column of its own."""
     header, *rows = table.children
-    verdicts = {line_of(chapter.text, verdict.claim.start): verdict for verdict in chapter.verdicts}
-    columns: list[tuple[str, int]] = []
-    cells: list[list[Cell]] = []
+    by_line = {line_of(chapter.text, verdict.claim.start): verdict for verdict in chapter.verdicts}
+    verdicts = [by_line.get(row.lines.start) for row in rows]
+    columns: list[tuple[str, list[ModelCell]]] = []
     for n, top in enumerate(header.children):
-        column = [row.children[n] for row in rows]
-        # Among words, `5G` is a name.
-        amounts = [
-            cell.amount if cell.amount and (top.numeric or cell.amount.unit in ("", "%")) else None for cell in column
-        ]
-        columns.append((top.plain, 16 if top.numeric else 36))
-        cells.append([amount or cell.plain for amount, cell in zip(amounts, column, strict=True)])
-        asides = [amount.aside if amount else "" for amount in amounts]
-        if any(asides):
-            columns.append((f"({top.plain})", 14))
-            cells.append([read_amount(aside) or aside for aside in asides])
-    checks = [verdicts.get(row.lines.start) for row in rows]
-    cells.append([STATE_NAMES[verdict.state] if verdict else "" for verdict in checks])
-    cells.append([", ".join(verdict.claim.ids) if verdict else "" for verdict in checks])
-    return [*columns, ("Check", 16), ("Passages", 18)], [list(row) for row in zip(*cells, strict=True)]
+        cells, asides = [], []
+        for cell, verdict in zip((row.children[n] for row in rows), verdicts, strict=True):
+            # Among words, `5G` is a name.
+            amount = cell.amount if cell.amount and (top.numeric or cell.amount.unit in ("", "%")) else None
+            aside = amount.aside if amount else ""
+            cells.append(_cell(cell, cell.plain.removesuffix(f"({aside})"), amount, verdict, n))
+            asides.append(_cell(cell, aside, read_amount(aside), verdict, n) if aside else ModelCell(""))
+        columns += [(top.plain, cells), *[(f"({top.plain})", asides)] * any(aside.text for aside in asides)]
+    columns.append(("Check", [ModelCell(STATE_NAMES[verdict.state] if verdict else "") for verdict in verdicts]))
+    return [name for name, _ in columns], [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]
 
 
-def _number_format(amount: Amount) -> str:
-    """Shows the cell as the report has it. Its parts hold only letters and currency signs, so quoting is enough."""
-    digits = ("#,##0" if amount.grouped else "0") + ("." + "0" * amount.decimals if amount.decimals else "")
-    before, after = "~" * amount.about + amount.currency, f"{amount.scale} {amount.unit}".strip()
-    return (f'"{before}"' if before else "") + digits + ("%" if after == "%" else f'" {after}"' if after else "")
+def _cell(node: Node, text: str, amount: Amount | None, verdict: Verdict | None, column: int) -> ModelCell:
+    """Its passages are those in which the check found its figure or inputs, or else those that it cites itself."""
+    workings = [w for w in (verdict.workings if verdict else ()) if w.position == column and _states(text, w.figure)]
+    located = [at for at in (verdict.located if verdict else ()) if at.position == column and _states(text, at.figure)]
+    inputs = inputs_of(workings[0]) if workings else ()
+    printed = {one.passage: one.printed for one in inputs} or {at.source: at.text for at in located[:1]}
+    ids = printed or [id for part in node.walk() if part.citation for id in part.citation.ids]
+    evidence = tuple(item for item in (verdict.evidence if verdict else ()) if item.id in ids)
+    if amount is None:
+        return ModelCell(text, evidence=evidence)
+    is_percent = amount.unit == "%" and not amount.scale
+    shown = round(amount.value / 100, amount.decimals + 2) if is_percent else amount.value
+    exact = located[0].value if located else shown
+    if workings:
+        exact = calculate(workings[0].formula.format(*(f"({one.value!r})" for one in inputs)))
+    after = f"{amount.scale} {amount.unit}".strip()
+    return ModelCell(
+        text,
+        abs(exact) * (-1 if shown < 0 else 1),
+        power_of_ten(exact, shown),
+        number_format(
+            "~" * amount.about + amount.currency,
+            amount.decimals,
+            after if is_percent else f" {after}".rstrip(),
+            grouped=amount.grouped,
+        ),
+        workings[0].formula if workings else "",
+        inputs,
+        evidence,
+        (*(one.printed for one in inputs), *printed.values()),
+    )
 
 
-class _Sheets:
-    def __init__(self, workbook: xlsxwriter.Workbook) -> None:
-        self._workbook = workbook
-        self._header = workbook.add_format(
-            {"bold": True, "font_color": "white", "bg_color": "#10294b", "text_wrap": True}
-        )
-        # The prefix keeps `=1+1` text even when someone edits the cell.
-        self._text = workbook.add_format({"text_wrap": True, "valign": "top", "quote_prefix": True})
-        self._whole = workbook.add_format({"valign": "top", "align": "left"})
-
-    def add(
-        self, name: str, columns: Iterable[tuple[str, int]], rows: Iterable[Sequence[Cell]], title: str = ""
-    ) -> None:
-        sheet, top = self._workbook.add_worksheet(name), 2 if title else 0
-        if title:
-            sheet.write_string(0, 0, title, self._workbook.add_format({"bold": True, "quote_prefix": True}))
-        for n, (heading, width) in enumerate(columns):
-            sheet.set_column(n, n, width)
-            sheet.write_string(top, n, heading, self._header)
-        sheet.freeze_panes(top + 1, 0)
-        for y, row in enumerate(rows, top + 1):
-            for x, cell in enumerate(row):
-                if isinstance(cell, Amount):
-                    look = self._workbook.add_format({"num_format": _number_format(cell), "valign": "top"})
-                    percent = cell.unit == "%" and not cell.scale
-                    sheet.write_number(
-                        y, x, round(cell.value / 100, cell.decimals + 2) if percent else cell.value, look
-                    )
-                elif isinstance(cell, int):
-                    sheet.write_number(y, x, cell, self._whole)
-                elif cell:
-                    sheet.write_string(y, x, printable(cell), self._text)
+def _states(text: str, figure: str) -> bool:
+    return "".join(filter(str.isdecimal, text)) == "".join(filter(str.isdecimal, figure))

@@ -9,13 +9,13 @@ import uuid
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from filelock import FileLock, Timeout
 
 from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
-from fsr_core.jobs import tickets
+from fsr_core.jobs import table_tickets, tickets
 from fsr_core.jobs.tickets import Job
 from fsr_core.settings import home
 from fsr_core.workspace.catalog import Entry
@@ -88,10 +88,10 @@ class Worker:
             fix = "Check FSR_DATABASE_URL" if url else f"Delete {home() / 'queue.sqlite'}, which holds no research,"
             raise FsrError(f"The job queue did not open ({type(fault).__name__}). {fix} and try again.") from None
 
-    def _run(self, id: str, job: Job, ticket: str) -> None:
+    def _run(self, id: str, job: Job | Literal["table"], ticket: str) -> None:
         self.in_flight.add(ticket)
         try:
-            tickets.redeem(id, job, ticket)
+            table_tickets.redeem(id, ticket) if job == "table" else tickets.redeem(id, job, ticket)
         finally:
             self.in_flight.discard(ticket)
 
@@ -138,6 +138,12 @@ def submit(entry: Entry, job: Job = "research") -> None:
     if ticket := tickets.issue(Workspace(entry.folder)):
         with SetWorkflowID(f"{entry.id}-{ticket}"):
             worker.queue.enqueue(worker.workflow, entry.id, job, ticket)
+
+
+def submit_fill(entry: Entry, table: str) -> None:
+    """Queue the filling of a table's due cells."""
+    worker = launch().result()
+    worker.queue.enqueue(worker.workflow, entry.id, "table", table_tickets.issue(Workspace(entry.folder), table))
 
 
 def stop(entry: Entry) -> None:

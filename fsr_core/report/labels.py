@@ -35,6 +35,7 @@ class Labels(BaseModel):
     old_sources: str
     withheld: str
     failing: str
+    unlike: str
 
 
 def labels_for(language: str, sample: str) -> Labels:

@@ -8,6 +8,7 @@ import pytest
 from fsr_core.cli import main
 from fsr_core.settings import home
 from fsr_core.workspace.workspace import Workspace
+from tests.support.ferry_lines import report_text
 from tests.support.researches import AGENT, assert_valid_report, report_of, world
 from tests.support.scripted import PAGES, TOPIC
 
@@ -45,6 +46,24 @@ def test_with_no_key_documents_become_a_digest_that_can_be_checked_asked_and_exp
     assert fsr("import", "out.zip", "--workspace", "copy")[0] == fsr("check", "copy")[0] == 0
     assert "reopened" in fsr("strike", "w", "S1")[1]
     assert not any(str(tmp_path).encode() in path.read_bytes() for path in tmp_path.glob("w/**/*.*") if path.is_file())
+
+
+def test_a_collection_is_compared_in_a_table_that_can_be_extended_and_exported(fsr, tmp_path):
+    for name in ("Skerry", "Tern"):
+        (tmp_path / f"{name}.md").write_text(report_text(name, 1))
+    assert "Sources: 2." in fsr("collect", "c", "Skerry.md", "Tern.md")[1]
+    assert "needs rows" in fsr("table", "c", "peers", "--column", "Revenue")[2]
+    assert (
+        "$1,111 million"
+        in fsr("table", "c", "peers", "--each-source", "--column", "Inventories", "Revenue in March 2031")[1]
+    )
+    cells = list(map(json.loads, fsr("table", "c", "peers", "--column", "Crew", "--json")[1].splitlines()))
+    assert [(cell["file"], cell["status"], cell["value"]) for cell in cells[1:3]] == [
+        ("Skerry.md", "found", "$1,111 million"),
+        ("Skerry.md", "open", None),
+    ]
+    assert [fsr("export", "c", "--table", "peers", "-o", f"t.{kind}")[0] for kind in ("xlsx", "md", "docx")] == [0] * 3
+    assert "$1,111 million" in (tmp_path / "t.md").read_text()
 
 
 def test_check_fails_on_a_wrong_figure(fsr, tmp_path):

@@ -1,0 +1,1 @@
+"""Filling evidence tables, with a model or without one."""

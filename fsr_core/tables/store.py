@@ -1,0 +1,83 @@
+"""The files under `tables/`. Every change starts from what the file holds at that moment."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+
+from pydantic import ValidationError
+
+from fsr_core.errors import FsrError
+from fsr_core.settings import describe_invalid
+from fsr_core.tables.model import Cell, EvidenceTable, TableRow
+from fsr_core.workspace.files import slug
+from fsr_core.workspace.workspace import Workspace
+
+TABLES = "tables"
+
+
+def path_of(name: str) -> str:
+    return f"{TABLES}/{slug(name)}.json"
+
+
+def table_names(workspace: Workspace) -> list[str]:
+    return sorted(path.stem for path in workspace.files.path(TABLES).glob("*.json") if path.stem == slug(path.stem))
+
+
+def exists(workspace: Workspace, name: str) -> bool:
+    return workspace.files.path(path_of(name)).is_file()
+
+
+def stamp(workspace: Workspace, name: str) -> str:
+    """Changes whenever the table does."""
+    return workspace.files.read(path_of(name)).version
+
+
+def load(workspace: Workspace, name: str) -> EvidenceTable:
+    if not (text := workspace.files.read(path_of(name)).text):
+        known = ", ".join(table_names(workspace))
+        raise FsrError(f"There is no table named {name}. " + (f"There are: {known}." if known else "Make one first."))
+    return _parsed(text, path_of(name))
+
+
+def update(workspace: Workspace, name: str, change: Callable[[EvidenceTable], EvidenceTable]) -> None:
+    """A table that does not exist yet starts empty, with `name` as its title."""
+
+    def changed(text: str) -> str:
+        table = _parsed(text, path_of(name)) if text else EvidenceTable(title=" ".join(name.split()))
+        return _written(change(table))
+
+    workspace.files.update(path_of(name), changed)
+
+
+def replace(workspace: Workspace, name: str, change: Callable[[EvidenceTable], EvidenceTable]) -> None:
+    """Like `update`, for a change that takes something away: the table as it was is kept as an earlier version."""
+    seen = stamp(workspace, name)
+    workspace.files.save(path_of(name), _written(change(load(workspace, name))), replaces=seen)
+
+
+def save_cells(workspace: Workspace, name: str, row: TableRow, cells: Mapping[str, Cell]) -> None:
+    """A correction is replaced only by another. Cells whose row, column or table is gone are dropped."""
+
+    def with_cells(table: EvidenceTable) -> EvidenceTable:
+        names = {column.name for column in table.columns}
+
+        def merged(current: TableRow) -> TableRow:
+            kept = {column: cell for column, cell in current.cells.items() if cell.is_corrected}
+            new = {c: cell for c, cell in cells.items() if c in names and (cell.by == "analyst" or c not in kept)}
+            return current.model_copy(update={"cells": current.cells | new})
+
+        return table.model_copy(update={"rows": tuple(merged(r) if r.key == row.key else r for r in table.rows)})
+
+    if cells and exists(workspace, name):
+        update(workspace, name, with_cells)
+
+
+@lru_cache(maxsize=8)
+def _parsed(text: str, path: str) -> EvidenceTable:
+    try:
+        return EvidenceTable.model_validate_json(text)
+    except ValidationError as error:
+        raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
+
+
+def _written(table: EvidenceTable) -> str:
+    return table.model_dump_json(indent=1, exclude_defaults=True) + "\n"

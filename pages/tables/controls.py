@@ -1,0 +1,109 @@
+"""What can be done with a table as a whole."""
+
+import htpy as h
+import streamlit as st
+
+from fsr_core.export import formats
+from fsr_core.jobs.queue import submit_fill
+from fsr_core.research.runs.status import Status
+from fsr_core.research.tables import filling
+from fsr_core.tables import editing, references, store
+from fsr_core.tables.view import TableView
+from pages.tables import forms
+from pages.widgets import guarded
+from pages.widgets.access import Opened
+from pages.widgets.caps import cap_inputs
+from pages.widgets.frame import ACTIVE, STATES, done, turn_to
+from pages.widgets.markup import attempt, badge, count, show
+
+
+def actions(opened: Opened, shown: TableView) -> None:
+    def workbook() -> bytes:
+        return formats.export_table(opened.workspace, "xlsx", shown.name)
+
+    guarded.download_button(
+        "Excel", workbook, f"{shown.name}.xlsx", formats.FORMATS["xlsx"].mime, icon=":material/download:"
+    )
+    offered = {"Add rows or columns": _extend, "Remove rows or columns": _remove, "Try open cells again": _try_again}
+    offered |= {"Use it in a report": _refer} if opened.workspace.manifest.kind == "research" else {}
+    offered |= {"Delete the table": _delete}
+    if opened.can_edit and (chosen := st.menu_button("Change", list(offered))):
+        offered[chosen](opened, shown)
+
+
+def fill_line(opened: Opened, shown: TableView, standing: Status) -> None:
+    """Where the fill stands, and what the next one would take."""
+    workspace, active = opened.workspace, standing.state in ACTIVE
+    tasks = [] if active else filling.due(workspace, shown.name)
+    if not (tasks or active):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"), attempt():
+        if active:
+            show(
+                h.div(role="status")[
+                    badge(*STATES[standing.state]), "Rows appear as they finish. You can close this tab."
+                ]
+            )
+            if opened.can_edit and st.button("Stop filling", icon=":material/stop:"):
+                filling.stop_fill(workspace, shown.name)
+                st.rerun()
+            return
+        expected = filling.estimate_fill(filling.settings_of(workspace, store.load(workspace, shown.name)), tasks)
+        cost = "no known price" if expected.cost is None else f"about ${expected.cost:.2f}" if expected.cost else "free"
+        cells = count(sum(len(task.columns) for task in tasks), "cell")
+        ending: h.Node = standing.state not in ("new", "done") and [
+            badge(*STATES[standing.state]),
+            standing.message,
+            " ",
+        ]
+        show(h.div(role="status")[ending, f"{cells} to fill: about {max(expected.seconds, 1):.0f} s, {cost}."])
+        if opened.can_edit and standing.state == "cut_short":
+            with st.popover("Raise the cap", type="primary"), st.form("table cap", border=False):
+                caps = cap_inputs(workspace.settings)
+                if st.form_submit_button("Fill the rest", type="primary"):
+                    workspace.change(name=None, **caps)
+                    _fill(opened, shown)
+        elif opened.can_edit and st.button(f"Fill {cells}", type="primary", icon=":material/play_arrow:"):
+            _fill(opened, shown)
+
+
+def _fill(opened: Opened, shown: TableView) -> None:
+    submit_fill(opened.entry, shown.name)
+    st.rerun()
+
+
+def _try_again(opened: Opened, shown: TableView) -> None:
+    editing.try_again(opened.workspace, shown.name)
+    done("Open and doubtful cells are due again.")
+
+
+@guarded.dialog("Add rows or columns")
+def _extend(opened: Opened, shown: TableView) -> None:
+    forms.define(opened, shown.name)
+
+
+@guarded.dialog("Remove rows or columns")
+def _remove(opened: Opened, shown: TableView) -> None:
+    names = {row.stored.key: row.name for row in shown.rows}
+    with st.form("remove", border=False), attempt():
+        rows = st.multiselect("Rows", names, format_func=names.__getitem__)
+        columns = st.multiselect("Columns", [column.name for column in shown.columns])
+        if st.form_submit_button("Remove", type="primary"):
+            editing.remove(opened.workspace, shown.name, rows=rows, columns=columns)
+            done("Removed.")
+
+
+@guarded.dialog("Use it in a report")
+def _refer(opened: Opened, shown: TableView) -> None:
+    st.write("Edit a section, and put this on a line of its own. The report then shows the table as it stands.")
+    st.code(references.reference_line(shown.name), None)
+    st.write("To show only some columns, add their names, each after a `|`.")
+
+
+@guarded.dialog("Delete the table")
+def _delete(opened: Opened, shown: TableView) -> None:
+    show(h.p[h.strong[shown.title], " is deleted with your corrections, and leaves any report that shows it."])
+    if st.button("Delete", type="primary"):
+        with attempt():
+            opened.workspace.files.remove(store.path_of(shown.name))
+            turn_to("tables")

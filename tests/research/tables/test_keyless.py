@@ -1,0 +1,83 @@
+import pytest
+
+from fsr_core.research.collecting import create_collection
+from fsr_core.research.tables.filling import due
+from fsr_core.tables import editing
+from fsr_core.tables.lines import lines_of
+from fsr_core.tables.model import PickedLine
+from fsr_core.tables.view import view
+from tests.support.ferry_lines import ferry_lines, filled, values
+from tests.support.filings import add
+
+
+@pytest.mark.parametrize(
+    ("row", "column", "value", "period"),
+    [
+        ("Skerry", "Revenue", "$1,222 million", "3 months ended June 30, 2031"),
+        ("Tern", "What was the company's revenue?", "$2,222 million", "3 months ended July 1, 2031"),
+        ("Tern, Q1 2031", "Revenue", "$2,111 million", "3 months ended April 1, 2031"),
+        ("Skerry", "Revenue a year earlier", "$950 million", "3 months ended June 30, 2030"),
+        ("Skerry", "Inventories", "$82 million", "June 30, 2031"),
+        ("Skerry", "Operating cash flow", "$1,000 million", "6 months ended June 30, 2031"),
+        ("S1", "Berth and harbour dues", "$301 million", "3 months ended March 31, 2031"),
+    ],
+)
+def test_a_line_that_plainly_has_the_label_and_period_fills_the_cell(row, column, value, period):
+    [(cell,)] = filled(ferry_lines(), [row], [column]).values()
+    assert (cell.status, cell.value, cell.period) == ("found", value, period)
+
+
+@pytest.mark.parametrize(
+    ("row", "column"),
+    [
+        ("Skerry", "Cash flow"),
+        ("Skerry", "Revenue growth"),
+        ("Skerry", "Revenue from freight"),
+        ("Skerry", "Revenue in 2031"),
+        ("Skerry, Q3 2031", "Revenue"),
+        ("Gannet", "Revenue"),
+        ("Skerry and Tern", "Revenue"),
+        ("S2", "Capital spending in the quarter"),
+    ],
+)
+def test_anything_less_plain_stays_open_and_says_that_it_was_searched_for(row, column):
+    [(cell,)] = filled(ferry_lines(), [row], [column]).values()
+    assert (cell.status, cell.value, cell.searched) == ("open", "", True)
+
+
+def test_a_quarter_is_derived_from_two_figures_for_the_year_to_date():
+    [(cell,)] = filled(ferry_lines(), ["Tern"], ["Capital spending in the quarter"]).values()
+    assert (cell.status, cell.value, cell.arithmetic) == ("derived", "$55 million", "95 - 40")
+    assert [id.split(".")[0] for id in cell.passages] == ["S4", "S3"]
+
+
+def test_a_column_warns_of_differing_quarter_ends_and_not_of_names_that_mean_the_same():
+    workspace = ferry_lines()
+    filled(workspace, ["Skerry", "Tern"], ["Revenue"])
+    [(warning,)] = view(workspace, "Peers").warnings
+    assert str(warning) == "The cells differ in period: June 30, 2031 (Skerry), July 1, 2031 (Tern)."
+
+
+def test_a_picked_line_is_found_in_the_other_sources():
+    workspace = ferry_lines()
+    rows = filled(workspace, ["S1", "S2", "S4"], ["Port costs"])
+    assert all(cell.status == "open" for (cell,) in rows.values())
+    line = next(line for line in lines_of(workspace.sources, "S2") if line.label.startswith("Berth"))
+    editing.pick(workspace, "Peers", "Port costs", PickedLine(passage=line.evidence.id, line=line.number))
+    assert [*values(filled(workspace)).values()] == [["$301 million"], ["$302 million"], ["$302 million"]]
+    assert not due(workspace, "Peers")
+
+
+def test_lines_that_disagree_fill_nothing_and_are_shown_as_the_closest():
+    workspace = create_collection("Sheets")
+    table = "| | 2031 |\n|---|---|\n| Passengers | {} |\n"
+    add(workspace, f"# Traffic\n\n## North\n\n{table.format(410)}\n## South\n\n{table.format(380)}")
+    [(cell,)] = filled(workspace, ["S1"], ["Passengers"]).values()
+    assert (cell.status, cell.passages[:2]) == ("open", ("S1.1", "S1.2"))
+
+
+def test_a_source_in_another_language_is_read_in_its_own_notation():
+    workspace = create_collection("Berichte")
+    table = "Angaben in Mio. €\n\n| | 2031 | 2030 |\n|---|---|---|\n| Umsatzerlöse | 4.215,3 | 3.980,1 |\n"
+    add(workspace, f"# Bericht\n\nDie Gesellschaft ist mit dem Verlauf des Jahres sehr zufrieden.\n\n{table}")
+    assert values(filled(workspace, ["S1"], ["Umsatzerlöse 2030"])) == {"Bericht": ["€3,980.1 million"]}

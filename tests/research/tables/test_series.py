@@ -1,0 +1,31 @@
+import pytest
+
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import strip_citations
+from fsr_core.research.tables.series import series
+from fsr_core.workspace.tables import Table
+from tests.support.ferry_lines import ferry_lines
+
+
+def series_of(question, quarters):
+    workspace = ferry_lines(quarters)
+    found = series(workspace, question, [s for s in workspace.sources.all() if "Skerry" in s.title])
+    assert not found or {v.state for v in Gate(workspace).check(found.markdown)}.isdisjoint({"failed", "doubtful"})
+    return found
+
+
+def test_a_series_has_each_quarter_and_derives_those_that_are_not_stated():
+    found = series_of("How has Skerry's capital spending changed over time, and why?", (1, 2, 3))
+    rows = Table.parse(strip_citations(found.markdown.split("\n\n")[1])).rows
+    assert [amount for _, amount in rows] == [f"${n} million" for n in (31, 31, 31, 40, 55, 70)]
+    assert found.markdown.startswith("*Skerry: Purchases of property and equipment*")
+
+
+def test_a_series_names_the_periods_that_it_lacks():
+    found = series_of("How did Skerry's revenue change in 2031?", (1, 3))
+    assert found.markdown.endswith("lacks the quarters ending in June 2031.*")
+
+
+@pytest.mark.parametrize("measure", ["cash flow", "interest", "revenue from freight", "operating margin"])
+def test_there_is_no_series_unless_a_line_is_plainly_the_measure(measure):
+    assert series_of(f"How has Skerry's {measure} changed?", (1, 2, 3)) is None
