@@ -28,7 +28,7 @@ _SYMBOL = re.compile(rf"symbols?\b(?: for [^.]{{1,50}}?\.?)?(?: is| of)?:? [“�
 _BESIDE_EXCHANGE = re.compile(rf"\b({_TICKER})[ |]+(?:The )?(?:(?:[A-Z][a-z]+ ){{1,3}}Exchange|(?i:nasdaq|nyse))")
 TITLED = re.compile(
     r"^(?!(?i:consolidated|integrated|group|draft|final|first|second|third|fourth|our|the annual|q[1-4]|fy\d*)\b)"
-    rf"({_NAME}?)(?:['’]s?)?(?: \(({_TICKER})\))?(?: (?:FY ?)?\d{{4}})?"
+    rf"({_NAME}?)(?<!['’]s)(?<!['’])(?:['’]s?)?(?: \(({_TICKER})\))?(?: (?:FY ?)?\d{{4}})?"
     r" (?:Form \d{1,2}-[A-Z]\b|(?i:annual|quarterly|half-year|interim) [Rr]eport)"
 )
 """A title that says whose report it is."""
