@@ -15,6 +15,7 @@ from fsr_core.export.chapters import (
     chapters_of,
     claim_words,
     dateline,
+    is_memo,
     reference_facts,
     remarks_on,
     spelled_out,
@@ -43,7 +44,8 @@ def write(report: Report) -> bytes:
     sections = [pack.section(n, chapter) for n, chapter in enumerate(chapters)]
     entries = [f'<li><a href="#section-{n}">{_title(c)}</a></li>' for n, c in enumerate(chapters) if not c.takeaways]
     contents = f"<nav><h2>{report.labels.contents}</h2><ul>{''.join(entries)}</ul></nav>"
-    sections.insert(sum(1 for _ in takewhile(lambda chapter: chapter.takeaways, chapters)), contents)
+    if not is_memo(report):
+        sections.insert(sum(1 for _ in takewhile(lambda chapter: chapter.takeaways, chapters)), contents)
     templates = files(__package__) / "templates"
     page = Template((templates / "evidence_pack.html").read_text(encoding="utf-8")).substitute(
         language=report.labels.code,

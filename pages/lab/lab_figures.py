@@ -63,10 +63,10 @@ def _report(report: Report) -> h.Node:
         )
 
     references = [
-        h.li[h.a(href=one.url, target="_blank", rel="noopener noreferrer")[one.title] if one.url else one.title]
-        for one in (reference.source for reference in report.references)
+        h.li[h.a(href=one.url, target="_blank", rel="noopener noreferrer")[title] if one.url else title]
+        for title, one in ((reference.title, reference.source) for reference in report.references)
     ]
-    return h.div(dir="auto")[
+    return h.div[
         h.h2[report.title],
         [h.p(".muted")[notice] for notice in report.notices],
         [[h.h3[part.section.title], Markup(render_text(part.text, cite, part.verdicts))] for part in report.parts],

@@ -12,9 +12,9 @@ MARGINALS = (f"{W}headerReference", f"{W}footerReference")
 def last_section(document: Element) -> Element:
     """A section that names no header or footer of a kind has that of the section before it."""
     sections = [one for one in document.iter(f"{W}sectPr") if one.getparent().tag != f"{W}sectPrChange"]
-    page = deepcopy(sections[-1])
+    page = deepcopy(sections[-1]) if sections else etree.Element(f"{W}sectPr")
     marks = {(mark.tag, mark.get(f"{W}type")): mark for one in sections for mark in one.iterchildren(*MARGINALS)}
-    remove(page, "headerReference", "footerReference", "sectPrChange", "type")
+    remove(page, "headerReference", "footerReference", "sectPrChange", "printerSettings", "type")
     page[:0] = map(deepcopy, marks.values())
     return page
 

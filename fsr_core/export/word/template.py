@@ -17,6 +17,7 @@ from fsr_core.export.word.styles import StyleMerge, styles_by_name
 _R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _TYPES, _DOCUMENT, _LINKS = "[Content_Types].xml", "word/document.xml", "word/_rels/document.xml.rels"
 _MOST_BYTES = 100 * 2**20
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, LookupError, ValueError, OverflowError)
 _NOT_WORD = "The template is not a Word file that can be read. Save it in Word as .docx or .dotx, without a password."
 
 
@@ -28,19 +29,19 @@ class WordTemplate:
             self._main = self._linked("", "officeDocument")[0]
             self._types = parsed(self._files[_TYPES])
             self._document = parsed(self._files[self._main])
+            if self._document.tag != f"{W}document":
+                raise FsrError(_NOT_WORD)
             self._styles, self._numbering, self._settings = map(self._part, ("styles", "numbering", "settings"))
             self._page = last_section(self._document)
+            links = {link.get("Id"): link for link in self._links(self._main)}
             marginals = {mark.get(f"{_R}id") for mark in self._page.iter(*MARGINALS)}
-            self._kept = [
-                link
-                for link in self._links(self._main)
-                if link.get("Id") in marginals or _kind(link) in ("theme", "fontTable")
-            ]
+            self._kept = [links[id] for id in sorted(marginals)]
+            self._kept += [link for link in links.values() if _kind(link) in ("theme", "fontTable")]
             self._carried = self._with_their_links([_target(self._main, link) for link in self._kept])
             for name in self._linked(self._main, "numbering"):  # for bullets that are pictures
                 self._carried |= self._with_their_links([name])
             self.text_widths = text_widths(self._page)
-        except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, LookupError, ValueError, RuntimeError, EOFError):
+        except _DAMAGED:
             raise FsrError(_NOT_WORD) from None
 
     @property
