@@ -6,17 +6,16 @@ import pytest
 
 from fsr_core.backbones.connect import list_models
 from fsr_core.backbones.faults import TooLongError
-from fsr_core.backbones.messages import Request, ToolResult
+from fsr_core.backbones.messages import Request
 from fsr_core.backbones.model import INPUT_MARGIN
 from fsr_core.backbones.tokens import request_tokens
 from fsr_core.react.loop import run_session
 from fsr_core.react.tools import Finished, tool
 from fsr_core.settings import PROVIDERS, Credentials, Endpoint
-from tests.support.model_server import Answer, ModelServer
 from tests.support.models import open_model
 
 URL = os.environ.get("FSR_TEST_LLAMA_URL", "").rstrip("/").removesuffix("/v1")
-WINDOW = 8192
+WINDOW = 16_384
 CREDENTIALS = Credentials(
     anthropic=Endpoint(key="none", base_url=URL),
     openai=Endpoint(key="none", base_url=f"{URL}/v1"),
@@ -27,12 +26,12 @@ pytestmark = pytest.mark.skipif(not URL, reason="FSR_TEST_LLAMA_URL is not set")
 
 @pytest.fixture(params=PROVIDERS)
 def model(request):
-    return open_model(CREDENTIALS, f"{request.param}:smollm2")
+    return open_model(CREDENTIALS, f"{request.param}:smollm3")
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_the_model_is_listed(provider):
-    assert list_models(provider, CREDENTIALS) == ["smollm2"]
+    assert list_models(provider, CREDENTIALS) == ["smollm3"]
 
 
 def test_a_conversation_is_answered_counted_and_cached(model):
@@ -51,7 +50,7 @@ def test_a_reply_that_reaches_the_limit_is_marked_as_cut_off(model):
 
 def test_the_servers_real_window_is_learnt(model):
     with pytest.raises(TooLongError):
-        model.complete(Request("", ("word " * 10_000,)))
+        model.complete(Request("", ("word " * 20_000,)))
     assert model.window == WINDOW
 
 
@@ -65,32 +64,17 @@ def test_the_servers_real_window_is_learnt(model):
 )
 def test_what_the_budget_reserves_covers_the_real_count(text):
     request = Request("Read.", (text * 5,), max_output=1)
-    counted = open_model(CREDENTIALS, "compatible:smollm2").complete(request).usage.input
+    counted = open_model(CREDENTIALS, "compatible:smollm3").complete(request).usage.input
     assert counted <= request_tokens(request) * INPUT_MARGIN
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
-def test_a_history_of_calls_and_results_reaches_the_model(provider):
-    """SmolLM2 makes no calls of its own, so a scripted model makes the first reply."""
-    spec, question = f"{provider}:smollm2", "What colour is the door?"
-    with ModelServer(lambda _: Answer("Looking.", [("look", {"at": "door"})])) as server:
-        reply = open_model(server.credentials(), spec).complete(Request("", (question,)))
-    model = open_model(CREDENTIALS, spec)
-    short, long = (
-        model.complete(
-            Request("", (question, reply, ToolResult(reply.calls[0].id, "It is" + " red" * n)), max_output=1)
-        )
-        for n in (1, 21)
-    )
-    assert long.usage.input - short.usage.input == 20
+def test_a_tool_call_is_streamed_and_its_result_reaches_the_model(model):
+    def look(at: str) -> str:
+        """Look at something."""
+        return "It is green."
 
-
-def test_a_model_that_ignores_its_tools_still_answers_in_text(model):
-    def finish(answer: str) -> Finished:
-        """Give the answer."""
-        return Finished(answer)
-
-    ending = run_session(
-        model, "Answer in one word.", "What is the capital of France?", [tool(finish)], on_text=Finished
-    )
-    assert (ending.name, "Paris" in ending.value) == ("finished", True)
+    steps = []
+    task = "Look at the door with your tool. Then tell me its colour in one word."
+    ending = run_session(model, "", task, [tool(look)], on_text=Finished, observe=steps.append)
+    assert [step.name for step in steps if step.kind == "call"] == ["look"]
+    assert "green" in ending.value.lower()
