@@ -16,7 +16,7 @@ TABLE = """*Sales in billions of dollars*
 
 | Line | Now | A year earlier | Growth |
 |---|---|---|---|
-| Skerry | 1.2 [S2.2] | 0.95 [S2.2] | 28.6% [S2.2 = 1222/950 - 1] |
+| Skerry | 1.2 [S2.2] | 1.0 [S2.2] | 28.6% [S2.2 = 1222/950 - 1] |
 | Tern | 2.2 [S4.2] | – | 13.9% [S4.2 = 2222/1950 - 1] |
 """
 
