@@ -5,15 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fsr_core.citations.authorship import Authorship, HandEdits
+from fsr_core.citations.carrying import with_carried_citations
 from fsr_core.citations.changes import Changes
-from fsr_core.citations.claims import Claim, claims_citing, remove_claims, split_claims
+from fsr_core.citations.claims import Claim, claims_citing, split_claims
 from fsr_core.citations.leads import remove_with_leads
 from fsr_core.citations.rules import check_claims
 from fsr_core.citations.verdicts import Reviewer, State, Verdict
+from fsr_core.citations.withholding import LEFT_BEHIND, rest_of_row, with_cells_emptied, without
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.text_records import Judgement, Withheld
-from fsr_core.workspace.workspace import Workspace
+from fsr_core.workspace.workspace import NOTES, Workspace
 
 CHART = re.compile(r"<!--\s*chart:([^<>\n]*)-->")
 """On a line of its own under a table, asks for a chart of it. It states nothing, so it is no claim."""
@@ -32,15 +34,36 @@ class Gate:
 
     def check(self, text: str, reviewer: Reviewer | None = None) -> list[Verdict]:
         """A verdict on each claim: the rules', then any kept judgement. A reviewer is asked about the rest."""
-        verdicts = self._apply_rules([claim for claim in split_claims(text) if not _only_asks(claim)])
+        verdicts = self._rules_on(text)
         judgements = self.judgements.read()
         if reviewer:
             judged = {judgement.key for judgement in judgements if judgement.by != "nobody"}
-            if unjudged := [v for v in verdicts if v.key not in judged and _needs_review(v)]:
+            # What is left of a row is judged now, since it is published if its failed cells are not mended.
+            rests = {rest_of_row(verdict) for verdict in verdicts} - {""}
+            left = (
+                [v for v in self._rules_on(with_cells_emptied(text, verdicts)) if v.claim.text in rests]
+                if rests
+                else []
+            )
+            if unjudged := [v for v in (*verdicts, *left) if v.key not in judged and _needs_review(v)]:
                 self.judgements.add(*(new := reviewer(unjudged, verdicts)))
                 judgements += new
         latest = {j.key: j for j in sorted(judgements, key=lambda judgement: judgement.by == "analyst")}
         return [self._judged(verdict, latest) for verdict in verdicts]
+
+    def carry_citations(self, text: str, established: str = "") -> str:
+        """The text with a citation wherever it repeats a figure that it or `established` has given with one."""
+        own = self.check(text)
+        failed = [verdict for verdict in own if verdict.state == "failed"]
+        elsewhere = self.check(established) if failed else []
+        for verdict in reversed(failed):
+            claim = verdict.claim
+            if (cited := with_carried_citations(verdict, own, elsewhere)) != claim.text:
+                trial = text[: claim.start] + cited + text[claim.end :]
+                # A citation that does not settle the claim would only point the mender the wrong way.
+                if any(v.claim.start == claim.start and v.state != "failed" for v in self._rules_on(trial)):
+                    text = trial
+        return text
 
     def objection(self, text: str) -> str:
         """Why a model's heading or remark may not reach a report outside any section. Empty when it may."""
@@ -62,13 +85,18 @@ class Gate:
         return self.without_struck(self._workspace.files.read(path).text)
 
     def screen(self, path: str, text: str) -> tuple[str, list[Withheld]]:
-        """The text without its failing claims, and those. Removing a row can fail one computed from it."""
+        """The text without its failing claims, and those. Removing a row can fail one computed from it.
+
+        A doubt that no reviewer has settled may stay in a note, which is checked again before any of it is published.
+        """
         withheld: list[Withheld] = []
+        barred = ("failed",) if path.startswith(NOTES) else ("failed", "doubtful")
         verdicts = self.check(text)
-        while failed := [verdict for verdict in verdicts if verdict.state == "failed"]:
-            kept = [verdict.claim for verdict in verdicts if verdict.state != "failed"]
+        while failed := [verdict for verdict in verdicts if verdict.state in barred]:
+            text, remarks = without(text, failed)
+            failed += (Verdict(remark, (), "failed", LEFT_BEHIND) for remark in remarks if not _only_asks(remark))
+            kept = [v.claim for v in verdicts if v.state not in barred and v.claim not in remarks]
             withheld += (_withhold(path, verdict, kept) for verdict in failed)
-            text = remove_claims(text, [verdict.claim for verdict in failed])
             verdicts = self.check(text)
         return text.strip() + "\n", withheld
 
@@ -109,6 +137,9 @@ class Gate:
         save = self._workspace.files.save if edits.written else self._workspace.save_as_engine
         save(path, edits.with_written(text), replaces=replaces)
         self._authorship.record(path, text, edits, saved=True)
+
+    def _rules_on(self, text: str) -> list[Verdict]:
+        return self._apply_rules([claim for claim in split_claims(text) if not _only_asks(claim)])
 
     def _apply_rules(self, claims: Sequence[Claim]) -> list[Verdict]:
         ids = dict.fromkeys(id for claim in claims for id in claim.ids)

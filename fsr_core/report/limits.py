@@ -30,7 +30,7 @@ def find_limits(workspace: Workspace, sections: Mapping[str, Sequence[Verdict]])
         for conflict in workspace.known_conflicts()
         if not conflict.resolution and not any(source_of(id) in gone for id in conflict.passages)
     ]
-    limits += [Limit(gap.kind, gap.subject, gap.reason) for gap in workspace.open_gaps()]
+    limits += [Limit("open" if gap.unchecked else gap.kind, gap.subject, gap.reason) for gap in workspace.open_gaps()]
     limits += [Limit("open", todo.question) for todo in workspace.todos.open()]
     for title, verdicts in sections.items():
         if len(independent_sources(workspace, verdicts)) == 1:

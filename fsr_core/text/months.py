@@ -22,6 +22,7 @@ MONTH_WORDS = frozenset(name.lower() for name in _WIDE | _ENGLISH)
 """Those that are a month wherever they stand. The rest, such as `set` and `ago`, are also ordinary words."""
 MONTH = (
     rf"(?:(?=[^\W\d_]{{3}})(?<![^\W\d_])(?:{any_of(_WIDE | _ENGLISH)}"
+    rf"|(?=[A-Z]+\.? \d\d?,? \d{{4}}){any_of(map(str.upper, _ENGLISH))}"
     rf"|(?=\w+\.? (?:de )?(?:19|20)\d\d(?!\d))(?i:{any_of(set(MONTHS) - {'ago', 'set', 'out', 'led', 'pro', 'gen'})}))"
     r"(?![^\W\d_])\.?)"
 )

@@ -68,7 +68,7 @@ _PERIOD = re.compile(
       | (?P<span>{any_of(_SPANS)}|[369]|12)
         (?:[ -](?:prim\w+\ |premiers\ )?{_MONTHS}|[个ヶか]月|개월)
       | (?P<weeks>[1-5]\d|(?:twen|thir|for|fif)ty(?:-[a-z]+)?|twelve|[a-z]+teen)[ -]weeks?(?=(?:\ periods?)?\ end)
-      | (?P<three>{_QUARTER}(?:ly)?(?![a-z]|\ of\ (?!fiscal|\d))|季度|四半期))
+      | (?P<three>{_QUARTER}(?:ly|s(?=\ end))?(?![a-z]|\ of\ (?!fiscal|\d))|季度|四半期))
     | (?:H2|2H)(?:\d\d)?(?!\w) | \d{{1,5}}\ ?(?:BCE?|AD|CE)\b
     | (?P<year_3>{_YEAR})(?:[-/]\d\d(?![\d%])|'?s\b)?
     )|(?<=[{CJK}])(?P<year_4>[一二][〇零一二三四五六七八九]{{3}})(?=年)""",

@@ -96,6 +96,8 @@ class Gap(Record):
     reason: str = ""
     todo: str = ""
     """The question whose session noted it. A later session on that question starts afresh."""
+    unchecked: bool = False
+    """A model said so, and no search of the archive has confirmed it yet."""
     closed: bool = False
 
 

@@ -56,7 +56,5 @@ def test_the_limits_are_whole_sentences_that_leave_nothing_out(workspace):
         workspace.gaps.add(Gap(kind="unread", subject=f"https://mills.example/{n}"))
     written(workspace, "Mills matter.")
     unanswered, unread = compose(workspace).limits_text.splitlines()
-    assert re.fullmatch(
-        r"- The available sources gave no answer on (“Wages at mill \w”, ){5}and “[^”]*F”\.", unanswered
-    )
+    assert re.fullmatch(r"- Our search found no answer on (“Wages at mill \w”, ){5}and “[^”]*F”\.", unanswered)
     assert unread == "- This report does not draw on 6 pages or documents that could not be read."

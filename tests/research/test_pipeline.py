@@ -49,7 +49,7 @@ def test_a_round_that_adds_nothing_is_the_last():
     with world(Scripted((("tea",), ("saffron",), ("coffee",)))) as the:
         workspace = the.finished(rounds=5)
     assert [one.verdict for one in workspace.rounds.read()] == ["continue", "no_yield"]
-    assert "gave no answer on “anything on saffron" in report_of(workspace)
+    assert "found no answer on “anything on saffron" in report_of(workspace)
 
 
 def test_a_round_that_was_stopped_in_its_review_is_finished_on_resume():

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from fsr_core.citations.markers import cited_ids
-from fsr_core.research.agents.reviewer import CONTROL
+from fsr_core.citations.markers import cited_ids, strip_citations
+from fsr_core.citations.rules import check_text
+from fsr_core.research.agents.controls import ADDITIONS
 from fsr_core.research.agents.sessions import prompt
+from fsr_core.text.words import plain
 from tests.support.model_server import Answer
 from tests.support.site import article
 
@@ -29,7 +31,7 @@ PAGES = {
         "Smallholders grow 71% of the coffee crop. The area planted with coffee has shrunk to 109,000 hectares.",
     ),
 }
-STEPS = ("plan", "gather", "review_knowledge", "author", "mend", "review_report", "verify", "condense")
+STEPS = ("plan", "gather", "review_knowledge", "author", "mend", "review_report", "verify", "absence", "condense")
 
 
 def block(text, tag):
@@ -57,6 +59,18 @@ def cited_sentences(text):
     """The cited sentences of notes or sections, also where they stand as quotations."""
     found = re.findall(r"([A-Z][^\[\]\n]*?)\.? \[(S\d+\.\d+)\]\.?", text)
     return [f"{sentence} [{id}]." for sentence, id in dict.fromkeys(found)]
+
+
+def is_near_miss(claim, passages):
+    """Whether it is a reviewer's control: a wrong cell, an invented fact, or a passage's sentence that was altered."""
+    if re.search("|".join([r"^For “.*” shows ", *(f", {each.format('[0-9]+')}" for each in ADDITIONS)]), claim):
+        return True
+    if not (cited := re.search(r" \[(S\d+\.\d+)\]\.$", claim)):
+        return False
+    shown = re.search(rf"^\[{cited[1]}\] (.*?)(?=^\[S\d|^## |\Z)", passages, re.MULTILINE | re.DOTALL)
+    words = strip_citations(claim).rstrip(".")
+    is_copied = shown and sum(word not in plain(shown[1]) for word in words.split()) <= 1
+    return bool(is_copied) and check_text(words, shown[1]).outcome != "pass"
 
 
 def up_to(words, sentences):
@@ -155,13 +169,17 @@ class Scripted:
         return Answer(calls=[("edit", {"edits": [{"old": number, "new": ""} for number in problems]})])
 
     def doubts(self, claim):
-        return CONTROL in claim
+        return False
 
     def verify(self, conversation):
         claims = re.findall(r"^(\d+)\. (.*)", block(conversation.briefing, "claims"), re.MULTILINE)
-        sound = [number for number, claim in claims if not self.doubts(claim)]
-        others = [f"{number} not: no passage says so" for number, _ in claims if number not in sound]
-        return Answer("\n".join([f"supported: {', '.join(sound)}", *others]))
+        passages = block(conversation.briefing, "passages")
+        wrong = [number for number, claim in claims if self.doubts(claim) or is_near_miss(claim, passages)]
+        return Answer("\n".join([*(f"{number} not: no passage says so" for number in wrong), "END"]))
+
+    def absence(self, conversation):
+        numbers = re.findall(r"^(\d+)\. ", block(conversation.briefing, "missing"), re.MULTILINE)
+        return Answer("\n".join(f"{number}: none" for number in numbers))
 
     def review_report(self, conversation):
         return Answer(calls=[("finish", {})])

@@ -8,8 +8,10 @@ from fsr_core.citations.rules.claimed import covering_ids
 from fsr_core.citations.rules.derivations import Derivation
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import rounds_to, states, states_but_for_scale
+from fsr_core.citations.rules.words import pattern
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, same_unit
 
+_OWN_SOURCES, _KINDS_OF_SOURCE = pattern("own_sources"), pattern("kinds_of_source")
 _CONFIDENCE = re.compile(r"[ -]?(?:CI|KI|IC|CrI|[Cc]onfidence|credible)")
 
 
@@ -18,7 +20,12 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
     figure, is_bare = claimed.figure, not claimed.unit and claimed.figure.scale == 1
     divides = re.search(rf"/ ?{figure.number:g}(?![\d.,])", " ".join(claim.arithmetic))
     is_aside = _CONFIDENCE.match(claimed.text, figure.end) or (is_bare and (divides or claim.kind == "header"))
-    if not claimed.is_quantity or (is_aside and (claim.ids or claim.kind == "header")):
+    counts_sources = _OWN_SOURCES.search(claimed.text) and _KINDS_OF_SOURCE.match(claimed.text, figure.end)
+    # "A dollar of this replaces two dollars of that" is a manner of speaking.
+    in_words = (
+        figure.text[0].isalpha() and not re.search(r"\d", figure.text) and figure.scale == 1 and figure.number < 10
+    )
+    if not claimed.is_quantity or in_words or counts_sources or (is_aside and (claim.ids or claim.kind == "header")):
         return f'"{figure.text}" is not in the cited passages: check it'
     for fact in (fact for fact in facts if fact.is_quantity and fact.measure.factor_to(claimed.measure) == 1):
         agrees = fact.lacks_scale and (not fact.unit or same_unit(fact.unit, claimed.unit))

@@ -9,6 +9,7 @@ from fsr_core.errors import FsrError, ToolError
 from fsr_core.react.history import bounded
 from fsr_core.react.tools import Finished, Tool, tool
 from fsr_core.research.agents import briefings
+from fsr_core.research.agents.absence import check_gaps
 from fsr_core.research.agents.briefings import blocks, listing
 from fsr_core.research.agents.browsing import Browsing
 from fsr_core.research.agents.catalogue import catalogue
@@ -144,7 +145,9 @@ class AgentBuilder:
         ) -> Finished:
             """End the review. `drop`: the numbers of "Not found" points that no reader needs to be told."""
             # A search that failed is a fact about this run, and not the model's to drop.
-            workspace.close_gaps(lambda gap: bool(gap.todo) and gap in [missing.get(number) for number in drop])
+            workspace.close_gaps(
+                lambda gap: bool(gap.todo) and gap.subject in [missing[n].subject for n in drop if n in missing]
+            )
             notebook.close(conflicts)
             sound = [todo for todo in todos if not last or not run.gate.objection(todo.question)]
             return Finished(Plan(_todos(sound), overview, f"Round {run.round} review: {len(sound)} new todos."))
@@ -165,9 +168,11 @@ class AgentBuilder:
             )
 
         tools = [tool(reading.read_file), tool(reading.grep), *_note_tools(notebook), tool(finish, ordered=True)]
-        with run.session(session, "Checking the notes against the checklist"):
+        with run.session(session, "Checking the notes against the checklist"), ThreadPoolExecutor(1) as pool:
+            second_search = pool.submit(check_gaps, run, session)
             ending = converse(run, "builder", session, prompt("review_knowledge"), briefing, tools)
             notebook.mend()
+            second_search.result()
         return ending.value or Plan((), summary=f"Round {run.round} review ended early ({ending.name}).")
 
     def _effort(self) -> str:

@@ -9,6 +9,7 @@ from fsr_core.citations.claims import remove_claims, split_claims
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.verdicts import Reviewer, Verdict
+from fsr_core.citations.withholding import remarks_on, rest_of_row
 from fsr_core.errors import ToolError
 from fsr_core.workspace.tables import join_row, split_row
 
@@ -21,10 +22,12 @@ class Edit(BaseModel):
 
 
 class Draft:
-    def __init__(self, gate: Gate, text: str, reviewer: Reviewer | None = None, title: str = "") -> None:
-        """`title` is that of a section, whose heading the outline holds."""
+    def __init__(
+        self, gate: Gate, text: str, reviewer: Reviewer | None = None, title: str = "", established: str = ""
+    ) -> None:
+        """`title` is that of a section, whose heading the outline holds. `established` is the text that it sums up."""
         self._gate, self._reviewer, self._title = gate, reviewer, title
-        self.text = text
+        self.text, self.established = text, established
         self.failed: list[Verdict] = []
 
     def take(self, reply: str) -> None:
@@ -38,9 +41,20 @@ class Draft:
 
     def check(self) -> str:
         """The numbered problems, or nothing."""
+        self.text = self._gate.carry_citations(self.text, self.established)
         reviewer = self._reviewer if cited_ids(self.text) else None
         self.failed = [verdict for verdict in self._gate.check(self.text, reviewer) if verdict.state == "failed"]
-        return "\n".join(f"{n}. “{_opening(v.claim.text)}”: {v.reason}" for n, v in enumerate(self.failed, 1))
+        return "\n".join(
+            f"{n}. “{_opening(v.claim.text)}”: {v.reason}{self._loss(v)}" for n, v in enumerate(self.failed, 1)
+        )
+
+    def _loss(self, verdict: Verdict) -> str:
+        """What a table and the text around it lose if a row is not mended."""
+        if verdict.claim.kind != "row":
+            return ""
+        cells = verdict.failed_cells if rest_of_row(verdict) else ()
+        remarks = "".join(f", and “{_opening(c.text)}”" for c in remarks_on(self.text, verdict.claim, cells))
+        return f" Unless mended, {'the cell' if cells else 'the row'} is left out{remarks}."
 
     def edit(self, edits: Sequence[Edit]) -> None:
         """All of the edits, or none."""
@@ -48,7 +62,10 @@ class Draft:
         text = self.text
         for edit in edits:
             text = replaced(text, numbered.get(edit.old, edit.old), edit.new, unique=edit.old not in numbered)
-        self.text = text
+        deleted = {numbered.get(edit.old, edit.old).strip() for edit in edits if not edit.new.strip()}
+        rows = (claim for claim in split_claims(self.text) if claim.text in deleted)
+        remarks = {remark.text for row in rows for remark in remarks_on(self.text, row)}
+        self.text = remove_claims(text, [c for c in split_claims(text) if c.text in remarks]) if remarks else text
 
 
 def replaced(text: str, old: str, new: str, *, unique: bool = True) -> str:

@@ -55,10 +55,13 @@ def review_report(run: Run, report: ReportFolder) -> None:
     missing = dict(enumerate((gap.subject for gap in briefings.not_found(workspace) if gap.todo), 1))
 
     def finish(
-        edits: Sequence[SectionEdit] = (), reopen: Sequence[Reopening] = (), stated: Sequence[Stated] = ()
+        edits: Sequence[SectionEdit] = (),
+        reopen: Sequence[Reopening] = (),
+        stated: Sequence[Stated] = (),
+        answered: Sequence[Stated] = (),
     ) -> Finished:
         """End the review."""
-        return Finished((edits, reopen, stated))
+        return Finished((edits, reopen, stated, answered))
 
     def briefing(tokens: int) -> str:
         texts = {
@@ -68,13 +71,15 @@ def review_report(run: Run, report: ReportFolder) -> None:
         request, checklist = briefings.request(run, report.request()), briefings.checklist(workspace, "Report")
         points = briefings.listing((f"{n}. {subject}" for n, subject in missing.items()), tokens // 20)
         storyline = "storyline", outline.argument.partition("\n")[0] if outline else ""
+        rows = (item for item in run.gate.withheld() if item.kind == "row" and item.path in paths.values())
+        left_out = briefings.listing((strip_citations(item.text) for item in rows), tokens // 20)
         whole = "report", briefings.texts(texts, tokens)
-        return briefings.blocks(request, storyline, checklist, whole, ("not_found", points))
+        return briefings.blocks(request, storyline, checklist, whole, ("not_found", points), ("left_out", left_out))
 
     with run.session(session, "Reading the report as a whole"):
         system, tools = prompt("review_report"), [tool(finish)]
         ending = converse(run, "writer", session, system, briefing, tools, on_text=lambda _: Finished())
-        edits, reopen, stated = ending.value or ((), (), ())
+        edits, reopen, stated, answered = ending.value or ((), (), (), ())
 
         own = {n: [edit for edit in edits if edit.section == n] for n in editable}
         reviewer = _review_together(run, session, {paths[n]: own[n] for n in editable})
@@ -84,6 +89,11 @@ def review_report(run: Run, report: ReportFolder) -> None:
     report.set_progress(
         stated=[(gap, fingerprint(text)) for gap, words in quoted for text in claims if words in strip_citations(text)]
     )
+    facts = [
+        strip_citations(c.text) for path in paths.values() for c in split_claims(run.gate.published(path)) if c.ids
+    ]
+    given = {missing.get(one.point) for one in answered if any(strip_citations(one.words) in fact for fact in facts)}
+    workspace.close_gaps(lambda gap: gap.kind == "not_found" and gap.subject in given)
     reopened = [one for one in reopen if one.section in editable and one.instruction.strip()][:MOST_REOPENED]
     for one in reopened:
         report.reopen(sections[one.section].id, one.instruction)
@@ -105,7 +115,7 @@ def _review_together(run: Run, session: str, edits: Mapping[str, Sequence[Sectio
     paragraphs, unchanged = list[str](), list[str]()
     for path, own in edits.items():
         before = run.workspace.files.read(path).text
-        for paragraph in reduce(_edited, own, before).split("\n\n"):
+        for paragraph in run.gate.carry_citations(reduce(_edited, own, before)).split("\n\n"):
             (unchanged if paragraph in before else paragraphs).append(paragraph)
     reviewer = ModelReviewer(run, session, "\n\n".join(unchanged))
     run.gate.check("\n\n".join(paragraphs), reviewer)
@@ -119,7 +129,7 @@ def _apply(
     current = report.section(section.id)
     text, made, limit = current.text, 0, max(section.words, count_words(current.text))
     for edit in edits:
-        candidate = _edited(text, edit)
+        candidate = run.gate.carry_citations(_edited(text, edit))
         # Nearly every new sentence has been judged, so this seldom asks the reviewer.
         verdicts = run.gate.check(candidate, reviewer)
         if candidate != text and count_words(candidate) <= limit and all(v.state != "failed" for v in verdicts):

@@ -25,6 +25,13 @@ def within(evidence: Iterable[Evidence], tokens: int) -> list[Evidence]:
     return kept
 
 
+def beside(workspace: Workspace, evidence: Sequence[Evidence], tokens: int) -> list[Evidence]:
+    """The passages on either side of these, up to `tokens`. Prose comes first, since it may qualify what they say."""
+    ids = dict.fromkeys(f"{item.source.id}.{item.number + step}" for step in (1, -1) for item in evidence)
+    found = (item for item in map(workspace.sources.evidence, ids) if item and item not in evidence)
+    return within((item for item in sorted(found, key=lambda i: i.passage.is_table) if _size(item) <= tokens), tokens)
+
+
 def paged(units: Iterable[Sequence[Evidence]], tokens: int, most: float = math.inf) -> list[list[Evidence]]:
     """Pages of up to `tokens`, each ending once it has `most` passages. A unit, such as a table, stays on one page
     unless it is longer than a page."""

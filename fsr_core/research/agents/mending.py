@@ -1,8 +1,10 @@
 """Mending a drafted note or section. Its session needs the draft, but not all the evidence behind it."""
 
+from fsr_core.backbones.tokens import cut_to_tokens
 from fsr_core.citations.markers import cited_ids, named_ids, source_of
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research.agents import briefings, excerpts
+from fsr_core.research.agents.absence import best_passages
 from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.sessions import converse, prompt
@@ -44,7 +46,13 @@ def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = N
         struck = run.workspace.sources.struck()
         allowed = (run.workspace.sources.evidence(id) for id in dict.fromkeys(ids) if source_of(id) not in struck)
         passages = excerpts.within(filter(None, allowed), tokens // 2)
+        passages += excerpts.beside(run.workspace, passages, tokens // 6)
+        uncited = [verdict.claim.text for verdict in draft.failed if not verdict.claim.ids]
+        passages += (
+            item for text in uncited for item in best_passages(run.workspace, text, tokens // 8 // len(uncited))
+        )
         return briefings.blocks(
+            ("established", cut_to_tokens(draft.established, tokens // 4)),
             ("draft", draft.text),
             ("passages", excerpts.show(run.workspace, passages)),
             ("problems", listed),

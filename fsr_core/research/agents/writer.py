@@ -4,6 +4,7 @@ from fsr_core.citations.markers import cited_ids
 from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings, editor, excerpts, outliner
+from fsr_core.research.agents.absence import find_answers
 from fsr_core.research.agents.authoring import Authoring
 from fsr_core.research.agents.dossier import Dossier, beyond
 from fsr_core.research.agents.drafts import Draft
@@ -36,10 +37,15 @@ class AgentWriter:
     def write(self, assignment: Assignment) -> str | None:
         run, section, session = self._run, assignment.section, assignment.session
         established = "\n\n".join(text for _, text in assignment.written if section.role != "body")
-        draft = Draft(run.gate, "", ModelReviewer(run, session, established), section.title)
+        draft = Draft(run.gate, "", ModelReviewer(run, session, established), section.title, established)
+        searched = False
 
         def on_text(text: str) -> str | Finished:
+            nonlocal searched
             if text.strip(" .*").upper() == "NOT FOUND":
+                question, was_searched, searched = section.question or section.title, searched, True
+                if not was_searched and (found := find_answers(run, session, [question]).get(question)):
+                    return f"The archive does bear on it. Write from these:\n{excerpts.show(self._workspace, found)}"
                 return Finished(report_labels(self._workspace, assignment.report, assignment.outline).nothing)
             is_first = not draft.text
             # After a draft, a reply that cites nothing is a remark and must not replace it.

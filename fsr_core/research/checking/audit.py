@@ -8,6 +8,7 @@ from fsr_core.citations.gate import Gate
 from fsr_core.citations.insertion import insert_claim
 from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import Verdict
+from fsr_core.citations.withholding import row_left_of
 from fsr_core.errors import ConflictError, FsrError
 from fsr_core.report.assembly import assemble, render, with_passage_ids
 from fsr_core.report.composition import Report, compose
@@ -97,7 +98,9 @@ def _settle(workspace: Workspace, doubt: Doubt, wording: str) -> str:
     """Make the section say `wording` in the claim's place, and return its text."""
     folder = workspace.report(doubt.report)
     current = folder.section(doubt.section.id)
-    if doubt.withheld:
+    if doubt.withheld and (rest := row_left_of(doubt.claim, current.text)):
+        text = current.text[: rest.start] + (wording or rest.text) + current.text[rest.end :]
+    elif doubt.withheld:
         claim = Claim(wording, kind=doubt.claim.kind, context=doubt.claim.context)
         text = insert_claim(current.text, claim, doubt.withheld.after) if wording not in current.text else current.text
     else:

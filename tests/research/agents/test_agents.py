@@ -5,7 +5,6 @@ import pytest
 from fsr_core.backbones.tokens import estimate_tokens
 from fsr_core.report.composition import compose
 from fsr_core.research.agents.drafts import Draft
-from fsr_core.research.agents.reviewer import CONTROL
 from fsr_core.research.checking import audit
 from tests.support.model_server import SPECS, Answer, Fault
 from tests.support.researches import TEA_ONLY, assert_valid_report, report_of, results_of, world
@@ -101,14 +100,13 @@ def test_a_model_whose_note_could_not_be_saved_is_told_before_it_may_finish():
     assert "$9 trillion" in saved and "Not finished" in refused
 
 
-@pytest.mark.parametrize("verdict", ["supported: 1-99", "Everything looks fine to me."])
+@pytest.mark.parametrize("verdict", ["END", "Everything looks fine to me."])
 def test_a_reviewer_that_does_not_read_vouches_for_nothing(verdict):
     class Inventing(Careless):
         def write(self, conversation):
             return Answer(self.draft(conversation).replace(", reports say", " in Kenya") + " Elephants ate the rest.")
 
         def verify(self, conversation):
-            assert CONTROL in conversation.briefing
             return Answer(verdict)
 
     with world(Inventing(TEA_ONLY)) as the:

@@ -19,7 +19,7 @@ from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace.outline import Outline, Section
 from tests.support.site import Response, Site, article, as_json
 
-NOTHING = "The sources do not answer this question."
+NOTHING = "Our search found no answer to this question."
 TEA = "# Tea\n\nKenya exported 522 million kilograms of tea in 2023.\n\n## Drought\n\nDrought is a risk to tea farms.\n"
 
 

@@ -1,0 +1,66 @@
+import pytest
+
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import cited_ids
+from fsr_core.settings import Settings
+from fsr_core.workspace.passages import Document, Passage
+from fsr_core.workspace.workspace import Workspace
+
+PASSAGES = (
+    "Ferry revenue was $450 million in 2023, against $360 million in 2022.",
+    "The canteen sold 41.7% of its meals before noon.",
+    "The operating margin of the ferries was 41.7% in 2023.",
+)
+TABLE = "| $ million | 2022 | 2023 | Change |\n|---|---|---|---|\n| Ferry revenue [S1.1] | 360 | 450 | +25% |\n"
+
+
+@pytest.fixture
+def gate(tmp_path):
+    workspace = Workspace.create(tmp_path / "research", "Ferries", Settings.of(web=False))
+    workspace.sources.add(Document("Ferries", "text", tuple(map(Passage, PASSAGES))), origin="ferries")
+    return Gate(workspace)
+
+
+def last(gate, text, established=""):
+    return gate.check(gate.carry_citations(text, established))[-1]
+
+
+def test_a_repeated_figure_takes_its_citation_along(gate):
+    verdict = last(gate, "Revenue was $450 million [S1.1].\n\n**Revenue of $0.45 billion is a record.**")
+    assert (verdict.claim.text, verdict.state) == ("**Revenue of $0.45 billion is a record [S1.1].**", "figures")
+
+
+@pytest.mark.parametrize("established", [TABLE, "Revenue grew 25% [S1.1 = 450 / 360 - 1]."])
+def test_a_computed_figure_of_the_body_takes_its_arithmetic_along(gate, established):
+    verdict = last(gate, "Revenue grew by 25%.", established)
+    assert verdict.state == "figures"
+    assert [(working.arithmetic, working.result) for working in verdict.workings] == [("450 / 360 - 1", 25)]
+
+
+def test_a_sentence_may_repeat_a_table_that_follows_it_and_compute_from_it(gate):
+    text = gate.carry_citations(f"Revenue rose by $90 million, from $360 million to $450 million.\n\n{TABLE}")
+    assert [verdict.state for verdict in gate.check(text) if verdict.claim.ids] == ["figures", "figures"]
+
+
+def test_a_cell_takes_a_citation_from_the_body(gate):
+    verdict = last(gate, "| Measure | 2023 |\n|---|---|\n| Revenue | $450 million |", TABLE)
+    assert verdict.claim.text == "| Revenue | $450 million [S1.1] |"
+
+
+def test_of_two_equal_figures_the_one_about_the_same_thing_is_carried(gate):
+    body = "The ferries' margin was 41.7% [S1.3]. The canteen sold 41.7% of meals early [S1.2]."
+    assert cited_ids(gate.carry_citations("A margin of 41.7% is high.", body)) == ["S1.3"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The canteen sold 41.7% of meals early [S1.2].\n\nStaff turnover reached 41.7%.",
+        "Revenue was $450 million [S1.1]. Revenue of $540 million is a record.",
+        "Revenue was $540 million [S1.1]. Revenue of $540 million is a record.",
+    ],
+)
+def test_nothing_is_carried_from_an_unrelated_different_or_failed_figure(gate, text):
+    verdict = last(gate, text)
+    assert (verdict.state, verdict.claim.ids) == ("failed", ())
+    assert "S1." not in verdict.reason

@@ -1,0 +1,187 @@
+import random
+import re
+
+import pytest
+
+from fsr_core.citations.rules import check_text
+from fsr_core.report.composition import compose
+from fsr_core.research.agents.controls import near_miss
+from fsr_core.research.agents.reviewer import parse_problems
+from fsr_core.workspace.passages import Passage
+from fsr_core.workspace.sources import Evidence
+from tests.support.model_server import Answer
+from tests.support.researches import TEA_ONLY, report_of, world
+from tests.support.scripted import PAGES, Scripted, block, is_near_miss
+from tests.support.window import long_page
+
+
+class Source:
+    id = "S1"
+
+
+def numbered(conversation):
+    return re.findall(r"^(\d+)\. (.*)", block(conversation.briefing, "claims"), re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "Exports rose 12% to $450 million. The tariff was not renewed by the government.",
+        "Der Umsatz stieg auf 12,6 Mrd. Euro. Die Marge lag bei 8,2 %.",
+        "(in millions)\n|  | 2023 | 2022 |\n|---|---|---|\n| Revenue | $450 | $360 |",
+        "Brokers blamed large unsold stocks of the leaf.",
+    ],
+)
+def test_the_control_varies_and_is_false_of_the_passage_it_is_made_from(passage):
+    evidence = [Evidence(Source(), 1, Passage(passage))]
+    controls = {near_miss(evidence, "", random.Random(seed)) for seed in range(12)}
+    assert len(controls) > 1
+    assert all(check_text(control.replace(" [S1.1]", ""), passage).outcome != "pass" for control in controls)
+
+
+def test_a_reply_that_was_cut_off_clears_nothing():
+    assert parse_problems("2 partly: only in women\n**5, 6 not**: no\n7 supported\n8. wrong year\nEND") == {
+        8: ("not", "wrong year"),
+        2: ("partly", "only in women"),
+        5: ("not", "no"),
+        6: ("not", "no"),
+    }
+    assert parse_problems("2 partly: only in women\n5 no") == {}
+
+
+def test_a_reviewer_that_misses_the_control_once_is_asked_again_with_another():
+    class Nodding(Scripted):
+        def verify(self, conversation):
+            passages = block(conversation.briefing, "passages")
+            controls.extend((n, claim) for n, claim in numbered(conversation) if is_near_miss(claim, passages))
+            return Answer("END") if len(controls) == 1 else super().verify(conversation)
+
+    controls = []
+    with world(Nodding(TEA_ONLY)) as the:
+        workspace = the.finished()
+    assert len(set(controls)) == len(controls) > 2 and len({place for place, _ in controls}) > 1
+    assert {verdict.state for part in compose(workspace).parts for verdict in part.verdicts} == {"reviewed"}
+
+
+def test_reviewer_and_mender_see_the_passages_on_either_side():
+    class Selective(Scripted):
+        def draft(self, conversation):
+            first = re.search(r"^\[S1\.2\] (?:\([^()]*\) )?(.*?)\. ", conversation.briefing, re.MULTILINE)
+            return f"{first[1]}, reports say [S1.2]. Drought was the cause [S1.2]."
+
+        def doubts(self, claim):
+            return claim.startswith("Drought")
+
+    with world(Selective(TEA_ONLY), {"/long": long_page("tea", 1, 9)}) as the:
+        the.finished()
+    for request in (next(r for r in the.requests("verify") if "Drought" in r.briefing), the.requests("mend")[0]):
+        assert re.findall(r"^\[(S\S+)\]", block(request.briefing, "passages"), re.MULTILINE) == ["S1.1", "S1.2", "S1.3"]
+
+
+class Overlooking(Scripted):
+    """Notes only the exports, although the auction's price was archived too."""
+
+    def note(self, conversation):
+        subject, text = super().note(conversation)
+        return subject, re.sub(r"(?:The average|Brokers).*?\]\.", "", text)
+
+    def price_passage(self, briefing):
+        return re.search(r"^\[(S\d+\.\d+)\].*\$2\.24", block(briefing, "passages"), re.MULTILINE)[1]
+
+    def absence(self, conversation):
+        subjects = re.findall(r"^(\d+)\. (.*)", block(conversation.briefing, "missing"), re.MULTILINE)
+        found = self.price_passage(conversation.briefing)
+        return Answer("\n".join(f"{n}: {found if 'price' in subject else 'none'}" for n, subject in subjects))
+
+
+def test_what_a_researcher_did_not_find_is_searched_for_and_reaches_the_writer():
+    class Giving(Overlooking):
+        def gather(self, conversation):
+            write, _ = super().gather(conversation).calls
+            return Answer(calls=[write, ("finish", {"not_found": ["the auction price of tea", "tea pickers' wages"]})])
+
+    with world(Giving(TEA_ONLY)) as the:
+        workspace = the.finished()
+    assert [(limit.kind, limit.subject) for limit in compose(workspace).limits if limit.kind == "not_found"] == [
+        ("not_found", "tea pickers' wages")
+    ]
+    assert "$2.24" in block(the.requests("write")[0].briefing, "notes")
+
+
+def test_a_gap_that_no_reviewer_confirmed_is_not_told_as_not_found():
+    class Mumbling(Scripted):
+        def gather(self, conversation):
+            write, _ = super().gather(conversation).calls
+            return Answer(calls=[write, ("finish", {"not_found": ["the price of tea"]})])
+
+        def absence(self, conversation):
+            return Answer("Hard to say.")
+
+    with world(Mumbling(TEA_ONLY)) as the:
+        workspace = the.finished()
+    assert "has not yet covered “the price of tea”" in report_of(workspace)
+
+
+@pytest.mark.parametrize("sentence", ["The auction price of tea could not be established.", "Tea's price eludes us."])
+def test_a_sentence_of_absence_that_the_archive_answers_goes_to_the_mender_with_the_passage(sentence):
+    class Denying(Overlooking):
+        def draft(self, conversation):
+            return super().draft(conversation) + f" {sentence}" * ("(body)" in conversation.briefing)
+
+        def verify(self, conversation):
+            own = [
+                f"{n} not: a passage gives it" if "a search" in claim else f"{n} search: the price of tea"
+                for n, claim in numbered(conversation)
+                if claim.startswith(sentence) and not is_near_miss(claim, "")
+            ]
+            return Answer("\n".join([*own, super().verify(conversation).text]))
+
+    with world(Denying(TEA_ONLY)) as the:
+        workspace = the.finished()
+    (asked,) = the.requests("mend")
+    assert Denying().price_passage(asked.briefing) in block(asked.briefing, "problems")
+    assert sentence not in report_of(workspace)
+
+
+def test_a_writers_not_found_is_answered_with_the_passages_that_bear_on_it():
+    class Resigned(Overlooking):
+        def absence(self, conversation):
+            return Answer(f"1: {self.price_passage(conversation.briefing)}")
+
+        def write(self, conversation):
+            if "(body)" not in conversation.briefing:
+                return super().write(conversation)
+            found = re.search(r"\[(S\d+\.\d+)\]", conversation.last[-1]) if conversation.turn else None
+            return Answer(f"Tea fetched $2.24 a kilogram [{found[1]}]." if found else "NOT FOUND")
+
+    with world(Resigned(TEA_ONLY), PAGES) as the:
+        workspace = the.finished()
+    assert "Tea fetched $2.24" in report_of(workspace)
+
+
+def test_a_gap_that_the_report_itself_answers_is_no_gap():
+    class Blind(Scripted):
+        def gather(self, conversation):
+            write, _ = super().gather(conversation).calls
+            return Answer(calls=[write, ("finish", {"not_found": ["Pakistan's share of tea"]})])
+
+        def review_report(self, conversation):
+            return Answer(calls=[("finish", {"answered": [{"point": 1, "words": "Pakistan bought 41.7%"}]})])
+
+    with world(Blind(TEA_ONLY)) as the:
+        workspace = the.finished()
+    assert not [limit for limit in compose(workspace).limits if limit.kind == "not_found"]
+
+
+def test_a_sentence_on_what_the_report_rests_on_is_judged_against_its_sources():
+    class Scoping(Scripted):
+        def draft(self, conversation):
+            return "This report rests on 2 web pages.\n\n" * ("(takeaways)" in conversation.briefing) + super().draft(
+                conversation
+            )
+
+    with world(Scoping(TEA_ONLY)) as the:
+        workspace = the.finished()
+    (asked,) = (request for request in the.requests("verify") if block(request.briefing, "sources"))
+    assert "Tea auction prices" in block(asked.briefing, "sources")
+    assert "rests on 2 web pages" in report_of(workspace) and not the.requests("mend")
