@@ -12,12 +12,12 @@ from fsr_core.tables.view import view
 from tests.support.ferry_lines import ferry_lines, filled, report_with
 
 COLUMNS = ["Revenue", "Spending = Capital spending in the quarter", "Share = {Spending} / {Revenue} [percent]"]
-TABLE = """*Sales in millions of dollars*
+TABLE = """*Sales in billions of dollars*
 
-| Line | Now | A year earlier | Growth |
+| Line | Now | Before | Growth |
 |---|---|---|---|
-| Skerry | 1,220 [S2.2] | 950 [S2.2] | 28.6% [S2.2 = 1222/950 - 1] |
-| Tern | 2,222 [S4.2] | – | 13.9% [S4.2 = 2222/1950 - 1] |
+| Skerry | 1.2 [S2.2] | 0.95 [S2.2] | 28.6% [S2.2 = 1222/950 - 1] |
+| Tern | 2.2 [S4.2] | – | 13.9% [S4.2 = 2222/1950 - 1] |
 """
 
 
@@ -43,7 +43,7 @@ def test_a_table_is_the_first_sheet_with_numbers_formulas_dates_and_each_cells_o
 
 def test_a_reports_own_table_has_unrounded_inputs_live_formulas_and_only_each_cells_own_source():
     sheet = opened(export(report_with(TABLE), "xlsx")).worksheets[0]
-    assert [cell.value for cell in sheet[4]][:4] == ["Skerry", 1222, 950, "=B4 / C4 - 1"]
+    assert [cell.value for cell in sheet[4]][:4] == ["Skerry", 1.222, 0.95, "=B4 / C4 - 1"]
     assert "Inputs!" in sheet["D5"].value
     assert all("Skerry" not in cell.comment.text for cell in sheet[5] if cell.comment)
 
