@@ -18,7 +18,7 @@ class Passage:
 
     text: str
     where: str = ""
-    """`page 4`, `slide 2` or `sheet Sales, rows 2-9`."""
+    """`page 4`, `pages 4-5`, `slide 2` or `sheet Sales, rows 2-9`."""
     heading: str = ""
     """The nearest heading above it."""
 
@@ -27,9 +27,15 @@ class Passage:
         return "\n|---" in self.text
 
     @property
+    def pages(self) -> tuple[int, ...]:
+        """Two where it runs over a page break."""
+        found = re.fullmatch(r"pages? (\d+)(?:-(\d+))?", self.where)
+        return tuple(int(number) for number in found.groups() if number) if found else ()
+
+    @property
     def page(self) -> int | None:
-        found = re.fullmatch(r"page (\d+)", self.where)
-        return int(found[1]) if found else None
+        """Where it starts."""
+        return next(iter(self.pages), None)
 
 
 @dataclass(frozen=True)

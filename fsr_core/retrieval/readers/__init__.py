@@ -12,7 +12,7 @@ from fsr_core.retrieval.readers.blocks import Content, Heading
 from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.workspace.passages import Document, Format
 
-VERSION = 4
+VERSION = 5
 """Raise it when the same bytes would be read differently, so that cached documents are parsed again."""
 
 TITLE_MOST = 200

@@ -8,7 +8,7 @@ from fsr_core.retrieval.readers.blocks import Block, Heading, Paragraph, Part
 from fsr_core.retrieval.readers.cells import gives_scale, is_unit
 from fsr_core.retrieval.readers.lines import SECTION, ends_sentence
 from fsr_core.text.sentences import sentences
-from fsr_core.workspace.tables import Table
+from fsr_core.workspace.tables import Row, Table
 
 CAPTION_MOST = 400
 
@@ -24,6 +24,8 @@ class _Scale:
     text: str
     width: int | None = None
     """Of the first table under it. A table of another shape is not known to be one of those meant."""
+    header: Row | None = None
+    """Where the line was one table's own, it holds only for the same columns again, under no new title."""
 
 
 def captioned(parts: Sequence[Part]) -> list[Part]:
@@ -75,11 +77,16 @@ def _is_sequel(above: Table, table: Table, lead: Sequence[str], *, same_page: bo
 def _scaled(table: Table, scale: _Scale | None) -> tuple[Table, _Scale | None]:
     """The table with the scale that it lacks, and the scale that holds after it."""
     width = max(map(len, (table.header, *table.rows)))
-    if scale is None or scale.width not in (None, width):
-        return table, None
-    if not any(map(gives_scale, (*table.lead, *table.header))):
+    if scale and scale.width in (None, width) and scale.header in (None, table.header) and not _has_scale(table):
         table = replace(table, lead=(scale.text, *table.lead))
-    return table, _Scale(scale.text, width) if _SEVERAL.search(scale.text) and scale.text in table.lead else None
+    text = next(filter(gives_scale, (*table.lead, *filter(is_unit, table.header[:1]))), "")
+    if _SEVERAL.search(text):
+        return table, _Scale(text, width)
+    return table, _Scale(text, width, table.header) if text and any(table.header[1:]) else None
+
+
+def _has_scale(table: Table) -> bool:
+    return any(map(gives_scale, (*table.lead, *table.header)))
 
 
 def _scale_after(block: Heading | Paragraph, scale: _Scale | None, *, under_table: bool) -> _Scale | None:
@@ -87,7 +94,7 @@ def _scale_after(block: Heading | Paragraph, scale: _Scale | None, *, under_tabl
     if is_unit(block.text) and gives_scale(block.text):
         return None if under_table else _Scale(block.text)
     if _is_title(block):
-        return None if SECTION.match(block.text) else scale
+        return None if SECTION.match(block.text) or (scale and scale.header) else scale
     return next((_Scale(text) for text in _caption(block) if gives_scale(text) and not _NUMBERED.match(text)), None)
 
 

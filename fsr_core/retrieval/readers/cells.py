@@ -23,14 +23,17 @@ class Cell(NamedTuple):
 YEAR = r"(?<![\d,.])(?:19|20)\d\d(?![,.]?\d)"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩￥])"
 _SUFFIX = r"(?:[%％‰]|pp?ts?|bps?|pp)"
+_ONE = (
+    rf"(?:[<>~≥≤≈]|Approximately )?[(+\-−–]?{_CURRENCY}?[(+\-−–]?(?:\.?\d(?:[\d,.'’ ]*\d)?(?:[Ee][+-]\d+)?|[—–-]{{1,2}})\)?"
+    rf" ?(?:{_SUFFIX}|[x×BMK€]|bn|[mb]illion)?\)?"
+)
+_RANGE = re.compile(rf"(?=\D{{0,4}}\d){_ONE}(?: ?[–-] ?| to )(?=\D{{0,4}}\d){_ONE}")
 _FIGURE = re.compile(
-    rf"[(+\-−–<>~]?{_CURRENCY}?[(+\-−–]?(?:\.?\d(?:[\d,.'’ ]*\d)?(?:[Ee][+-]\d+)?|[—–-]{{1,2}})\)?"
-    rf" ?(?:{_SUFFIX}|[x×BMK€]|bn)?\)?\**"
-    r"(?:\^\w+| years| days)?|\d[\d.]*%? ?[–-] ?\d[\d.]*%?|[Nn]/?[AaMm]|n\.[am]\.|\*"
+    rf"(?:{_ONE}(?: years| days)?|{_RANGE.pattern})(?:[*†‡]|\^-?\w+|\([a-z]\))*|[Nn]/?[AaMm]|n\.[am]\.|\*"
 )
 _OPENS = re.compile(rf"\(?{_CURRENCY}\(?|\(")
 _CLOSES = re.compile(rf"\)?{_SUFFIX}\)?|\)")
-_YEAR_LABEL = re.compile(r"(?:19|20)\d\d(?: ?[–-] ?\d{2,4})?(?:\*+|\^\w+)?")
+_YEAR_LABEL = re.compile(r"(?:19|20)\d\d(?: ?[–-] ?\d{2,4})?(?:\*|\^\w+|\([a-z]\))*")
 _PERIOD = re.compile(
     rf"{YEAR}|\b{MONTH} ?\d|\b(?:ended|ending|as of|as at|quarters?|Q[1-4]|H[12]|FY\d*)\b|年度|季度", re.I
 )
@@ -39,7 +42,7 @@ _SCALE = re.compile(
     r"|^[(（]?(?:单位|單位|単位|단위)",
     re.I,
 )
-_UNIT = re.compile(rf"{_SCALE.pattern}|^\(?unaudited\)?$", re.I)
+_UNIT = re.compile(rf"{_SCALE.pattern}|^unaudited$|^\(unaudited\b[^()]*\)$", re.I)
 
 
 def is_figure(text: str) -> bool:
@@ -107,7 +110,9 @@ def _separate_figures(words: Sequence[Cell]) -> bool:
     """Not so a range, or one number with spaces between its thousands."""
     if len(words) < 2 or not all(is_figure(word.text) for word in words):
         return False
-    return not re.fullmatch(r"\D{0,2}\d{1,3}( \d{3})+([,.]\d+)?\)?|[\d.%]+ ?[–-] ?[\d.%]+", joined(words).text)
+    text = joined(words).text
+    is_range = len(words) == 3 and words[1].text in "–-" and _RANGE.fullmatch(text)
+    return not (is_range or re.fullmatch(r"\D{0,2}\d{1,3}( \d{3})+([,.]\d+)?\)?", text))
 
 
 def spelled_number(value: float) -> str:

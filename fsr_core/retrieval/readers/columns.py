@@ -72,23 +72,43 @@ def _rows(body: Sequence[tuple[Line, bool]], placed: bool) -> list[_Row]:
 
 
 def _columns(rows: Sequence[_Row]) -> list[Cell] | None:
-    """The stretches that values cover, or nothing if two values of a row fall in one."""
+    """The stretches that values cover. A few cells that straddle two columns do not make them one."""
+    columns = _stretches(rows)
+    if all(_are_apart(row, columns) for row in rows):
+        return columns
+    most = max(len(row.values) for row in rows)
+    columns = _stretches([row for row in rows if len(row.values) == most])
+    fitting = sum(_are_apart(row, columns) and all(_is_within(cell, columns) for cell in row.values) for row in rows)
+    return columns if len(columns) == most and fitting >= len(rows) * 0.7 else None
+
+
+def _stretches(rows: Sequence[_Row]) -> list[Cell]:
     columns: list[Cell] = []
     for cell in sorted((cell for row in rows for cell in row.values), key=lambda cell: cell.left):
         if columns and cell.left < columns[-1].right:
             columns[-1] = Cell("", columns[-1].left, max(columns[-1].right, cell.right))
         else:
             columns.append(Cell("", cell.left, cell.right))
-    places = ([_column_of(cell, columns) for cell in row.values if cell.text != "—"] for row in rows)
-    apart = all(len(set(row)) == len(row) for row in places)
-    return columns if apart else None
+    return columns
+
+
+def _are_apart(row: _Row, columns: Sequence[Cell]) -> bool:
+    places = [_column_of(cell, columns) for cell in row.values if cell.text != "—"]
+    return len(set(places)) == len(places)
+
+
+def _is_within(cell: Cell, columns: Sequence[Cell]) -> bool:
+    return sum(column.left < cell.right and cell.left < column.right for column in columns) == 1
 
 
 def _column_of(cell: Cell, columns: Sequence[Cell]) -> int:
-    return max(n for n, column in enumerate(columns) if column.left <= cell.left)
+    overlaps = [min(cell.right, column.right) - max(cell.left, column.left) for column in columns]
+    return overlaps.index(max(overlaps))
 
 
 def _by_place(row: _Row, columns: Sequence[Cell]) -> Row:
+    if not (_are_apart(row, columns) and all(_is_within(cell, columns) for cell in row.values)):
+        return _by_count(row, 0)
     values = {_column_of(cell, columns): cell.text for cell in sorted(row.values, key=lambda cell: cell.text != "—")}
     return (row.label, *(values.get(n, "") for n in range(len(columns))))
 
@@ -105,7 +125,8 @@ def _tiers(head: Sequence[Line]) -> tuple[list[str], list[list[Cell]]]:
     """The header's unit lines, and its other cells level by level."""
     units: list[str] = []
     tiers: list[list[Cell]] = []
-    for level in levels(head):
+    found = levels(head)
+    for level in found:
         cells = list(level.cells)
         if units and units[-1].count("(") > units[-1].count(")") and cells[0].text.endswith(")"):
             units[-1] += " " + cells.pop(0).text
@@ -114,5 +135,15 @@ def _tiers(head: Sequence[Line]) -> tuple[list[str], list[list[Cell]]]:
         elif len(cells) == 2 and cells[0].text.endswith(":") and is_unit(cells[1].text):
             units.append(cells.pop().text)
         if cells:
-            tiers.append(cells)
+            tiers.append(cells if level is found[-1] and len(cells) == 1 else _over_their_rules(cells, level))
     return units, tiers
+
+
+def _over_their_rules(cells: Sequence[Cell], level: Line) -> list[Cell]:
+    """A rule under one name alone shows which columns that name covers."""
+    widened = list(cells)
+    for left, right in level.underlines:
+        over = [cell for cell in level.cells if cell.left < right and left < cell.right]
+        if len(over) == 1 and over[0] in cells and left - 2 < over[0].left and over[0].right < right + 2:
+            widened[cells.index(over[0])] = Cell(over[0].text, left, right)
+    return widened

@@ -20,7 +20,7 @@ def bind(tiers: Sequence[Tier], width: int, columns: Sequence[Cell] | None) -> t
     """The header row, and the upper levels that could not be bound."""
     names = [""] * (width + 1)
     extents = list(columns or ())
-    unbound = _periods_first(tiers if columns else _with_change_columns(tiers, width), width)
+    unbound = _periods_first(tiers if columns else _with_change_columns(tiers, width), width, columns)
     below: Spans = []
     while unbound:
         tier = unbound[-1]
@@ -40,11 +40,11 @@ def bind(tiers: Sequence[Tier], width: int, columns: Sequence[Cell] | None) -> t
     return tuple(names), unbound
 
 
-def _periods_first(tiers: Sequence[Tier], width: int) -> list[Tier]:
+def _periods_first(tiers: Sequence[Tier], width: int, columns: Sequence[Cell] | None) -> list[Tier]:
     """Some tables print the periods under the names that repeat for each."""
     if len(tiers) > 1:
         *rest, above, last = tiers
-        periods = [cell for cell in last if is_period(cell.text)]
+        periods = [cell for cell in last if is_period(cell.text) and not (columns and cell.right < columns[0].left)]
         if 1 < len(periods) < width and _repeats(len(periods), ["", *(cell.text for cell in above[-width:])]):
             return [last, *rest, above]
     return list(tiers)

@@ -14,6 +14,9 @@ BULLET = re.compile(r"[•▪■●◦○‣∙·➢✓□\uf0a7\uf0b7]|[-*–] 
 SECTION = re.compile(
     r"(?i:note|item|part|section|chapter|appendix) (?:\d{1,2}[A-Z]?|[IVX]{1,4}|[A-Z]) ?[.:–—-] ?(?=\W?[A-Z])"
 )
+CONTENTS = re.compile(
+    r"(?i)(?:(?:back|return) to )?(?:(?:table of )?contents|index)|inhalt(?:sverzeichnis)?|sommaire|índice|目\s?[录次]"
+)
 RULE = re.compile(r"[\s+|]*[-=_─━]{3}[-=_─━\s+|]*")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；…][\"'”’」）)\]]*$")
@@ -27,6 +30,8 @@ class Line:
     """Measured downwards: in points on a page, in lines in a text."""
     height: float = 1
     bold: bool = False
+    underlines: Sequence[tuple[float, float]] = ()
+    """Where the rules that are drawn right under it start and end."""
 
     @cached_property
     def text(self) -> str:
@@ -55,7 +60,10 @@ def levels(lines: Sequence[Line]) -> list[Line]:
         else:
             groups.append([line])
     cells = (sorted((cell for line in group for cell in line.cells), key=lambda cell: cell.left) for group in groups)
-    return [replace(group[0], cells=with_signs(row)) for group, row in zip(groups, cells, strict=True)]
+    return [
+        replace(group[0], cells=with_signs(row), underlines=[rule for line in group for rule in line.underlines])
+        for group, row in zip(groups, cells, strict=True)
+    ]
 
 
 def ends_sentence(text: str) -> bool:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph
 from fsr_core.retrieval.readers.cells import is_unit
-from fsr_core.retrieval.readers.layout import is_row
-from fsr_core.retrieval.readers.lines import Line
+from fsr_core.retrieval.readers.lines import CONTENTS, Line
+from fsr_core.retrieval.readers.table_lines import is_row
 from fsr_core.workspace.tables import Table
 
 _DEPTH = 3
@@ -35,12 +35,14 @@ def _is_footer(text: str, above: Block) -> bool:
 
 
 def without_margins(pages: Sequence[Sequence[Line]], body_height: float) -> list[list[Line]]:
+    pages = _without_links_back(pages)
     by_height = [sorted(lines, key=lambda line: line.top) for lines in pages]
     edges = [(lines[:_DEPTH], lines[: -_DEPTH - 1 : -1]) for lines in by_height]
     offset = _numbering(by_height)
 
-    def key(line: Line, page: int) -> tuple[str, int]:
-        text = _NUMBER.sub(lambda number: "#" if int(number[0]) - page == offset else number[0], line.text)
+    def key(line: Line, page: int | None) -> tuple[str, int]:
+        printed = None if page is None or offset is None else page + offset
+        text = _NUMBER.sub(lambda number: "#" if int(number[0]) == printed else number[0], line.text)
         # Only the page number may differ: rows of a table differ in their figures alone.
         return text, 0 if "#" in text else round(line.top / body_height / 3)
 
@@ -48,6 +50,7 @@ def without_margins(pages: Sequence[Sequence[Line]], body_height: float) -> list
     for page, (top, bottom) in enumerate(edges):
         for line in (*top, *bottom):
             seen[key(line, page)].add(page)
+            seen[key(line, None)].add(page)
 
     def is_running(line: Line, page: int, outermost: bool) -> bool:
         text, _ = found = key(line, page)
@@ -57,7 +60,7 @@ def without_margins(pages: Sequence[Sequence[Line]], body_height: float) -> list
         numbered = len(line.cells) > 1 and re.search(r"^# | #$", text) and not is_row(Line(line.cells[:-1], 0))
         if outermost and numbered and _stands_apart(line, pages[page]):
             return True
-        on = seen[found]
+        on = seen[found] | seen[key(line, None)]
         # A table's unit line and header, repeated on each of its pages, are needed on each.
         if (is_unit(line.text) and " " in line.text) or ("#" not in text and (len(line.cells) > 2 or is_row(line))):
             return False
@@ -77,6 +80,21 @@ def without_margins(pages: Sequence[Sequence[Line]], body_height: float) -> list
         kept.append([line for line in pages[page] if id(line) not in running])
     # Pages that are all alike are content, not margins.
     return kept if any(kept) else [list(lines) for lines in pages]
+
+
+def _without_links_back(pages: Sequence[Sequence[Line]]) -> Sequence[Sequence[Line]]:
+    """A web page's link to its contents, and the page number before it, which printing can put anywhere on a page."""
+    links = [{n for n, line in enumerate(lines) if CONTENTS.fullmatch(line.text)} for lines in pages]
+    if sum(map(bool, links)) < max(3, len(pages) / 20):
+        return pages
+    return [
+        [
+            line
+            for n, line in enumerate(lines)
+            if n not in at and not (n + 1 in at and _PAGE_NUMBER.fullmatch(line.text))
+        ]
+        for lines, at in zip(pages, links, strict=True)
+    ]
 
 
 def _numbering(pages: Sequence[Sequence[Line]]) -> int | None:

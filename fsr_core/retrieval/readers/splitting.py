@@ -6,7 +6,8 @@ from itertools import groupby
 
 from fsr_core.retrieval.readers.blocks import Block, Heading, NumberedTable, Paragraph, Part
 from fsr_core.retrieval.readers.captions import captioned
-from fsr_core.retrieval.readers.lines import names_section
+from fsr_core.retrieval.readers.declared_scales import with_declared_scales
+from fsr_core.retrieval.readers.lines import CONTENTS, names_section
 from fsr_core.retrieval.readers.table_passages import table_passages
 from fsr_core.text.sentences import sentences
 from fsr_core.workspace.passages import Passage
@@ -22,6 +23,7 @@ def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
     heading = ""
     unused: list[str] = []  # headings with nothing under them yet, which must not be lost
     parts = captioned([replace(part, blocks=list(map(_promoted, part.blocks))) for part in parts])
+    parts = list(with_declared_scales(parts))
     for part in parts:
         for kind, group in groupby(part.blocks, type):
             blocks = list(group)
@@ -35,13 +37,18 @@ def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
                     yield from (Passage(text, part.where) for text in _prose(path))
                     heading = path[-1][:HEADING_MOST]
                 unused = []
-            yield from (Passage(text, part.where, heading) for text in _prose(texts))
+            passages = [Passage(text, part.where, heading) for text in _prose(texts)]
+            if isinstance(blocks[-1], Paragraph) and blocks[-1].runs_over and (page := passages[-1].page):
+                passages[-1] = replace(passages[-1], where=f"pages {page}-{page + 1}")
+            yield from passages
             for block in blocks:
                 if isinstance(block, Table | NumberedTable):
                     yield from table_passages(block, part.where, heading)
         if unused and (part is parts[-1] or all(isinstance(block, Heading) for block in part.blocks)):
             yield from (Passage(text, part.where, unused[-1][:HEADING_MOST]) for text in _prose(unused))
             heading, unused = unused[-1][:HEADING_MOST], []
+        if CONTENTS.fullmatch(heading.rpartition(" › ")[2]):
+            heading = ""  # it heads its own page, and not the text that follows
 
 
 def _promoted(block: Block) -> Block:

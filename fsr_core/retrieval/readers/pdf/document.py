@@ -11,12 +11,13 @@ import pypdfium2
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import limits
-from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part
-from fsr_core.retrieval.readers.layout import blocks_of
+from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part, notices
+from fsr_core.retrieval.readers.layout import blocks_of_pages
 from fsr_core.retrieval.readers.lines import SOFT_HYPHEN, Line, ends_sentence, runs_on, unwrap
 from fsr_core.retrieval.readers.margins import without_margins
 from fsr_core.retrieval.readers.pdf import ocr, titles
-from fsr_core.retrieval.readers.pdf.page import PDFIUM, lines_of, looks_scanned
+from fsr_core.retrieval.readers.pdf.glyphs import PDFIUM
+from fsr_core.retrieval.readers.pdf.page import looks_scanned, read_page
 from fsr_core.text.sentences import sentences
 from fsr_core.workspace.tables import Table
 
@@ -33,7 +34,7 @@ def read_pdf(data: bytes) -> Content:
     for line in (line for lines in pages for line in lines):
         heights[round(line.height, 1)] += len(line.text)
     body_height = max(heights, key=heights.__getitem__, default=1)
-    blocks = [blocks_of(lines, body_height=body_height, typeset=True) for lines in without_margins(pages, body_height)]
+    blocks = list(blocks_of_pages(without_margins(pages, body_height), body_height))
     for above, below in pairwise(blocks):
         if above and below:
             _carry_over(above, below)
@@ -56,6 +57,7 @@ def _load(data: bytes) -> tuple[dict[str, str], list[list[Line]], list[str]]:
             locked = error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
             reason = "encrypted; save a copy without the password" if locked else "damaged or cut short"
             raise UnreadableError(f"the PDF is {reason}") from error
+        pdf.init_forms()
         count = len(pdf)
     try:
         limits.check(count, limits.PAGES, "pages")
@@ -66,31 +68,31 @@ def _load(data: bytes) -> tuple[dict[str, str], list[list[Line]], list[str]]:
     finally:
         with PDFIUM:
             pdf.close()
-    return metadata, [lines for lines, _ in read], [f"page {n} ({why})" for n, (_, why) in enumerate(read, 1) if why]
+    return metadata, [lines for lines, _ in read], notices("page", [whys for _, whys in read])
 
 
-def _page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[list[Line], str]:
+def _page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[list[Line], list[str]]:
     """A page's lines, and why something on it is unread. The lock is held a page at a time, and not during OCR."""
     try:
         with PDFIUM, closing(pdf[number]) as page:
-            lines = lines_of(page)
+            lines, left_out = read_page(page)
             if not looks_scanned(page, lines):
-                return lines, ""
+                return lines, left_out
             if not ocr.installed():
-                return lines, "scanned"
+                return lines, ["scanned"]
             scale = SCAN_PIXELS / max(page.get_size())
             with closing(page.render(scale=scale)) as bitmap:
                 image = bitmap.to_numpy().copy()
     except pypdfium2.PdfiumError:
-        return [], "damaged"
+        return [], ["damaged"]
     try:
         seen = ocr.recognise(image, scale)
     except ImportError as error:  # OpenCV needs system libraries that a server may lack
-        return lines, f"scanned, and OCR could not load: {error}"
+        return lines, [f"scanned, and OCR could not load: {error}"]
     # A title over a photograph is better as the PDF spells it.
     if sum(len(line.text) for line in seen) > sum(len(line.text) for line in lines) * 1.3:
-        return seen, ""
-    return lines, "" if lines else "a picture with no legible text"
+        return seen, []
+    return lines, left_out if lines else ["a picture with no legible text"]
 
 
 def _mend_hyphens(pages: Sequence[list[Line]]) -> None:
@@ -120,7 +122,7 @@ def _carry_over(above: list[Block], below: list[Block]) -> None:
     if isinstance(last, Paragraph) and isinstance(first, Paragraph):
         if not ends_sentence(last.text) and (len(last.text) > 80 or runs_on(last.text, first.text)):
             end, *rest = sentences(first.text)
-            above[-1] = Paragraph(unwrap([last.text, end.strip()]))
+            above[-1] = Paragraph(unwrap([last.text, end.strip()]), runs_over=True)
             below[:1] = [Paragraph("".join(rest))] if rest else []
     elif isinstance(last, Table) and isinstance(first, Table) and not first.lead:
         same_width = max(map(len, first.rows)) == len(last.header)

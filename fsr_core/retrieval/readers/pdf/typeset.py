@@ -1,0 +1,167 @@
+"""Runs of glyphs into lines of words, by where they stand."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import median
+
+from fsr_core.retrieval.readers import marks
+from fsr_core.retrieval.readers.cells import Cell, cells_of, is_figure, joined
+from fsr_core.retrieval.readers.lines import Line
+from fsr_core.retrieval.readers.pdf.direction import RIGHT_TO_LEFT
+from fsr_core.retrieval.readers.pdf.drawing import Rules
+from fsr_core.retrieval.readers.pdf.glyphs import SPACE, Glyphs, Run
+
+_ASCENT = 0.8
+_MARK_MOST = 12
+_LOWER_WORD = re.compile(r" [a-zà-ÿа-я]")
+_SPACED_OUT = re.compile(r"(?<!\S)[^\W\d_] \w\w? \w\w? \w(?!\S)")
+
+
+class _Row:
+    def __init__(self, run: Run) -> None:
+        self.runs = [run]
+        self.main = run
+        """The one that gives the line its size and baseline."""
+
+    def takes(self, run: Run) -> bool:
+        main = self.main
+        level = abs(run.baseline - main.baseline) < min(run.height, main.height) * 0.6
+        if not (level or _shift(run, main) or _shift(main, run)):
+            return False
+        if run.left > self.runs[-1].right - 1 and run.left > main.left:
+            return True
+        overlaps = (min(run.right, other.right) - max(run.left, other.left) for other in self.runs)
+        return len(run.text) < 4 or max(overlaps) < run.height
+
+    def add(self, run: Run) -> None:
+        self.runs.append(run)
+        if _shift(self.main, run) or (not _shift(run, self.main) and _weight(run) > _weight(self.main)):
+            self.main = run
+
+
+def lines_of(glyphs: Glyphs, runs: Sequence[Run], values: Sequence[Run], rules: Rules) -> list[Line]:
+    """`values` are those of a form, each of which joins the line of its label."""
+    rows: list[_Row] = []
+    for run in runs:
+        if rows and rows[-1].takes(run):
+            rows[-1].add(run)
+        else:
+            rows.append(_Row(run))
+    for row in [row for row in rows if all(len(run.text) <= _MARK_MOST for run in row.runs)]:
+        _give_marks_back(row, rows)
+    rows = [row for row in rows if row.runs]
+    for value in values:
+        beside = (row for row in rows if abs(row.main.baseline - value.baseline) < value.height * 0.7)
+        if label := min(beside, key=lambda row: min(abs(run.right - value.left) for run in row.runs), default=None):
+            label.runs.append(value._replace(baseline=label.main.baseline, height=label.main.height))
+        else:
+            rows.insert(sum(row.main.baseline < value.baseline for row in rows), _Row(value))
+    return [_line(glyphs, row, rules) for row in rows]
+
+
+def _weight(run: Run) -> tuple[bool, float]:
+    """A bullet or a drop cap has another size than its line."""
+    return len(run.text) > 1, round(run.height) + min(len(run.text), 50) / 25
+
+
+def _shift(run: Run, main: Run) -> int:
+    """1 where `run` is a raised mark beside `main`, and -1 where it is a lowered one."""
+    if run.height > main.height * 0.9 or len(run.text) > _MARK_MOST:
+        return 0
+    rise = (main.baseline - run.baseline) / main.height
+    return 1 if 0.15 < rise < 0.62 else -1 if -0.35 < rise < -0.08 else 0
+
+
+def _give_marks_back(row: _Row, rows: Sequence[_Row]) -> None:
+    """Browsers print footnote marks after the rest of the page, where they would read as figures."""
+    hosts = [other for other in rows if other.runs and _shift(row.main, other.main)]
+    for mark in list(row.runs) if hosts else ():
+        for host in hosts:
+            if any(run.left - mark.height < mark.right and mark.left < run.right + run.height for run in host.runs):
+                host.runs.append(mark)
+                row.runs.remove(mark)
+                break
+
+
+def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
+    runs, main = sorted(row.runs, key=lambda run: run.left), row.main
+    text = " ".join(run.text for run in runs)
+    # Running prose is one cell, however widely it is spaced.
+    prose = len(_LOWER_WORD.findall(text)) > max(5, text.count(" ") * 0.6)
+    spaced_out = _SPACED_OUT.search(text)
+    if prose and len(runs) == 1 and not spaced_out and not _ends_in_figures(text):
+        cells = [Cell(text, main.left, main.right)]
+    else:
+        words = _words(glyphs, runs, main)
+        words = list(_closed_up(words, main.height)) if spaced_out else words
+        loose = prose and not spaced_out and not _ends_in_figures(words[-1].text)
+        cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, main.height * (2.5 if loose else 0.5))
+    plain = [run for run in runs if not _shift(run, main)] or runs
+    bold = glyphs.is_bold(plain[0].start) and glyphs.is_bold(plain[-1].end - 1)
+    underlines = [] if prose else rules.between(main.baseline, main.baseline + main.height * 0.75)
+    return Line(cells, main.baseline - main.height * _ASCENT, main.height, bold, underlines)
+
+
+def _words(glyphs: Glyphs, runs: Sequence[Run], main: Run) -> list[Cell]:
+    words: list[Cell] = []
+    after_mark, from_right = False, RIGHT_TO_LEFT.search("".join(run.text for run in runs))
+    for shift, group in groupby(runs, lambda run: _shift(run, main)):
+        own: list[Cell] = []
+        for run in group:
+            first, *rest = glyphs.words(run) or [Cell(run.text, run.left, run.right)]
+            touches = own and first.left - own[-1].right < main.height * SPACE
+            own += [joined([own.pop(), first], "") if touches else first, *rest]
+        for piece in _pieces(own, main.height) if shift else ():
+            gap = (piece.left - words[-1].right) / main.height if words else 9
+            mark = marks.raised(piece.text) if shift > 0 else marks.lowered(words[-1].text if words else "", piece.text)
+            if from_right and mark.startswith("^"):  # as it stands, to the left of its word
+                words.append(piece._replace(text=mark[1:] + "^"))
+            # A table sets its marks a little apart, to keep its figures in line.
+            elif gap < SPACE or (gap < 1.5 and mark.startswith(("^", "*", "†", "‡"))):
+                words[-1] = words[-1]._replace(
+                    text=words[-1].text + mark, right=piece.right if gap < SPACE else words[-1].right
+                )
+            else:
+                words.append(piece._replace(text=mark) if words else piece)
+        if not shift:
+            near = words and own[0].left - words[-1].right < main.height * SPACE
+            apart = own[0].text[0].isalnum() and (after_mark or own[0].text[0].isdigit()) and not from_right
+            words += [joined([words.pop(), own[0]], "") if near and not apart else own[0], *own[1:]]
+        after_mark = shift > 0 and words[-1].text[-1].isalnum()
+    return words
+
+
+def _pieces(words: Sequence[Cell], height: float) -> list[Cell]:
+    """Marks that stand together, such as `1, 2`, are one."""
+    pieces = [words[0]]
+    for word in words[1:]:
+        pieces.append(joined([pieces.pop(), word]) if word.left - pieces[-1].right < height / 2 else word)
+    return pieces
+
+
+def _closed_up(words: Sequence[Cell], height: float) -> Iterator[Cell]:
+    """In letter-spaced text, only a gap that is wider than the others parts two words."""
+    for short, group in groupby(words, lambda word: len(word.text) <= 2):
+        letters = list(group)
+        gaps = [b.left - a.right for a, b in pairwise(letters)]
+        alone = sum(len(letter.text) == 1 and letter.text.isalpha() for letter in letters)
+        if not short or alone < max(4, len(letters) / 2) or median(gaps) > height * 0.7:
+            yield from letters
+            continue
+        word, widest = letters[0], median(gaps) + height * SPACE
+        for gap, letter in zip(gaps, letters[1:], strict=True):
+            if gap > widest:
+                yield word._replace(right=letter.left - min(gap, height / 3) if gap < widest * 3 else word.right)
+            word = letter if gap > widest else joined([word, letter], "")
+        yield word
+
+
+def _is_filled_in(runs: Sequence[Run]) -> bool:
+    """A label with its one value or box, which is no row of a table."""
+    return sum(run.start < 0 for run in runs) == 1 < len(runs) and runs[-1].start * runs[0].start <= 0
+
+
+def _ends_in_figures(text: str) -> bool:
+    last = text.rpartition(" ")[2]
+    return is_figure(last) or last in ("%", ")")

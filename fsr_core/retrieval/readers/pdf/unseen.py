@@ -1,0 +1,64 @@
+"""The characters of a page that a reader does not take in: struck out, invisible, covered, or off the page."""
+
+from contextlib import closing
+
+import numpy as np
+import pypdfium2
+from numpy.typing import NDArray
+
+from fsr_core.retrieval.readers.pdf.drawing import Box, Rules
+from fsr_core.retrieval.readers.pdf.glyphs import Glyphs
+
+Mask = NDArray[np.bool_]
+
+_SCALE = 1.5
+_FAINTEST = 12
+"""The least difference between greys, of 255, in which letters can be made out."""
+
+
+def struck(glyphs: Glyphs, rules: Rules) -> Mask:
+    """A line through the middle of some letters, which starts and ends with them. A chart's grid goes on."""
+    found = np.zeros(len(glyphs.inked), bool)
+    at = np.flatnonzero(glyphs.inked)
+    if not rules.levels or not len(at):
+        return found
+    left, top, right, bottom = glyphs.upright[at].T
+    high, low, middle = top + (bottom - top) * 0.38, top + (bottom - top) * 0.69, (left + right) / 2
+    for level in rules.levels:
+        crossed = np.flatnonzero((high < level) & (level < low))
+        for start, end in rules.between(level, level + 0.1) if len(crossed) else ():
+            under = crossed[(start < middle[crossed]) & (middle[crossed] < end)]
+            if len(under) and any(glyphs.text[n].isalnum() for n in at[under]):
+                size = bottom[under[0]] - top[under[0]]
+                gaps = np.append(np.sort(left[under]), end) - np.append(start, np.sort(right[under]))
+                found[at[under]] = max(gaps[0], gaps[-1]) < size * 0.6 and gaps.max() < size * 1.5
+    return found
+
+
+def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask:
+    """White on dark shows, and so do the words behind a scan. So a picture of the page decides."""
+    left, top, right, bottom = glyphs.boxes.T
+    x, y = (left + right) / 2, (top + bottom) / 2
+    edges = page.get_bbox()
+    outside = (x < edges[0] - 5) | (x > edges[2] + 5) | (y < edges[1] - 5) | (y > edges[3] + 5)
+    found: Mask = glyphs.inked & (outside | (np.maximum(top - bottom, right - left) < 1))
+    groups = [
+        inside
+        for a, b, c, d in suspects
+        if len(inside := np.flatnonzero(glyphs.inked & (a <= x) & (x <= c) & (d - 3 <= y) & (y <= b + 3)))
+    ]
+    if not groups:
+        return found
+    with closing(page.render(scale=min(_SCALE, 3000 / max(page.get_size())), grayscale=True)) as bitmap:
+        greys, place = bitmap.to_numpy(), bitmap.get_posconv(page)
+        for inside in groups:
+            a, b, c, d = left[inside].min(), top[inside].max(), right[inside].max(), bottom[inside].min()
+            # Inset, so that a neighbour's ink or the edge of a bar does not count.
+            across, down = min((c - a) / 4, 1.5), min((b - d) / 4, 3)
+            corners = place.to_bitmap(a + across, b - down), place.to_bitmap(c - across, d + down)
+            (x0, x1), (y0, y1) = (sorted(max(n, 0) for n in pair) for pair in zip(*corners, strict=True))
+            seen = greys[y0 : y1 + 1, x0 : x1 + 1]
+            told = sum(glyphs.text[n].isalnum() + glyphs.text[n].isdigit() for n in inside) > 1  # an `i` is too thin
+            if told and seen.size and np.ptp(seen) < _FAINTEST:
+                found[inside] = True
+    return found
