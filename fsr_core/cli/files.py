@@ -15,8 +15,12 @@ from fsr_core.workspace.workspace import Workspace
 
 
 def read(arguments: Namespace) -> None:
+    from fsr_core.retrieval.documents import name_of
+    from fsr_core.workspace.profiles.derivation import derive
+
     document = _fetch(arguments.source) if "://" in arguments.source else _open(path(arguments.source))
-    blocks, heading = [f"# {document.title}"], document.title
+    title = derive(document, "" if "://" in arguments.source else name_of(Path(arguments.source))).title
+    blocks, heading = [f"# {title}"], document.title
     for passage in document.passages:
         if passage.heading not in (heading, ""):
             blocks.append(f"## {passage.heading}")

@@ -10,7 +10,7 @@ from pathlib import Path
 from fsr_core.errors import SearchError, UnreadableError
 from fsr_core.retrieval import collected
 from fsr_core.retrieval.copies import Copies
-from fsr_core.retrieval.documents import Attached, find_files, read_files
+from fsr_core.retrieval.documents import Attached, find_files, name_of, read_files
 from fsr_core.retrieval.web.client import Hit, Page, Web
 from fsr_core.retrieval.web.urls import canonical
 from fsr_core.settings import Credentials
@@ -55,17 +55,16 @@ class Library:
         """Archive the files that are not archived yet. One that cannot be read is named, and the rest go on."""
         collected.take(self._workspace, paths, progress)
         known = self._sources.origins()
-        files = [file for file in find_files(paths) if file_origin(file) not in known]
+        files = [file for file in find_files(paths, self._skip) if file_origin(file) not in known]
         for count, attached in enumerate(read_files(files), 1):
             self._checkpoint()
-            progress(f"Reading {attached.path.name} ({count} of {len(files)})")
+            progress(f"Reading {name_of(attached.path)} ({count} of {len(files)})")
             self.archive_file(attached)
 
     def archive_file(self, attached: Attached) -> Source | None:
-        name = attached.path.name
+        name = name_of(attached.path)
         if attached.document is None:
-            self._workspace.notice(f"Skipped {name}: {attached.problem}")
-            self._workspace.gaps.add(Gap(kind="unread", subject=name, reason=attached.problem))
+            self._skip(attached.path, attached.problem)
             return None
         origin = file_origin(attached.path)
         return self._archived(
@@ -110,6 +109,10 @@ class Library:
         self._mark_copies()
         return self._archived(source, url)
 
+    def _skip(self, path: Path, reason: str) -> None:
+        self._workspace.notice(f"Skipped {name_of(path)}: {reason}")
+        self._workspace.gaps.add(Gap(kind="unread", subject=name_of(path), reason=reason))
+
     def _ask(self, text: str) -> Query:
         try:
             hits = self.web.search(text, _HITS)
@@ -138,9 +141,8 @@ class Library:
         self._workspace.close_gaps(lambda gap: gap.kind == "unread" and gap.subject == name)
         if source.unread:
             parts = ", ".join(source.unread)
-            self._workspace.gaps.add(
-                Gap(kind="unread", subject=f"{name}, {parts}", reason="No text could be read there.")
-            )
+            self._workspace.notice(f"Left out of {name}: {parts}")
+            self._workspace.gaps.add(Gap(kind="unread", subject=f"{name}, {parts}", reason="That part was left out."))
         return source
 
     def _mark_copies(self) -> None:

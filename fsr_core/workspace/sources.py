@@ -67,8 +67,10 @@ class Archive:
         """Archive a document. One whose title and text are already here is that source, under one more origin."""
         passages = [source_file.tidy(passage) for passage in document.passages if passage.text.strip()]
         title = " ".join(document.title.encode(errors="replace").decode().split())
+        if profile is None:
+            profile = _derive(replace(document, title=title, passages=tuple(passages)), filename)
+            title = profile.title
         sha256 = source_file.text_hash(title, passages)
-        profile = profile or _derive(replace(document, title=title, passages=tuple(passages)), filename)
         with self._lock, self._folder.locked():
             self._scan()
             alike = (source for source in self._by_id.values() if source.sha256 == sha256)

@@ -31,7 +31,7 @@ def about(workspace: Workspace, source: Source) -> h.Node:
         ],
         altered
         and message("This text was altered after it was archived, so claims on it count as unchecked.", "error"),
-        bool(source.unread) and message(f"Could not be read: {', '.join(source.unread)}."),
+        bool(source.unread) and message(f"Left out: {', '.join(source.unread)}."),
     ]
 
 

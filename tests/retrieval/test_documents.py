@@ -1,13 +1,16 @@
 import hashlib
+import os
+import sys
 
 import pytest
 
 from fsr_core import settings
 from fsr_core.errors import FsrError
-from fsr_core.retrieval import readers
+from fsr_core.research import pipeline
+from fsr_core.research.collecting import add_documents, create_collection
+from fsr_core.retrieval import parsers, readers
 from fsr_core.retrieval.documents import find_files, forget, read_files
 from fsr_core.retrieval.readers import limits
-from fsr_core.retrieval.readers.pdf import ocr
 
 
 def write(folder, name, data=b"Sales rose."):
@@ -20,8 +23,8 @@ def write(folder, name, data=b"Sales rose."):
 @pytest.fixture
 def parsed(monkeypatch):
     """The bytes that were really parsed."""
-    calls, parse = [], readers.parse
-    monkeypatch.setattr(readers, "parse", lambda data, suffix: calls.append(data) or parse(data, suffix))
+    calls = []
+    monkeypatch.setattr(parsers, "parse", lambda data, suffix: calls.append(data) or readers.parse(data, suffix))
     return calls
 
 
@@ -42,7 +45,36 @@ def test_links_that_lead_out_of_a_folder_are_not_followed(tmp_path):
         (tmp_path / "docs/folder").symlink_to(outside.parent)
     except OSError:
         pytest.skip("this account may not make links")
-    assert find_files([tmp_path / "docs"]) == [inside]
+    skipped = {}
+    assert find_files([tmp_path / "docs"], skipped.__setitem__) == [inside]
+    assert [path.name for path, reason in skipped.items() if "leads out" in reason] == ["file.txt", "folder"]
+
+
+def collected(tmp_path, path):
+    collection = create_collection("Staff", folder=tmp_path / "collection")
+    add_documents(collection, [path])
+    pipeline.research(collection)
+    return collection
+
+
+def test_an_unreadable_subfolder_is_named(tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):  # an administrator may read any folder, whatever its mode
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    write(tmp_path, "docs/a.txt"), write(tmp_path, "docs/locked/b.txt")
+    monkeypatch.setattr(os, "scandir", scandir)
+    gaps = collected(tmp_path, tmp_path / "docs").open_gaps()
+    assert [(gap.subject, gap.reason) for gap in gaps] == [("locked", "it could not be opened (Permission denied)")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("attach", ["the folder", "the file"])
+def test_a_file_named_in_latin_1_is_archived_under_its_name(tmp_path, attach):
+    file = write(tmp_path / "docs", os.fsdecode(b"r\xe9sum\xe9.txt"))
+    sources = collected(tmp_path, file if attach == "the file" else file.parent).sources.all()
+    assert [(source.filename, source.title) for source in sources] == [("résumé.txt", "résumé")]
 
 
 def test_a_missing_path_is_named(tmp_path):
@@ -59,13 +91,16 @@ def test_a_bad_file_comes_with_its_reason_and_the_rest_go_on(tmp_path, monkeypat
     assert (good.problem, good.original, good.document.passages[0].text) == ("", b"Sales rose.", "Sales rose.")
 
 
-def test_files_are_read_only_as_they_are_asked_for(tmp_path, parsed):
-    next(read_files([write(tmp_path, "a.txt", b"One."), write(tmp_path, "b.txt", b"Two.")]))
-    assert parsed == [b"One."]
+def test_files_come_in_order_and_are_read_only_a_few_ahead(tmp_path, parsed):
+    files = [write(tmp_path, f"{n}.txt", b"Number %d." % n) for n in range(60)]
+    reading = read_files(files)
+    assert next(reading).path == files[0]
+    assert len(parsed) < 30
+    assert [attached.path for attached in reading] == files[1:]
 
 
 def test_the_same_bytes_are_parsed_once_and_titled_by_their_own_name(tmp_path, parsed):
-    first, second = read_files([write(tmp_path, "a.txt"), write(tmp_path, "b.txt")])
+    [first], [second] = (read_files([write(tmp_path, name)]) for name in ("a.txt", "b.txt"))
     assert (len(parsed), first.document.title, second.document.title) == (1, "a", "b")
     assert first.document.passages == second.document.passages
 
@@ -79,7 +114,7 @@ def test_a_stale_or_corrupt_entry_is_parsed_again(tmp_path, parsed, monkeypatch,
     elif change == "version":
         monkeypatch.setattr(readers, "VERSION", -1)
     else:
-        monkeypatch.setattr(ocr, "installed", lambda was=ocr.installed: not was())
+        monkeypatch.setattr(limits, "ocr_installed", lambda was=limits.ocr_installed: not was())
     assert (list(read_files(files)), len(parsed)) == (before, 2)
 
 

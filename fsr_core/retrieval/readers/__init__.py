@@ -41,7 +41,7 @@ def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") ->
     if kind := formats.binary_format(data):
         content = _read_binary(kind, data)
     else:
-        text = formats.decode(data, content_type)
+        text = formats.decode(data, suffix, content_type)
         kind = formats.text_format(text, suffix, content_type)
         content = without_footer(_read_text(kind, text, url))
     opening = [block for part in content.parts[:1] for block in part.blocks[:3]]
@@ -50,7 +50,16 @@ def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") ->
     passages = tuple(replace(passage, text=normalize("NFC", passage.text)) for passage in split(content.parts, title))
     if not passages:
         raise UnreadableError("it holds no text" + "".join(f"; {part} is unread" for part in content.unread[:3]))
-    return Document(title[:TITLE_MOST], kind, passages, content.publisher, content.published, content.unread)
+    return Document(
+        title[:TITLE_MOST],
+        kind,
+        passages,
+        content.publisher,
+        content.published,
+        content.unread,
+        content.authors,
+        content.doi,
+    )
 
 
 def named(document: Document, name: str) -> Document:

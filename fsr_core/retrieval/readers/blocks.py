@@ -48,6 +48,8 @@ class Content:
     publisher: str = ""
     published: str = ""
     unread: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    doi: str = ""
 
 
 def notices(unit: str, reasons: Sequence[Iterable[str]]) -> list[str]:

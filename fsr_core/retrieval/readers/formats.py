@@ -14,6 +14,7 @@ from fsr_core.retrieval.readers import limits
 from fsr_core.workspace.passages import Format
 
 UNSUPPORTED = "its format is not supported; use PDF, DOCX, PPTX, XLSX, XLS, CSV, TSV, HTML, Markdown or text"
+DAMAGED = "it is damaged, or is not the kind of file that its name says; get a new copy"
 ENCRYPTED = "it is encrypted; save a copy without the password"
 DAMAGED_PACKAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RecursionError),
@@ -31,6 +32,8 @@ _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ufffe\uffff
 def binary_format(data: bytes) -> Format | None:
     if re.search(rb"(?:^|[\r\n\xbf])\s*%PDF-\d", data[:1024]):
         return "pdf"
+    if re.search(rb"startxref\s+\d+\s+%%EOF\s*$", data[-100:]):  # its start is lost
+        raise UnreadableError("the PDF is damaged or cut short")
     if data.startswith(b"PK\x03\x04"):
         return _package_format(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -65,7 +68,7 @@ def text_format(text: str, suffix: str, content_type: str) -> Format:
 _DETECTING = threading.Lock()
 
 
-def decode(data: bytes, content_type: str) -> str:
+def decode(data: bytes, suffix: str, content_type: str) -> str:
     """chardet honours a BOM and <meta>. A charset in the header leaves it only Unicode to prefer."""
     import chardet
 
@@ -81,7 +84,8 @@ def decode(data: bytes, content_type: str) -> str:
             no_match_encoding=declared or "cp1252",
         )["encoding"]
     if encoding is None:
-        raise UnreadableError(UNSUPPORTED)
+        meant = suffix in (".pdf", ".docx", ".pptx", ".xlsx", ".xls") or "/pdf" in content_type
+        raise UnreadableError(DAMAGED if meant else UNSUPPORTED)
     return _CONTROLS.sub("", data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from httpx2 import URL
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval import readers
+from fsr_core.retrieval import parsers, readers
 from fsr_core.retrieval.web.errors import NeedsScriptsError
 from fsr_core.retrieval.web.guard import host_of
 from fsr_core.workspace.passages import Document
@@ -52,11 +52,12 @@ def page_of(url: URL, data: bytes, content_type: str, name: str = "") -> Page:
     address = str(url).partition("#")[0]
     name = name or url.path.rstrip("/").rpartition("/")[2] or host_of(url)
     try:
-        document = readers.read(data, name, url=address, content_type=content_type)
+        document = parsers.parse(data, readers.suffix_of(name), url=address, content_type=content_type)
     except UnreadableError as error:
         if "html" in content_type and b"<script" in data.lower():
             raise NeedsScriptsError(f"{error} without JavaScript") from None
         raise
+    document = readers.named(document, name)
     _refuse_wall(document, data)
     return Page(address, document, data, _links(data, address) if document.format == "html" else ())
 

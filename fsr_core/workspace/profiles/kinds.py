@@ -44,6 +44,8 @@ def kind_of(wording: Wording, format: Format, *, scholarly: bool) -> Genre:
     if filed or format != "html" or _WIRE.search(wording.front):
         places = [wording.cover] * filed + [wording.title, *wording.headlines, wording.file]
         named = [list(_NAMES)[int(str(found.lastgroup)[5:])] for found in map(_NAMED.search, places) if found]
+        if named[:1] == ["half-year report"] and re.search(r"(?i)\b(?:quarter|three months)\b", wording.cover[:300]):
+            return "quarterly report"  # an interim report may be either
         if named:
             return "earnings release" if named[0] == "press release" and "earnings release" in named else named[0]
     return "press release" if _WIRE.search(wording.cover) else "article" if format == "html" else ""

@@ -48,9 +48,10 @@ def subject_of(wording: Wording, *, issued: bool) -> str:
 
     def score(key: str) -> float:
         named = 3 * (key in wording.title.lower()) + 3 * (_squeezed(key) in _squeezed(wording.file))
-        if not (issued or named):
+        on_cover = any(name in wording.headlines and name != short_name(name) for name in spelled[key])
+        if not (issued or named or on_cover):
             return 0
-        return signs[key] + named + min(log2(1 + _uses(wording, key)), 5)
+        return signs[key] + named + on_cover + min(log2(1 + _uses(wording, key)), 5)
 
     best = max(signs, key=score, default="")
     if not best or score(best) < _CLEAR:

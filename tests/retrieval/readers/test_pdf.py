@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import limits, read
-from fsr_core.retrieval.readers.pdf import ocr
+from fsr_core.workspace.profiles.derivation import derive
 from fsr_core.workspace.tables import Table
 from tests.support.pdfs import pdf, scanned, text
 
@@ -97,10 +97,10 @@ def test_running_lines_go_and_a_sentence_over_two_pages_stays_whole():
         [text(40, 30, "Fictional Works annual review"), text(40, 100, body), text(40, 760, f"Form 3-A | Page {n}")]
         for n, body in enumerate(bodies, 1)
     ]
-    assert [(passage.page, passage.text) for passage in read(pdf(*pages), "a.pdf").passages] == [
-        (1, f"{PROSE} three years."),
-        (2, "Nobody objected."),
-        (3, "Costs fell in the south."),
+    assert [(passage.pages, passage.text) for passage in read(pdf(*pages), "a.pdf").passages] == [
+        ((1, 2), f"{PROSE} three years."),
+        ((2,), "Nobody objected."),
+        ((3,), "Costs fell in the south."),
     ]
 
 
@@ -119,9 +119,9 @@ def test_a_title_names_who_and_which_period_when_the_metadata_does_not(stated):
         text(200, 120, "Fictional Works plc"),
         text(200, 150, "Published on May 2, 2024"),
     ]
-    document = read(pdf(page, title=stated), "download")
-    assert document.title == "Fictional Works plc: Interim Report, quarter ended 31 March 2024"
-    assert (document.publisher, document.published) == ("Fictional Works plc", "2024-05-02")
+    profile = derive(read(pdf(page, title=stated), "download"))
+    assert profile.title == "Fictional Works plc: Quarterly report, ended March 31, 2024"
+    assert (profile.subject, profile.published) == ("Fictional Works plc", "2024-05-02")
 
 
 def test_the_file_name_tells_apart_a_series_with_one_title():
@@ -152,14 +152,14 @@ def test_too_many_pages_are_refused():
 
 
 def test_without_ocr_a_scan_is_named_and_never_taken_as_empty(monkeypatch):
-    monkeypatch.setattr(ocr, "installed", lambda: False)
+    monkeypatch.setattr(limits, "ocr_installed", lambda: False)
     typed = pdf([text(40, 60, "Sales rose 4%.")])
     assert read(scanned(typed, after=typed), "a.pdf").unread == ("page 2 (scanned)",)
     with pytest.raises(UnreadableError, match=r"scanned.*\[ocr\]"):
         read(scanned(typed), "a.pdf")
 
 
-@pytest.mark.skipif(not ocr.installed(), reason="needs the ocr extra")
+@pytest.mark.skipif(not limits.ocr_installed(), reason="needs the ocr extra")
 def test_with_ocr_a_scanned_table_is_read():
     page = [*row(100, "", "2023", "2022"), *row(118, "Cloud", "1,250", "980"), *row(136, "Devices", "734", "815")]
     [table] = tables(scanned(pdf(page)))

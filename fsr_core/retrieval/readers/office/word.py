@@ -10,7 +10,7 @@ from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import markup
 from fsr_core.retrieval.readers.blocks import Content, Part
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
-from fsr_core.retrieval.readers.pdf.titles import is_title
+from fsr_core.retrieval.readers.metadata import is_title
 
 _STYLES = "p[style-name='Title'] => h1:fresh"
 

@@ -27,7 +27,7 @@ SCAN_PIXELS = 2000
 def read_pdf(data: bytes) -> Content:
     metadata, pages, unread = _load(data)
     if unread and not any(pages):
-        advice = "" if ocr.installed() else f"; to read scans, install OCR with {ocr.INSTALL}"
+        advice = "" if limits.ocr_installed() else f"; to read scans, install OCR with {ocr.INSTALL}"
         raise UnreadableError(f"no page has text that could be read, starting with {unread[0]}{advice}")
     _mend_hyphens(pages)
     heights: Counter[float] = Counter()
@@ -43,9 +43,9 @@ def read_pdf(data: bytes) -> Content:
     return Content(
         [Part(page, f"page {n}") for n, page in enumerate(blocks, 1)],
         titles.title_of(metadata.get("Title", "").strip(), cover, body_height),
-        titles.organisation(cover),
-        titles.published_on(front, "\n".join(line.text for lines in pages[-3:] for line in lines)),
-        tuple(unread),
+        published=titles.published_on(front, "\n".join(line.text for lines in pages[-3:] for line in lines)),
+        unread=tuple(unread),
+        authors=titles.authors_of(metadata.get("Author", ""), cover),
     )
 
 
@@ -64,7 +64,7 @@ def _load(data: bytes) -> tuple[dict[str, str], list[list[Line]], list[str]]:
         read = [_page(pdf, n) for n in range(count)]
         metadata = {}
         with PDFIUM, suppress(UnicodeDecodeError):
-            metadata = {key: pdf.get_metadata_value(key) for key in ("Title", "Subject")}
+            metadata = {key: pdf.get_metadata_value(key) for key in ("Title", "Subject", "Author")}
     finally:
         with PDFIUM:
             pdf.close()
@@ -78,7 +78,7 @@ def _page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[list[Line], list[str
             lines, left_out = read_page(page)
             if not looks_scanned(page, lines):
                 return lines, left_out
-            if not ocr.installed():
+            if not limits.ocr_installed():
                 return lines, ["scanned"]
             scale = SCAN_PIXELS / max(page.get_size())
             with closing(page.render(scale=scale)) as bitmap:

@@ -2,7 +2,6 @@
 
 import threading
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 from fsr_core.retrieval.readers.cells import Cell
@@ -10,10 +9,6 @@ from fsr_core.retrieval.readers.lines import Line, levels
 
 INSTALL = 'pip install "fs-researcher[ocr]"'
 _ENGINE = threading.Lock()
-
-
-def installed() -> bool:
-    return find_spec("rapidocr") is not None
 
 
 @cache
