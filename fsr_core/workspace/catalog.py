@@ -1,11 +1,12 @@
 """What this installation knows about each research and keeps out of its workspace, which gets shared."""
 
+import json
 import uuid
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from fsr_core.errors import FsrError
 from fsr_core.settings import home
@@ -103,13 +104,14 @@ def entry_file(id: str) -> Path:
 
 def _read(path: Path) -> Entry:
     try:
-        return Entry.model_validate_json(read_text(path))
-    except ValidationError:
+        return Entry.model_validate(json.loads(read_text(path)))
+    except ValueError:
         raise FsrError(f"{path} is damaged. Mend or delete it.") from None
 
 
 def _saved(entry: Entry) -> Entry:
-    write_atomically(entry_file(entry.id), entry.model_dump_json(indent=2), mode=0o600)
+    # pydantic's own JSON refuses a path whose name is not in UTF-8.
+    write_atomically(entry_file(entry.id), json.dumps(entry.model_dump(), indent=2, default=str), mode=0o600)
     return entry
 
 

@@ -20,7 +20,8 @@ def zipped(name, content="<broken"):
 REFUSED = [
     (b"", "empty"),
     (b" \n\n", "no text"),
-    (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not supported"),
+    (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not the kind of file that its name says"),
+    (b"\0\1 startxref\n12\n%%EOF\n", "PDF is damaged"),
     (b"{\\rtf1 hello}", "RTF"),
     (zipped("notes.txt"), "not supported"),
     (zipped("word/document.xml")[:40], "cut short"),
