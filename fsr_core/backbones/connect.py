@@ -38,6 +38,8 @@ class Backbone:
     usual_output: int = USUAL_OUTPUT
     max_output: int = 128_000
     has_answered: bool = False
+    truncates: bool = False
+    """It drops what its window cannot hold, and reports no error."""
 
     @property
     def name(self) -> str:

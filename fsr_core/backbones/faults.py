@@ -97,7 +97,7 @@ def diagnose(server: Server, status: int | None, body: object, headers: Mapping[
 
     if status == 402 or says(_NO_CREDIT):
         return FsrError(f"The account behind {server.key_setting} has no credit left. {said}")
-    if says(_POLICY):
+    if status in (None, 400, 403) and says(_POLICY):
         return PolicyError(f"The provider refused this request under its policy: {server.one_line(_message(body))}")
     if server.proxy and (status == 407 or (status in (401, 403) and not isinstance(body, dict | list))):
         return FsrError(f"The proxy refused the request for {server.host}: check it, or add this host to NO_PROXY.")

@@ -67,10 +67,13 @@ class Model:
 
     def complete(self, request: Request) -> Reply:
         """Raises TooLongError when the request exceeds `room`, which by then may be smaller than it was."""
-        size = request_tokens(request)
+        backbone, size = self._backbone, request_tokens(request)
         reply = self._answer(request, size)
-        if size > self._backbone.proven_window and truncation.looks_truncated(request, reply.usage.input):
+        unproven = size > backbone.proven_window and not backbone.truncates
+        if unproven and truncation.looks_truncated(request, reply.usage.input):
             self._measure_window(min(size * 3 // 2, self.room))
+        if backbone.truncates and size > self.window:  # another session may have found that out meanwhile
+            raise TooLongError(f"{backbone.spec} read only a part of the request.")
         return reply
 
     def _answer(self, request: Request, size: int) -> Reply:
@@ -101,10 +104,12 @@ class Model:
             request = replace(request, max_output=limit, effort=backbone.effort)
             try:
                 reply = self._call(request, size, on_start)
-                # Reasoning counts as output, so a model that thinks at length needs more than its reply would.
-                if reply.stop == "cut_off" and wanted == limit < most and reply.usage.output > limit * 0.9:
+                if reply.stop == "cut_off" and wanted == limit < most and not _is_looping(reply):
+                    # Reasoning counts as output, so a model that thinks at length needs more than its reply would.
                     backbone.usual_output = max(backbone.usual_output, limit * 2)
-                    return None
+                    return None if reply.usage.output > limit * 0.9 else reply
+                if reply.stop == "cut_off" and reply.usage.output > USUAL_OUTPUT:
+                    self.notice(f"{backbone.spec} was cut off at {limit:,} tokens. A lower reasoning effort may help.")
                 return reply
             except PolicyError as error:
                 return Reply(str(error), stop="refused", usage=Usage(size))
@@ -167,15 +172,16 @@ class Model:
         return usage
 
     def _measure_window(self, tokens: int) -> None:
-        """Raises TooLongError if the server drops what it cannot hold, since the last reply may then rest on a part."""
         backbone = self._backbone
         shown = truncation.window_shown(tokens, self._answer(truncation.probe(tokens), tokens).usage.input)
-        backbone.proven_window = shown or tokens
-        if shown:
-            error = TooLongError(f"{backbone.spec} reads only {shown:,} tokens of a request, and drops the rest.")
-            self._narrow_window(error, shown, tokens, 0)
-            self.notice(f"{error} Requests are now kept within that, so less is read at once. {RAISE_THE_WINDOW}")
-            raise error
+        if not shown:
+            backbone.proven_window = max(backbone.proven_window, tokens)
+            return
+        finding = f"{backbone.spec} reads only {shown:,} tokens of a request, and drops the rest."
+        self._narrow_window(FsrError(finding), shown, tokens, 0)
+        known, backbone.truncates = backbone.truncates, True
+        if not known:
+            self.notice(f"{finding} Requests are now kept within that, so less is read at once. {RAISE_THE_WINDOW}")
 
     def _narrow_window(self, error: FsrError, stated: int | None, size: int, output: int) -> None:
         """Trust the server's own figure if it explains the refusal. Either way the next request is smaller."""
@@ -183,3 +189,9 @@ class Model:
         if window < LEAST_WINDOW:
             raise FsrError(f"{error} {self.window_too_small(window)}") from None
         self._backbone.window = min(self.window, window)
+
+
+def _is_looping(reply: Reply) -> bool:
+    """A model that repeats itself would fill any limit."""
+    written = reply.text + "".join(call.arguments for call in reply.calls)
+    return len(written) > 2000 and written.count(written[-200:]) >= 5

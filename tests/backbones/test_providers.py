@@ -85,11 +85,18 @@ def test_the_output_limit_rises_for_a_model_that_thinks_at_length(spec):
 
 def test_the_output_limit_rises_no_further_than_the_model_allows():
     def answer(seen):
-        return Fault(400, "max_tokens is too large") if seen.max_output > 20_000 else Answer("hmm " * 30_000)
+        return Fault(400, "max_tokens is too large") if seen.max_output > 20_000 else Answer(reasoning="hmm " * 30_000)
 
     with ModelServer(answer) as server:
         assert open_model(server.credentials()).complete(HELLO).stop == "cut_off"
     assert len(server.requests) == 3
+
+
+def test_a_model_that_repeats_itself_gets_no_higher_limit():
+    with ModelServer(in_order(Answer("Sales rose. " * 9000))) as server:
+        model = open_model(server.credentials())
+        assert [model.complete(HELLO).stop for _ in range(2)] == ["cut_off"] * 2
+    assert [seen.max_output for seen in server.requests] == [16_000] * 2
 
 
 @pytest.mark.parametrize(

@@ -50,3 +50,17 @@ def test_a_server_that_makes_its_counts_up_keeps_its_window(monkeypatch):
     with ModelServer(LOOKS) as server:
         model = open_model(server.credentials())
         assert (model.complete(Request("", (words(9000),))).text, model.window) == ("Hi", 128_000)
+
+
+def test_a_request_that_was_in_flight_when_the_window_was_learnt_is_not_trusted():
+    def answer(_):
+        if len(server.requests) == 1:
+            with pytest.raises(TooLongError):
+                model.complete(Request("", (words(9000),)))
+        return Answer("Hi")
+
+    with ModelServer(answer, window=4096) as server:
+        model = open_model(server.credentials())
+        with pytest.raises(TooLongError):
+            model.complete(Request("", (words(5000),)))
+    assert len(server.probes) == 1
