@@ -3,6 +3,8 @@
 Each of these checks again, whenever it runs, that the viewer is still signed in and may still see the open research.
 """
 
+# ruff: noqa: TID251
+
 from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
