@@ -13,7 +13,8 @@ from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.export.charts import failing_lines
-from fsr_core.export.tree import Node, parse, plain_text, printable
+from fsr_core.export.parsing import parse, plain_text
+from fsr_core.export.tree import Node, printable
 from fsr_core.report.composition import Report
 from fsr_core.report.references import PageCitation, Reference
 from fsr_core.text.words import CJK

@@ -11,7 +11,8 @@ from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import FsrError
 from fsr_core.export.amounts import Amount
 from fsr_core.export.chart_grid import COMPARISON, Grid
-from fsr_core.export.tree import TABLE_LABEL, Node, line_of, parse, tables_in
+from fsr_core.export.parsing import TABLE_LABEL, parse
+from fsr_core.export.tree import Node, line_of, tables_in
 
 ChartKind = Literal["bar", "line"]
 MOST_SERIES = 6

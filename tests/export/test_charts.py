@@ -8,7 +8,8 @@ from fsr_core.export.amounts import read_amount
 from fsr_core.export.charts import chart_of, chartable_tables, with_chart
 from fsr_core.export.drawing import draw
 from fsr_core.export.html import render_text
-from fsr_core.export.tree import parse, tables_in
+from fsr_core.export.parsing import parse
+from fsr_core.export.tree import tables_in
 
 MIXED = """| | Q1 2023 | Q2 2023 | Q3 2023 | Change |
 |---|---|---|---|---|

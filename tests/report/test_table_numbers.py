@@ -1,6 +1,7 @@
 import pytest
 
-from fsr_core.export.tree import parse, tables_in
+from fsr_core.export.parsing import parse
+from fsr_core.export.tree import tables_in
 from fsr_core.report.composition import compose
 from fsr_core.research.checking import audit
 from tests.support.researches import assert_valid_report, report_of, world
