@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from fsr_core.tables.measures import standard_measure, statement_titled, terms_of
+from fsr_core.tables.measures import gist_of, standard_measure, statement_titled, terms_of
 from fsr_core.tables.spans import is_only_a_period
 from fsr_core.workspace.sources import Archive, Evidence
 from fsr_core.workspace.tables import Table
@@ -15,8 +15,6 @@ _CLOSES_A_GROUP = re.compile(r"(?i)total\b|net cash\b|cash (?:generated|provided
 _OF_MOVEMENTS = re.compile(r"(?i)change|increase|decrease")
 _A_SHARE = re.compile(r"(?i)\bper\b|percent|%")
 _SCALED = re.compile(r"(?i)\b(?:thousand|[mb]illion)s\b")
-_MOST_FURTHER_WORDS = 2
-"""A group's heading may say a little more than was asked, as in `Sales by region`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +64,7 @@ def lines_naming(lines: Sequence[Line], measure: str) -> list[Line]:
         # Without its statement, a balance could not be told from its movement, nor one table's figure from a part's.
         is_repeated = standard.statement != "balance" and len({line.evidence.passage.heading for line in alike}) > 1
         return [line for line in alike if not line.statement] if is_repeated or not statements else []
-    same = same or _with_their_group(lines, asked)
+    same = same or _with_their_group(lines, gist_of(measure))
     if stated := [line for line in same if line.statement]:
         return stated
     # In the notes to accounts, one label stands in tables of every kind: of taxes, of pay, of a business that was sold.
@@ -92,13 +90,12 @@ def _wholes(same: list[Line], alike: list[Line]) -> list[Line]:
 
 def _with_their_group(lines: Sequence[Line], asked: frozenset[str]) -> list[Line]:
     """`Exports` under `Sales by market:` is the sales of exports."""
-    further = {
-        line: len(terms_of(line.group) - asked)
-        for line in lines
-        if terms_of(line.label) and terms_of(line.label) < asked <= terms_of(line.label) | terms_of(line.group)
-    }
-    fewest = min([*further.values(), _MOST_FURTHER_WORDS])
-    return [line for line, count in further.items() if count == fewest]
+
+    def is_asked(line: Line) -> bool:
+        label, group = gist_of(line.label), gist_of(re.split(r"(?i) by ", line.group)[0])
+        return bool(label and group) and label < asked == label | group
+
+    return list(filter(is_asked, lines))
 
 
 def _is_introduced(line: Line, asked: frozenset[str]) -> bool:

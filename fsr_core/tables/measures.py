@@ -19,7 +19,7 @@ _SILENT = frozenset(map(stem, ("total", "consolidated")))
 # How a question asks, as opposed to what it asks for.
 _FRAMING = re.compile(
     r"(?i)\b(?:how much|amount|figure|reported|company|latest|most recent|now|this|same|period|end(?:ed|ing)?"
-    r"|fiscal|year|(?:in )?(?:usd|eur|gbp)|in (?:thousands|[mb]illions))\b"
+    r"|segment|levels?|fiscal|year|(?:in )?(?:usd|eur|gbp)|in (?:thousands|[mb]illions))\b"
 )
 # A footnote, the other sign or a unit. Anything else in brackets narrows the label, and so is part of it.
 _ASIDE = re.compile(
@@ -60,6 +60,16 @@ def names_of(sources: Sequence[Source]) -> str:
 @lru_cache(maxsize=65536)
 def standard_measure(label: str) -> StandardMeasure | None:
     return next((measure for measure in _measures() if measure.is_named(label)), None)
+
+
+@lru_cache(maxsize=65536)
+def gist_of(text: str) -> Terms:
+    """Its terms, with one stand-in for every name of a standard measure: `turbine sales` is `revenue from turbines`."""
+    terms = terms_of(text)
+    named = ((name, n) for n, measure in enumerate(_measures()) for name in measure.names)
+    for name, number in sorted(named, key=lambda pair: -len(pair[0])):
+        terms = terms - name | {f"#{number}"} if name <= terms else terms
+    return terms
 
 
 def statement_titled(title: str) -> str:

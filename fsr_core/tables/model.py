@@ -99,7 +99,7 @@ class Cell(_Stored):
         return self.by == "analyst" or (bool(self.value) and self.checked != self._content())
 
     def _content(self) -> str:
-        return fingerprint(self.status, self.value, self.period, self.basis, self.arithmetic, *self.passages)
+        return fingerprint(self.status, self.value, self.period, self.basis, self.citation, repr(self.unrounded))
 
 
 class TableRow(_Stored):

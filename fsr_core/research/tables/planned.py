@@ -1,7 +1,9 @@
 """A table that a run makes for itself, from a planner's rows and columns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from fsr_core.errors import AlreadyRunningError
 from fsr_core.research.runs.run import Run
 from fsr_core.research.tables.filling import fill_rows, holding
 from fsr_core.research.tables.row_sources import due_rows
@@ -20,5 +22,5 @@ def fill_planned_tables(run: Run) -> None:
     """With the run's builder and budget. It does only what is due, so it can be called after every round."""
     for name in store.table_names(run.workspace):
         if (table := store.load(run.workspace, name)).planned:
-            with holding(run.workspace, name):
+            with suppress(AlreadyRunningError), holding(run.workspace, name):
                 fill_rows(run, name, due_rows(run.workspace, table, with_model=run.settings.builder != EXTRACTIVE))

@@ -15,11 +15,18 @@ from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Table
 from fsr_core.workspace.workspace import Workspace
 
-_OVER_TIME = re.compile(
-    r"(?i)\b(?:over time|chang\w*|trend\w*|evol\w+|develop(?:ed|s)?|var(?:y|ied)|mov(?:e|ed)|gr[eo]wn?|fluctuat\w+"
-    r"|over|across|between|since|during|through|past|last|recent|previous|quarters|years|periods|reports|filings)\b"
-)
 _FURTHER_QUESTION = re.compile(r"(?i)[?;]|,? and (?:what|why|how|which)\b")
+# A question on a measure over time is: how it asks, whose measure it is, the measure, and how or when that moved.
+_UP_TO_THE_MEASURE = re.compile(
+    r"(?i)^.*?(?:\w['’]s |\b(?:trends?|changes?|evolution|development) (?:in|of) (?!\w+['’]s))"
+)
+_AFTER_THE_MEASURE = re.compile(
+    r"(?i)\b(?:chang(?:e|ed|ing)|trend(?:s|ed)?|evolved?|developed|develop|var(?:y|ied)|moved?|gr[eo]wn?|fluctuated?"
+    r"|shift(?:ed)?|over|across|between|since|during|through(?:out)?)\b(.*)"
+)
+_NARROWED = re.compile(
+    r"\b(?:in|at|for|among|excluding|without|per|as) (?!(?:the|each|these|this|recent|20\d\d|19\d\d)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Series:
 
 def series(workspace: Workspace, question: str, sources: Sequence[Source]) -> Series | None:
     """`sources` are one subject's."""
-    measure = asked_in(_OVER_TIME.sub(" ", _FURTHER_QUESTION.split(question)[0]), names_of(sources))
+    measure = _measure_in(question, sources)
     stated = [item for source in sources for item in line_items(workspace.sources, source, measure)]
     items = with_quarters(first_reported(stated))
     if not items:
@@ -53,6 +60,13 @@ def series(workspace: Workspace, question: str, sources: Sequence[Source]) -> Se
     if lacking := _lacking(items, sources, step, wanted):
         blocks.append(f"*Note: this series lacks the {'quarters' if step == 3 else 'periods'} ending {lacking}.*")
     return Series(label, "\n\n".join(blocks), tuple(dict.fromkeys(e for item in items for e in item.evidence)))
+
+
+def _measure_in(question: str, sources: Sequence[Source]) -> str:
+    """Empty when the rest of the question narrows it, as `in Asia` does."""
+    phrase, *rest = _AFTER_THE_MEASURE.split(_UP_TO_THE_MEASURE.sub("", _FURTHER_QUESTION.split(question)[0]))
+    narrowed = any(asked_in(part, names_of(sources)) for tail in rest for part in _NARROWED.split(tail)[1:])
+    return "" if narrowed else asked_in(phrase, names_of(sources))
 
 
 def _lacking(items: Sequence[LineItem], sources: Sequence[Source], step: int, years: range) -> str:

@@ -90,7 +90,7 @@ def test_a_derived_cell_keeps_its_arithmetic_and_an_absent_one_says_that_it_was_
 def test_an_answer_that_the_reviewer_does_not_support_is_doubtful():
     def script(conversation):
         return Answer(
-            "1 | cut | | The outlook changed. | [S2.1]" if is_row(conversation) else "1 not: it was raised\n2 not"
+            "1 | cut | | The outlook changed. | [S2.1]" if is_row(conversation) else "1, 2 not: it was raised\nEND"
         )
 
     with ModelServer(script) as server:

@@ -29,3 +29,8 @@ def test_a_series_names_the_periods_that_it_lacks():
 @pytest.mark.parametrize("measure", ["cash flow", "interest", "revenue from freight", "operating margin"])
 def test_there_is_no_series_unless_a_line_is_plainly_the_measure(measure):
     assert series_of(f"How has Skerry's {measure} changed?", (1, 2, 3)) is None
+
+
+def test_words_that_narrow_the_measure_count_wherever_they_stand():
+    assert series_of("Can any trends be seen in Skerry's inventory levels over these quarters?", (1, 2))
+    assert not series_of("How has Skerry's revenue changed in Norway?", (1, 2))
