@@ -51,7 +51,7 @@ class Effort:
 Depth = Literal["quick", "standard", "deep"]
 DEPTHS: dict[Depth, Effort] = {
     "quick": Effort(rounds=1, words=1200, questions=3, reading_tokens=15_000, evidence_tokens=15_000),
-    "standard": Effort(rounds=3, words=3500, questions=6, reading_tokens=40_000, evidence_tokens=45_000),
+    "standard": Effort(rounds=3, words=3500, questions=6, reading_tokens=40_000, evidence_tokens=55_000),
     "deep": Effort(rounds=6, words=6000, questions=8, reading_tokens=80_000, evidence_tokens=100_000),
 }
 

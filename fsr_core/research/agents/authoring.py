@@ -42,6 +42,7 @@ class Authoring:
             shared = briefings.blocks(
                 briefings.request(run, report.request()),
                 ("notes", dossier.notes),
+                ("evidence_tables", dossier.tables),
                 ("passages", dossier.passages),
                 briefings.open_points(run.workspace, tokens // 30),
             )

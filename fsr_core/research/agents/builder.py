@@ -20,6 +20,7 @@ from fsr_core.research.agents.shared_reading import SharedReading
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run
+from fsr_core.research.tables.planned import fill_planned_tables, plan_table
 from fsr_core.workspace.records import Reliability
 from fsr_core.workspace.todos import Todo
 
@@ -40,6 +41,15 @@ class PlannedQuestion(BaseModel):
     searches: list[str] = []
 
 
+class PlannedTable(BaseModel):
+    title: str
+    rows: list[str] = Field(description="A case each: a subject, a subject and period, or a source such as S12")
+    columns: list[str] = Field(
+        description="Each as `Name = A question that one row can answer alone? [figure]`, or with [text] or "
+        "[one choice | another]; or a formula such as `Name = {Other} / {Third} - 1 [percent]`"
+    )
+
+
 class Rating(BaseModel):
     ids: list[str] = Field(description="Sources that you cited, such as S12")
     type: str = Field(description="Such as filing, paper, news, vendor, blog")
@@ -54,10 +64,15 @@ class AgentBuilder:
     def plan(self) -> Plan:
         run = self._run
 
-        def submit_plan(overview: str, questions: list[PlannedQuestion]) -> Finished:
+        def submit_plan(overview: str, questions: list[PlannedQuestion], table: PlannedTable | None = None) -> Finished:
             """`overview` says in a sentence or two how you read the request."""
             if not questions:
                 raise ToolError("Give at least one question.")
+            try:
+                if table:
+                    plan_table(self._workspace, table.title, table.rows, table.columns)
+            except FsrError as error:
+                raise ToolError(str(error)) from None
             return Finished(Plan(_todos(questions), overview, f"Planned {len(questions)} questions."))
 
         def briefing(tokens: int) -> str:
@@ -168,11 +183,12 @@ class AgentBuilder:
             )
 
         tools = [tool(reading.read_file), tool(reading.grep), *_note_tools(notebook), tool(finish, ordered=True)]
-        with run.session(session, "Checking the notes against the checklist"), ThreadPoolExecutor(1) as pool:
-            second_search = pool.submit(check_gaps, run, session)
+        with run.session(session, "Checking the notes against the checklist"), ThreadPoolExecutor(2) as pool:
+            beside = pool.submit(check_gaps, run, session), pool.submit(fill_planned_tables, run)
             ending = converse(run, "builder", session, prompt("review_knowledge"), briefing, tools)
             notebook.mend()
-            second_search.result()
+            for work in beside:
+                work.result()
         return ending.value or Plan((), summary=f"Round {run.round} review ended early ({ending.name}).")
 
     def _effort(self) -> str:

@@ -1,4 +1,4 @@
-"""What the authors of a report read: every note, and the passages behind the notes."""
+"""What the authors of a report read: every note and evidence table, and the passages behind them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.building.knowledge import short_name
 from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.contents import whole_table
+from fsr_core.tables.references import briefing_text
+from fsr_core.tables.store import table_names
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 
@@ -22,23 +24,25 @@ class Dossier:
     """The same for the lead author and for every section, so that a provider reads it once and caches it."""
 
     notes: str
+    tables: str
     passages: str
     shown: frozenset[str]
     """The ids of the passages."""
 
     @property
     def tokens(self) -> int:
-        return estimate_tokens(self.notes) + estimate_tokens(self.passages)
+        return estimate_tokens(self.notes + self.tables + self.passages)
 
 
 def compile_dossier(run: Run, tokens: int) -> Dossier:
     """Notes are cut only when the window cannot hold them. The depth of the research bounds the passages."""
     workspace = run.workspace
     notes = briefings.notes(run, workspace.notes(), tokens * 2 // 3)
-    room = min(tokens - estimate_tokens(notes), run.settings.effort.evidence_tokens)
-    cited = _in_turn([_cited(workspace, run.gate.published(note)) for note in workspace.notes()])
+    tables = briefings.texts({name: briefing_text(workspace, name) for name in table_names(workspace)}, tokens // 6)
+    room = min(tokens - estimate_tokens(notes + tables), run.settings.effort.evidence_tokens)
+    cited = _in_turn([_cited(workspace, text) for text in [tables, *map(run.gate.published, workspace.notes())]])
     chosen = excerpts.within(_with_surroundings(workspace, cited), room)
-    return Dossier(notes, excerpts.show(workspace, chosen), frozenset(item.id for item in chosen))
+    return Dossier(notes, tables, excerpts.show(workspace, chosen), frozenset(item.id for item in chosen))
 
 
 def beyond(run: Run, dossier: Dossier, notes: Sequence[str], named_in: str, tokens: int) -> str:

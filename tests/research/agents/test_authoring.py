@@ -1,3 +1,6 @@
+import re
+
+from fsr_core.research.agents.sessions import prompt
 from tests.support.model_server import Answer
 from tests.support.researches import TEA_ONLY, report_of, world
 from tests.support.scripted import Scripted, block
@@ -45,3 +48,28 @@ def test_the_editor_names_a_long_stretch_by_its_ends():
     with world(Editing()) as the:
         coffee = the.finished().report().section("coffee").text
     assert "The harvest's top buyer was Belgium, reports say" in coffee and "largest buyer" not in coffee
+
+
+def test_a_comparison_gets_an_evidence_table_that_a_section_shows_without_retyping(tmp_path):
+    class Comparing(Scripted):
+        def plan(self, conversation):
+            ((name, arguments),) = super().plan(conversation).calls
+            table = {"title": "Harvests", "rows": ["S1", "S2"], "columns": ["Harvest = How much tea? [figure]"]}
+            return Answer(calls=[(name, {**arguments, "table": table})])
+
+        def draft(self, conversation):
+            line = block(conversation.briefing, "evidence_tables").splitlines()[1]
+            return super().draft(conversation) + f"\n\n{line}" * ("(body)" in conversation.briefing)
+
+        def __call__(self, conversation):
+            if not conversation.system.startswith(prompt("table_row")[:60]):
+                return super().__call__(conversation)
+            id, tonnes = re.search(r"\[(S\d\.1)\] .*?(\d+) tonnes", conversation.briefing).groups()
+            return Answer(f"1 | {tonnes} tonnes | | Tea harvest | [{id}]")
+
+    for estate, tonnes in (("Ashby", 120), ("Birchfield", 340)):
+        (tmp_path / f"{estate}.md").write_text(f"# {estate}\n\nThe tea harvest at {estate} was {tonnes} tonnes.")
+    with world(Comparing(TEA_ONLY)) as the:
+        workspace = the.finished(documents=[tmp_path])
+    assert "|" not in workspace.report().section("tea").text
+    assert re.search(r"\| Ashby \| 120 tonnes .*\n\| Birchfield \| 340 tonnes ", report_of(workspace))
