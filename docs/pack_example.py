@@ -19,6 +19,7 @@ from fsr_core.report.assembly import assemble
 from fsr_core.report.composition import NOTICE, compose
 from fsr_core.research.runs.status import status
 from fsr_core.research.sample.ferries import LIBRARY
+from fsr_core.tables.references import referred
 from fsr_core.workspace.workspace import Workspace
 
 TOPIC = (
@@ -54,6 +55,8 @@ def _check(workspace: Workspace) -> None:
     report, library = compose(workspace), {path.name for path in LIBRARY.iterdir()}
     if status(workspace).state != "done" or report.notices:
         raise FsrError("The example must be a finished report in which a model wrote every section.")
+    if not any(referred(workspace, workspace.report().section(part.section.id).text) for part in report.parts):
+        print("No section refers to an evidence table, which the example should show.", file=sys.stderr)
     if any(source.filename not in library for source in workspace.sources.all()):
         raise FsrError("The example must rest on the fictional library alone.")
     if any(verdict.state == "failed" or verdict.by_hand for part in report.parts for verdict in part.verdicts):

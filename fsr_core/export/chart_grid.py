@@ -85,7 +85,7 @@ def _with_unit(amount: Amount | None, labels: Sequence[Node], corner: Node) -> A
         stated = amount.currency or currency
         if not stated and not scale and re.search(r"(?i)[%％]|\bper ?cent", label):
             return replace(amount, unit="%")
-        if per_share := re.search(r"(?i)(?<!except )per.share|\bEPS\b|每股", label):
+        if per_share := re.search(r"(?i)(?<!except )\bper.(?:\w+ ){0,2}share\b|\bEPS\b|每股", label):
             return replace(amount, currency=stated, unit="每股" if per_share[0] == "每股" else "per share")
         if currency or scale:
             money = re.search(r"(?:[美欧日港]?元|円|원)", label)

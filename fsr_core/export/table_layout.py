@@ -27,7 +27,9 @@ class Columns:
         for column in zip(*(row.children for row in table.children), strict=True):
             texts = [_width(cell.plain) for cell in column]
             markers = [_MARKER * any(node.citation for node in cell.walk()) for cell in column]
-            words = [word for cell in column for word in re.findall(rf"[{CJK}]{{1,3}}|[^\s{CJK}]{{1,31}}", cell.plain)]
+            words = [
+                word for cell in column for word in re.findall(rf"[{CJK}]{{1,3}}|[^\s{CJK}-]{{1,31}}-?", cell.plain)
+            ]
             cells = [text if column[0].numeric or text < _SHORT_TEXT else min(text, _PROSE) for text in texts[1:]]
             least.append(max([*map(_width, words), *(min(cell, 1.5 * _PROSE) for cell in cells), *markers]) + _PADDING)
             longest = max(text + marker for text, marker in zip(texts, markers, strict=True))

@@ -18,7 +18,7 @@ MIXED = """| | Q1 2023 | Q2 2023 | Q3 2023 | Change |
 | Home | 1 | 2 | 3 | 2 |
 | Margin | 43.3% | 44% | 45% | 2% |
 | Tax rate (%) | 15 | 16 | 12 | 1 |
-| Earnings per share | 1.20 | 1.88 | 1.52 | 0.3 |
+| Earnings per diluted share | 1.20 | 1.88 | 1.52 | 0.3 |
 """
 
 

@@ -1,0 +1,13 @@
+from fsr_core.export.section_charts import SectionCharts
+from tests.support.ferry_lines import report_with
+
+SECTION = "Skerry raised it [S2.1].\n\n<!-- table: peers -->\n\nTern raised it [S4.1].\n"
+
+
+def test_an_evidence_table_is_charted_and_stays_a_reference():
+    workspace = report_with(SECTION, ["Revenue", "Operating income"])
+    [table] = SectionCharts(workspace, SECTION).tables()
+    charted = SectionCharts(workspace, SECTION).with_chart(table.number, "bar", ["Revenue"])
+    assert charted == SECTION.replace("-->", "-->\n\n<!-- chart: bar; rows: Revenue -->")
+    assert [table.charted for table in SectionCharts(workspace, charted).tables()] == [("Revenue",)]
+    assert SectionCharts(workspace, charted).with_chart(table.number, None) == SECTION
