@@ -79,7 +79,7 @@ def measure(row: dict, credentials: Credentials, budgets: list[int], words: int,
         copy = Workspace(shutil.copytree(workspace.root, workspace.root.with_name(str(rounds))))
         writing_took[:] = 0, 0
         with timed(writing_took):
-            pipeline.write(Run(copy, credentials))
+            pipeline.write(Run(copy, credentials), copy.report())
         found = fact_recall(facts, body(compose(copy)), by_figure=by_figure)
         recall.update({budget: found for budget in budgets if budget >= rounds})
         copy.index.drop()

@@ -48,8 +48,6 @@ class Changes:
 
     def _compare(self, evidence: Evidence) -> tuple[Evidence | None, bool]:
         newest = self._archive.newest_version(evidence.source.id)
-        if self._archive.state(newest).gone:
-            return None, False
         if newest == evidence.source.id:
             return evidence, True
         if evidence.id not in self._compared:

@@ -48,15 +48,18 @@ def check(arguments: Namespace) -> int:
 
 
 def strike(arguments: Namespace) -> None:
+    from fsr_core.research.updates.outstanding import outstanding
+    from fsr_core.research.updates.purging import purge
+
     workspace, source = Workspace(arguments.workspace), arguments.source.upper()
     resting = striking.resting_on(workspace, source)
-    change = striking.unstrike if arguments.undo else striking.purge if arguments.purge else striking.strike
+    change = striking.unstrike if arguments.undo else purge if arguments.purge else striking.strike
     change(workspace, source)
     for reliance in resting:
         print(printable("\n  ".join([reliance.path, *(strip_citations(claim.text) for claim in reliance.claims)])))
-    due = sum(len(report.due()) for report in workspace.reports())
+    due = len(outstanding(workspace).sections)
     print(f"{source} is {'restored' if arguments.undo else 'purged' if arguments.purge else 'struck'}.", end=" ")
-    print(f"`fsr resume` rewrites the {due} reopened sections." if due else "No section has to be rewritten.")
+    print(f"`fsr resume` redrafts the sections ({due})." if due else "No section has to be rewritten.")
 
 
 def _check_claims(arguments: Namespace) -> int:

@@ -32,7 +32,7 @@ def read(arguments: Namespace) -> None:
 
 def export(arguments: Namespace) -> None:
     from fsr_core.export import formats
-    from fsr_core.retrieval.library import file_origin
+    from fsr_core.retrieval.attachments import file_origin
 
     workspace, output = Workspace(arguments.workspace), arguments.output
     if output.resolve().is_relative_to(workspace.root) and output.suffix.lower() == ".md" and output.exists():

@@ -91,6 +91,10 @@ def build_parser() -> ArgumentParser:
     how.add_argument("--undo", action="store_true", help="put it back")
     how.add_argument("--purge", action="store_true", help="also delete its archived text, for good")
 
+    replace = command("replace", "runs:replace", "put a corrected file in the place of a source")
+    replace.add_argument("source", metavar="SOURCE", help="its id, such as S12")
+    replace.add_argument("file", type=path, metavar="FILE")
+
     command("status", "runs:status", "show where a research stands and what it has cost")
 
     read = command("read", "files:read", "print the text that would be archived", on_workspace=False)

@@ -8,13 +8,14 @@ from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.cli.display import printable, showing_progress
 from fsr_core.cli.options import given_settings, new_settings, own_credentials
 from fsr_core.errors import AlreadyRunningError
-from fsr_core.research.pipeline import research
+from fsr_core.research.pipeline import research, write_further_reports
 from fsr_core.research.runs import status as standing
 from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.start import checked_documents, create_research
 from fsr_core.research.updates import follow_up, redline
 from fsr_core.research.updates import refresh as refreshing
+from fsr_core.research.updates.outstanding import READY, outstanding
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace import catalog
 from fsr_core.workspace.records import RunMark
@@ -22,6 +23,7 @@ from fsr_core.workspace.reports import ReportRequest
 from fsr_core.workspace.workspace import Workspace
 
 EXIT_CODES = {"cut_short": 3, "stopped": 130}
+DECIDE = "Accept them all with `fsr refresh --accept`, or decide one by one on the dashboard."
 
 
 def run(arguments: Namespace) -> int:
@@ -58,7 +60,10 @@ def resume(arguments: Namespace) -> int:
         urls=arguments.url,
         keep_web=bool(arguments.web),
     )
-    return _execute(workspace, research)
+    code = _execute(workspace, research)
+    if redline.pending(workspace):
+        print(DECIDE)
+    return code
 
 
 def report(arguments: Namespace) -> int:
@@ -66,7 +71,7 @@ def report(arguments: Namespace) -> int:
     request = ReportRequest(
         instructions=arguments.instructions or "", language=arguments.language or "", words=arguments.words
     )
-    return _execute(workspace, research, follow_up.add_report(workspace, arguments.name, request).path)
+    return _execute(workspace, write_further_reports, follow_up.add_report(workspace, arguments.name, request).path)
 
 
 def refresh(arguments: Namespace) -> int:
@@ -75,18 +80,28 @@ def refresh(arguments: Namespace) -> int:
     proposals = redline.pending(workspace)
     for proposal in proposals:
         print(printable("\n  ".join([f"\n{proposal.title}", *redline.what_changed(proposal)])))
-        if arguments.accept:
-            redline.accept(workspace, proposal)
-    if proposals:
-        decide = "Accept them all with --accept, or decide one by one on the dashboard."
-        print(f"\n{'All accepted.' if arguments.accept else decide}")
+    if proposals and arguments.accept:
+        redline.accept_all(workspace)
+        print("\nAll accepted.")
+    elif proposals:
+        print(f"\n{DECIDE}")
     return code
+
+
+def replace(arguments: Namespace) -> None:
+    workspace = _idle(arguments)
+    source = follow_up.replace_source(workspace, arguments.source, arguments.file)
+    print(f"{source.id} takes the place of {arguments.source.upper()}. `fsr resume` redrafts what rests on it.")
 
 
 def status(arguments: Namespace) -> None:
     workspace = Workspace(arguments.workspace)
     now = standing.status(workspace)
-    print(printable(f"{workspace.manifest.title}\n{now.state.replace('_', ' ').capitalize()}. {now.message}"))
+    message = now.message
+    if now.state == "done" and workspace.manifest.kind != "collection":
+        left = outstanding(workspace)
+        message = (str(left) or READY) + " `fsr resume` brings it up to date." * left.needs_a_run
+    print(printable(f"{workspace.manifest.title}\n{now.state.replace('_', ' ').capitalize()}. {message}"))
     for done in workspace.rounds.read():
         print(f"Round {done.number}: sources {done.sources}, notes {done.notes}, passages cited {done.cited_passages}")
     for (role, number), spent in standing.by_role_and_round(workspace).items():

@@ -48,7 +48,7 @@ class FlatBuilder(AgentBuilder):
 def flat_note(run: Run) -> None:
     run.workspace.files.save("checklist.md", "\n", replaces=None)
     trials.build(run, FlatBuilder(run), run.settings.rounds)
-    pipeline.write(run)
+    trials.write(run)
 
 
 def one_agent(run: Run) -> None:
@@ -62,10 +62,10 @@ def one_agent(run: Run) -> None:
             run.gate.admit(path, text, replaces=None)
             report.mark_written(section, digest=False)
         done.add(AblationPass())
-    if report.due():
+    if not report.section(section.id).text:
         done.path.unlink()
         raise FsrError(knowledge.why_no_evidence(run.workspace))
-    drafting.finish(run, report)
+    drafting.deliver(run, report)
 
 
 def _browse_and_draft(run: Run, session: str, path: str, words: int) -> str:
@@ -89,14 +89,14 @@ def one_shot(run: Run) -> None:
     """No outline, sections or final review: one session writes the whole report."""
     trials.outline_one_section(run, "Report")
     trials.instruct(run, prompt("one_shot"))
-    pipeline.write(run)
+    trials.write(run)
 
 
 def sequential(run: Run) -> None:
     run.workspace.change(workers=1)
     run.settings = run.workspace.settings
     trials.build(run, pipeline.builder_for(run), run.settings.rounds)
-    pipeline.write(run)
+    trials.write(run)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Arm:
 
 
 ARMS = {
-    FULL: Arm(pipeline.write, shares_builder=True, needs_models=False),
+    FULL: Arm(trials.write, shares_builder=True, needs_models=False),
     "flat-note": Arm(flat_note),
     "one-agent": Arm(one_agent),
     "one-shot": Arm(one_shot, shares_builder=True),

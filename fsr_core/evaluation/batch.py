@@ -18,6 +18,7 @@ from fsr_core.evaluation.tasks import Task
 from fsr_core.report.composition import Report, compose
 from fsr_core.research import pipeline
 from fsr_core.research.runs.run import Run, execute
+from fsr_core.research.updates import intake
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.workspace import MANIFEST, Workspace
@@ -147,7 +148,7 @@ class _Batch:
     def _read_documents(self, run: Run) -> None:
         if not run.workspace.rounds.read():
             run.library.attach(self._plan.documents, lambda _: None)
-            pipeline.read_what_was_given(run)
+            intake.read_what_was_given(run)
 
     def _scores(self, task: Task, arm: str, workspace: Workspace, report: Report) -> Measures:
         """Each score that the task gives the means for. With none, the judge's own mark."""

@@ -79,13 +79,17 @@ def snapshot(workspace: Workspace, folder: Path) -> None:
         partial.rename(folder)
 
 
+def write(run: Run) -> None:
+    pipeline.write(run, run.workspace.report())
+
+
 def outline_one_section(run: Run, title: str, words: int | None = None) -> Section:
     """Give the report a single section on the whole request, with every note as its evidence, and no review."""
     workspace, report = run.workspace, run.workspace.report()
     notes = tuple(map(knowledge.short_name, workspace.notes()))
     section = Section(title, workspace.topic, words or length.body_budget(run.settings.words), notes)
     outline = Outline(workspace.manifest.title, "", (section,))
-    report.set_progress(known_passages=knowledge.cited_passages(workspace), reviewed=True)
+    report.set_progress(reviewed=True)
     report.save_outline(outline, replaces=None)
     return outline.sections[0]
 

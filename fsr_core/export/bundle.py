@@ -15,6 +15,7 @@ from pathlib import Path
 
 from fsr_core.errors import FsrError
 from fsr_core.export.redaction import Redaction
+from fsr_core.report.assembly import render
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.workspace import MANIFEST, Workspace
@@ -32,6 +33,7 @@ _EARLIEST = datetime(1980, 1, 2, tzinfo=UTC)
 
 def write(workspace: Workspace) -> bytes:
     buffer, redaction = io.BytesIO(), Redaction(workspace)
+    reports = dict(_current_reports(workspace))
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, path in _files(workspace):
             # A run may remove a file while the folder is being read.
@@ -39,7 +41,9 @@ def write(workspace: Workspace) -> bytes:
                 modified = max(datetime.fromtimestamp(path.stat().st_mtime, UTC), _EARLIEST)
                 entry = zipfile.ZipInfo(name, modified.timetuple()[:6])
                 entry.external_attr = (stat.S_IFREG | 0o644) << 16
-                archive.writestr(entry, redaction.apply(name, path.read_bytes()), zipfile.ZIP_DEFLATED, 1)
+                archive.writestr(
+                    entry, redaction.apply(name, reports.get(name) or path.read_bytes()), zipfile.ZIP_DEFLATED, 1
+                )
     return buffer.getvalue()
 
 
@@ -60,6 +64,14 @@ def import_workspace(data: bytes, folder: Path) -> Workspace:
                 folder.rmdir()
             staged.rename(folder)
     return Workspace(folder)
+
+
+def _current_reports(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
+    """Each `report.md` as it would be assembled now, like any other download. An edited one goes as it is."""
+    for report in workspace.reports():
+        with suppress(FsrError):
+            if not workspace.edited_by_hand(report.path):
+                yield report.path, render(workspace, report.name).encode()
 
 
 def _belongs(name: str) -> bool:

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Literal
 
 from fsr_core.accounts import user_settings
@@ -14,7 +15,7 @@ from fsr_core.workspace import catalog
 from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.workspace import Workspace
 
-Job = Literal["research", "refresh"]
+Job = Literal["research", "refresh", "report"]
 WAITING = ("queued", "interrupted")
 _loading = threading.Lock()
 
@@ -72,9 +73,11 @@ def _run(method: Callable[[Workspace, Credentials], RunMark], entry: catalog.Ent
 
 def _method(job: Job) -> Callable[[Workspace, Credentials], RunMark]:
     with _loading:
-        from fsr_core.research.pipeline import research
+        from fsr_core.research.pipeline import research, write_further_reports
         from fsr_core.research.updates.refresh import refresh
-    return refresh if job == "refresh" else research
+    if job == "research":
+        return partial(research, accept=False)  # on the dashboard, every change to a finished report is a redline
+    return refresh if job == "refresh" else write_further_reports
 
 
 def _newest(workspace: Workspace) -> str | None:

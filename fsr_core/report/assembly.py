@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from fsr_core.citations.gate import CHART
 from fsr_core.citations.markers import find_citations
+from fsr_core.errors import NoReportError
 from fsr_core.report.composition import Report, compose
 from fsr_core.report.references import Reference
 from fsr_core.text.markdown import escape
@@ -32,6 +33,14 @@ def assemble(workspace: Workspace, name: str = "") -> None:
         workspace.notice(
             f"{folder.path} is assembled from sections/ and had been edited by hand. Your copy is {versions[0].path}."
         )
+
+
+def assemble_or_remove(workspace: Workspace, name: str = "") -> None:
+    """After a change that may have left no section with a text. `report.md` then goes among the earlier versions."""
+    try:
+        assemble(workspace, name)
+    except NoReportError:
+        workspace.files.remove(workspace.report(name).path)
 
 
 def render(workspace: Workspace, name: str = "") -> str:

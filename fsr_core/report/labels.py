@@ -22,6 +22,8 @@ class Labels(BaseModel):
     part_digest: str
     cut_short: str
     nothing: str
+    outdated: str
+    analysts_notes: str
     workings: str
     quote: str
     page: tuple[str, str]

@@ -49,6 +49,4 @@ def take(workspace: Workspace, paths: Sequence[Path], progress: Callable[[str], 
             workspace.notice(f"Skipped {source.filename or source.title}: its text in the collection was altered.")
             continue
         progress(f"Taking {source.filename or source.title} from {collection.manifest.title}")
-        copy = workspace.sources.copy(collection.sources, source, origin=origin)
-        if earlier:
-            workspace.sources.set_state(earlier.id, superseded_by=copy.id)
+        workspace.sources.copy(collection.sources, source, origin=origin, replaces=earlier)

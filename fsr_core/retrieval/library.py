@@ -9,12 +9,12 @@ from pathlib import Path
 
 from fsr_core.errors import SearchError, UnreadableError
 from fsr_core.retrieval import collected
+from fsr_core.retrieval.attachments import Attachments, file_origin
 from fsr_core.retrieval.copies import Copies
-from fsr_core.retrieval.documents import Attached, find_files, name_of, read_files
+from fsr_core.retrieval.documents import Attached, name_of
 from fsr_core.retrieval.web.client import Hit, Page, Web
 from fsr_core.retrieval.web.urls import canonical
 from fsr_core.settings import Credentials
-from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.records import Gap, Query
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
@@ -23,11 +23,6 @@ _URL = re.compile(r"https?://[^\s<>\"'，。）]*[^\s<>\"'，。）.,;:!?)\]]")
 _HITS = 10
 # A gap's subject is printed in the report, and the cause may name a private server.
 SEARCH_FAILED = "“{}” (the search failed)"
-
-
-def file_origin(path: Path) -> str:
-    """Names a file and its folder without giving the path away."""
-    return f"file:{fingerprint(str(path.parent.resolve()))}/{fingerprint(path.name)}"
 
 
 class Library:
@@ -51,25 +46,27 @@ class Library:
         if self._workspace.settings.web:
             self._given.update((canonical(url), url) for url in urls)
 
-    def attach(self, paths: Sequence[Path], progress: Callable[[str], None]) -> None:
-        """Archive the files that are not archived yet. One that cannot be read is named, and the rest go on."""
-        collected.take(self._workspace, paths, progress)
-        known = self._sources.origins()
-        files = [file for file in find_files(paths, self._skip) if file_origin(file) not in known]
-        for count, attached in enumerate(read_files(files), 1):
-            self._checkpoint()
-            progress(f"Reading {name_of(attached.path)} ({count} of {len(files)})")
-            self.archive_file(attached)
+    def attach(self, paths: Sequence[Path], progress: Callable[[str], None]) -> int:
+        """Archive the files that are new or have changed. Returns how many sources could not be checked."""
 
-    def archive_file(self, attached: Attached) -> Source | None:
+        def step(text: str) -> None:
+            self._checkpoint()
+            progress(text)
+
+        collected.take(self._workspace, paths, step)
+        return Attachments(self._workspace, paths, self._skip).read(self.archive_file, step) if paths else 0
+
+    def archive_file(self, attached: Attached, replaces: Source | None = None) -> Source | None:
+        """One that cannot be read is named, so that the rest can go on."""
         name = name_of(attached.path)
         if attached.document is None:
             self._skip(attached.path, attached.problem)
             return None
         origin = file_origin(attached.path)
-        return self._archived(
-            self._sources.add(attached.document, origin=origin, filename=name, original=attached.original), name
+        source = self._sources.add(
+            attached.document, origin=origin, filename=name, original=attached.original, replaces=replaces
         )
+        return self._archived(source, name)
 
     def search(self, query: str, *, again: bool = False) -> list[Hit]:
         """A query that was answered before gets that answer, unless `again`. Raises SearchError."""
@@ -102,8 +99,10 @@ class Library:
         with ThreadPoolExecutor(8) as pool:
             return list(pool.map(attempt, urls))
 
-    def archive_page(self, url: str, page: Page) -> Source:
-        source = self._sources.add(page.document, origin=canonical(url), url=page.url, original=page.original)
+    def archive_page(self, url: str, page: Page, replaces: Source | None = None) -> Source:
+        source = self._sources.add(
+            page.document, origin=canonical(url), url=page.url, original=page.original, replaces=replaces
+        )
         self._sources.add_origin(source, canonical(page.url))
         self.allow(*page.links, *(url for passage in page.document.passages for url in _URL.findall(passage.text)))
         self._mark_copies()

@@ -10,7 +10,7 @@ from fsr_core.tables.likeness import Unlikeness
 from fsr_core.tables.model import Cell
 from fsr_core.tables.view import TableView, view
 from fsr_core.text.markdown import escape
-from fsr_core.workspace.files import fingerprint, slug
+from fsr_core.workspace.files import slug
 from fsr_core.workspace.tables import Table
 from fsr_core.workspace.workspace import Workspace
 
@@ -35,11 +35,8 @@ def briefing_text(workspace: Workspace, name: str) -> str:
 
 
 def referred(workspace: Workspace, text: str) -> dict[str, str]:
-    """A fingerprint of what each reference in a section shows now."""
-    return {
-        found[1]: fingerprint(_rendering(workspace, found[1], UNLIKE).markdown)
-        for found in TABLE_REFERENCE.finditer(text)
-    }
+    """What each reference in a section shows now, as Markdown."""
+    return {found[1]: _rendering(workspace, found[1], UNLIKE).markdown for found in TABLE_REFERENCE.finditer(text)}
 
 
 def with_tables(
@@ -117,7 +114,7 @@ def _verdicts(workspace: Workspace, rendering: _Rendering) -> list[Verdict]:
         state = state_of(cells) if cells else "interpretation"
         return replace(verdict, state=state, reason="", by_hand=state == "accepted")
 
-    return list(map(as_judged, Gate(workspace).check(rendering.markdown)))
+    return list(map(as_judged, Gate(workspace).check_current(rendering.markdown)))
 
 
 def _moved(verdict: Verdict, start: int, end: int) -> Verdict:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from fsr_core.workspace import records, text_records
+from fsr_core.workspace import records, report_records, text_records
 from fsr_core.workspace.files import Folder
 from fsr_core.workspace.journal import Journal, R, Record
 from fsr_core.workspace.purged import Purged
@@ -32,6 +32,17 @@ def fields_that_show_it(*names: str) -> Purge:
     return purge
 
 
+def words_that_show_it(name: str) -> Purge:
+    """For a text, or a tuple of texts, that means something by being there. The source's words are blacked out."""
+
+    def purge(purged: Purged, record: Record) -> Record:
+        value = getattr(record, name)
+        clean = purged.blacked_out(value) if isinstance(value, str) else tuple(map(purged.blacked_out, value))
+        return record.model_copy(update={name: clean})
+
+    return purge
+
+
 JOURNALS: dict[type[Record], tuple[str, Purge]] = {
     records.RunMark: ("runs", fields_that_show_it("message")),
     records.TableMark: ("tables", fields_that_show_it("message")),
@@ -40,23 +51,23 @@ JOURNALS: dict[type[Record], tuple[str, Purge]] = {
     records.OpenCall: ("calls", nothing),
     records.RoundStart: ("round_starts", nothing),
     records.AskedQuestion: ("asked", records_that_show_it),
-    records.Round: ("rounds", fields_that_show_it("left_open")),
+    records.Round: ("rounds", words_that_show_it("left_open")),
     records.Query: ("queries", records_that_show_it),
     records.Gap: ("gaps", records_that_show_it),
     records.Conflict: ("conflicts", records_that_show_it),
     records.SourceState: ("source_states", nothing),
-    records.Filed: ("filed", nothing),
+    records.SourcesSeen: ("filed", nothing),
     records.RefreshMark: ("refreshes", nothing),
     records.Stint: ("stints", nothing),
     records.AblationPass: ("passes", nothing),
-    text_records.EngineWrite: ("writes", fields_that_show_it("path")),
-    text_records.EngineClaims: ("claims", fields_that_show_it("path")),
+    text_records.EngineWrite: ("writes", nothing),
+    text_records.EngineClaims: ("claims", nothing),
     text_records.Judgement: ("verdicts", fields_that_show_it("reason")),
     text_records.Withheld: ("withheld", records_that_show_it),
     text_records.Answer: ("answers", records_that_show_it),
-    text_records.SectionMark: ("sections", nothing),
-    text_records.ReportMark: ("reports", fields_that_show_it("stated")),
-    text_records.Proposal: ("redline", records_that_show_it),
+    report_records.SectionMark: ("sections", words_that_show_it("reopened")),
+    report_records.ReportMark: ("reports", fields_that_show_it("stated")),
+    report_records.Proposal: ("redline", records_that_show_it),
 }
 TRANSCRIPTS = ".fsr/transcripts"
 """One journal a session. A purge removes them all, since they quote sources in every form."""

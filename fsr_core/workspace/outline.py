@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from fsr_core.workspace.files import fingerprint, slug
 
 SectionRole = Literal["body", "conclusion", "takeaways"]
 """In the order in which they are written."""
+ROLES: tuple[SectionRole, ...] = get_args(SectionRole)
 DEFAULT_WORDS = 400
 
 _HEADING = re.compile(r"\s{0,3}(#{1,2})(?!#)\s*(\S.*)")

@@ -122,8 +122,10 @@ class SourceState(Record):
     struck: bool = False
     purged: bool = False
     superseded_by: str = ""
-    gone: bool = False
-    """The page or file no longer exists. What was archived still opens."""
+    replaces: str = ""
+    """Recorded before its file is written, so that a crash cannot leave two versions side by side."""
+    missing: bool = False
+    """Its page or file was not found when last looked for. That changes nothing, unless the analyst strikes it."""
     copy_of: str = ""
     """An earlier source with the same text, which makes this one no independent support."""
     type: str = ""
@@ -132,7 +134,7 @@ class SourceState(Record):
 
     @property
     def live(self) -> bool:
-        return not (self.struck or self.purged or self.superseded_by or self.gone)
+        return not (self.struck or self.purged or self.superseded_by)
 
 
 class OpenCall(Record):
@@ -142,10 +144,12 @@ class OpenCall(Record):
     least: Spend | None = None
 
 
-class Filed(Record):
-    """The builder, or this module, has considered every source up to this number."""
+class SourcesSeen(Record):
+    """The builder has had every source up to this number, or has been asked again for it."""
 
     up_to: int
+    struck: tuple[str, ...] = ()
+    """Except these, which were struck before their turn came."""
 
 
 class RefreshMark(Record):

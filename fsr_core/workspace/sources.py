@@ -63,8 +63,12 @@ class Archive:
         filename: str = "",
         original: bytes = b"",
         profile: Profile | None = None,
+        replaces: Source | None = None,
     ) -> Source:
-        """Archive a document. One whose title and text are already here is that source, under one more origin."""
+        """Archive a document. One whose title and text are already here is that source, under one more origin.
+
+        With `replaces` it is a new version of that source, unless it reads the same.
+        """
         passages = [source_file.tidy(passage) for passage in document.passages if passage.text.strip()]
         title = " ".join(document.title.encode(errors="replace").decode().split())
         if profile is None:
@@ -73,9 +77,13 @@ class Archive:
         sha256 = source_file.text_hash(title, passages)
         with self._lock, self._folder.locked():
             self._scan()
-            alike = (source for source in self._by_id.values() if source.sha256 == sha256)
-            if same := next((source for source in alike if not self.state(source.id).superseded_by), None):
+            first = replaces.number if replaces else 0
+            alike = (s for s in self._by_id.values() if s.sha256 == sha256 and s.number >= first)
+            states = ((one, self.state(one.id)) for one in alike)
+            if same := next((one for one, state in states if not (state.superseded_by or state.purged)), None):
                 self.add_origin(same, origin)
+                if replaces and replaces.id != same.id:
+                    self._supersede(replaces.id, same.id)
                 return self._with_profile(same)
             source = Source(
                 id=self._next_id(),
@@ -93,20 +101,49 @@ class Archive:
                 original_sha256=hashlib.sha256(original).hexdigest() if original else "",
                 profile=profile,
             )
+            if replaces:
+                self.set_state(source.id, replaces=replaces.id)
             self._profiles.save(source.id, profile)
             if original:
                 write_atomically(self._folder.path(source.original_path), original)
             write_atomically(self._folder.path(source.path), source_file.render(source, passages))
+            if replaces:
+                self._supersede(replaces.id, source.id)
         return source
 
-    def copy(self, other: "Archive", source: Source, *, origin: str) -> Source:
+    def finish_replacing(self) -> None:
+        """Mark the earlier version wherever a crash came between archiving a new one and that."""
+        latest: dict[str, str] = {}
+        for source in self.live():
+            earlier = latest.get(source.origin, "")
+            earlier = self.state(source.id).replaces or ("" if self.state(earlier).other_origins else earlier)
+            if earlier and not self.state(earlier).superseded_by:
+                self._supersede(earlier, source.id)
+            latest[source.origin] = source.id
+
+    def set_missing(self, id: str, missing: bool) -> None:
+        if self.state(id).missing != missing:
+            self.set_state(id, missing=missing)
+
+    def last_number(self) -> int:
+        with self._lock:
+            self._scan()
+            return max((source.number for source in self._by_id.values()), default=0)
+
+    def copy(self, other: "Archive", source: Source, *, origin: str, replaces: Source | None = None) -> Source:
         """Archive a source of another workspace, with its original and what the analyst has said about it."""
         document = _document(source, other._body(source)[0])
         stored = other._folder.path(source.original_path)
         with naming(stored, "read"):
             original = stored.read_bytes() if stored.exists() else b""
         copy = self.add(
-            document, origin=origin, url=source.url, filename=source.filename, original=original, profile=source.profile
+            document,
+            origin=origin,
+            url=source.url,
+            filename=source.filename,
+            original=original,
+            profile=source.profile,
+            replaces=replaces,
         )
         state = other.state(source.id)
         if state.type or state.reliability:
@@ -126,11 +163,20 @@ class Archive:
                 self._profiles.save(id, profile)
 
     def purge(self, source: Source) -> None:
-        """Delete its text and original. The front matter stays, so that its id is not given out again."""
-        self.set_state(source.id, purged=True)
-        write_atomically(self._folder.path(source.path), source_file.render(source, []))
-        self._folder.path(source.original_path).unlink(missing_ok=True)
-        self._profiles.remove(source.id)
+        """Delete its text, title and original. Its id, origin and hashes stay, so that it is not read again unasked."""
+        kept = source.model_dump(include={"id", "origin", "format", "archived", "sha256", "original_sha256"})
+        blank = Source(**kept, title="Purged", passages=0)
+        with self._lock, self._folder.locked():
+            self._scan()
+            # Also what a crash has left of sources whose own file was never written.
+            for path in [*self._directory.glob("originals/S*"), *self._directory.glob("profiles/S*")]:
+                if (id := path.name.partition(".")[0]) == source.id or id not in self._by_id:
+                    path.unlink()
+            write_atomically(self._folder.path(blank.path), source_file.render(blank, []))
+            for path in set(self._directory.glob(f"{source.id}-*.md")) - {self._folder.root / blank.path}:
+                path.unlink()
+            self._by_file, self._by_id, self._profiled = {}, {}, {}
+        self.set_state(source.id, purged=True, type="")
 
     def all(self) -> list[Source]:
         with self._lock:
@@ -138,7 +184,7 @@ class Archive:
             return sorted(map(self._with_profile, self._by_id.values()), key=lambda source: source.number)
 
     def live(self) -> list[Source]:
-        """Those that may be retrieved: not struck, purged, superseded or gone."""
+        """Those that may be retrieved: not struck, purged or superseded."""
         gone = self.not_live()
         return [source for source in self.all() if source.id not in gone]
 
@@ -215,6 +261,11 @@ class Archive:
     def set_state(self, id: str, **changes: Any) -> None:
         with self._lock:
             self._journal.add(SourceState(**{**self.state(id).model_dump(exclude={"at"}), **changes}))
+
+    def _supersede(self, earlier: str, later: str) -> None:
+        state = self.state(earlier)
+        self.set_state(later, type=state.type, reliability=state.reliability, copy_of="")
+        self.set_state(earlier, superseded_by=later, missing=False)
 
     def _with_profile(self, source: Source) -> Source:
         """A source of format 1 has no saved profile, and opening a workspace writes nothing."""

@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
-
 from fsr_core.workspace.journal import Record
 
 ClaimKind = Literal["sentence", "heading", "caption", "header", "row", "code"]
@@ -14,31 +12,6 @@ class EngineWrite(Record):
 
     path: str
     version: str
-
-
-class SectionMark(Record):
-    """A section was written to a brief, or was reopened with an instruction."""
-
-    path: str
-    brief: str = ""
-    reopened: str = ""
-    withdrawn: bool = False
-    digest: bool = False
-    """Written by the extractive engine."""
-
-
-class ReportMark(Record):
-    """What a report has taken in so far."""
-
-    path: str
-    known_passages: tuple[str, ...] = ()
-    """Those that the notes cited when it was outlined or last brought up to date."""
-    reviewed: bool = False
-    cut_short: bool = False
-    outline_again: bool = False
-    """A model has taken over from the extractive writer."""
-    stated: tuple[tuple[str, str], ...] = ()
-    """Each thing that was not found and that the report itself says so of, with the fingerprint of that sentence."""
 
 
 class Judgement(Record):
@@ -79,22 +52,3 @@ class Answer(Record):
     answer: str
     """Markdown with citations. Empty when the knowledge base does not answer."""
     digest: bool
-
-
-class AffectedClaim(BaseModel):
-    claim: str
-    key: str
-    was: tuple[str, ...]
-    """Ids of its passages that changed or vanished."""
-    now: tuple[str, ...]
-    """Ids of the passages that took their place. None did when the evidence has vanished."""
-
-
-class Proposal(Record):
-    report: str
-    section: str
-    title: str
-    draft: str
-    affected: tuple[AffectedClaim, ...]
-    new_passages: tuple[str, ...]
-    state: Literal["pending", "accepted", "rejected"] = "pending"

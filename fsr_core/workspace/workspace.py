@@ -1,6 +1,7 @@
 """One research: a folder of files that are the whole truth about it."""
 
 import json
+import os
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,18 +15,19 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.settings import Settings, describe_invalid
 from fsr_core.workspace import records
-from fsr_core.workspace.files import ABSENT, Folder, naming, now, read_text, slug, version_of
+from fsr_core.workspace.files import ABSENT, Folder, holding, naming, now, read_text, slug, version_of, write_atomically
 from fsr_core.workspace.index import Index
 from fsr_core.workspace.journal import Journal, R
 from fsr_core.workspace.journals import TRANSCRIPTS, journal
+from fsr_core.workspace.migration import to_format_2
+from fsr_core.workspace.notes import NOTES as NOTES
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.sources import Archive
 from fsr_core.workspace.text_records import EngineWrite
 from fsr_core.workspace.todos import Todos
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "research.json"
-NOTES = "knowledge_base"
 STEERING = "steering.md"
 WorkspaceKind = Literal["research", "collection"]
 
@@ -49,10 +51,12 @@ class Manifest(BaseModel):
 
 class Workspace:
     def __init__(self, root: Path | str) -> None:
-        """Open an existing workspace. Opening changes nothing in it."""
+        """Open an existing workspace. Opening changes nothing in it, except to migrate an earlier format."""
         self.files = Folder(Path(root).expanduser())
         self.root = self.files.root
         self.manifest = _read_manifest(self.root / MANIFEST)
+        if self.manifest.format < FORMAT and os.access(self.root, os.W_OK):
+            self._migrate()
         self.sources = Archive(self.files)
         self.todos = Todos(self.files)
         self.index = Index(self.files, self.sources)
@@ -181,6 +185,14 @@ class Workspace:
     def stop_flag(self) -> Path:
         """A run on any machine ends soon after this file appears."""
         return self.root / ".fsr/stop"
+
+    def _migrate(self) -> None:
+        with holding(self.files.path(".fsr/migration.lock")):
+            self.manifest = _read_manifest(self.root / MANIFEST)
+            if self.manifest.format < FORMAT:
+                to_format_2(self.files)
+                self.manifest = self.manifest.model_copy(update={"format": FORMAT})
+                write_atomically(self.root / MANIFEST, self.manifest.model_dump_json(indent=2) + "\n")
 
     def _run_lock(self) -> FileLock:
         return FileLock(self.files.path(".fsr/run.lock"))

@@ -8,8 +8,9 @@ import streamlit as st
 
 from fsr_core.citations.markers import source_of
 from fsr_core.errors import ConflictError
+from fsr_core.report.assembly import assemble_or_remove
 from fsr_core.research.building import knowledge
-from fsr_core.research.start import add_question
+from fsr_core.research.updates.follow_up import find_more_evidence
 from fsr_core.research.writing.templates import Template
 from fsr_core.workspace.files import ABSENT, version_of
 from fsr_core.workspace.memo import memo
@@ -22,6 +23,7 @@ from pages.widgets.editor import earlier_versions
 from pages.widgets.frame import research_page, run
 from pages.widgets.markup import attempt, count, empty, message, show
 from pages.widgets.reports import chosen_report
+from pages.widgets.standing import placed_sections, section_marks
 from pages.widgets.templates import offer_to_save
 
 THIN = 3
@@ -54,21 +56,23 @@ def save_rows(report: ReportFolder, rows: list[Row], version: str) -> str:
     if sections == outline.sections and all(row["words"] for row in rows):
         return version
     report.save_outline(changed := replace(outline, sections=sections), replaces=version)
+    assemble_or_remove(opened.workspace, report.name)
     # With a version that does not match, the grid is drawn anew and shows the default in a cell that was cleared.
     return version_of(str(changed)) if all(row["words"] for row in rows) else ABSENT
 
 
 def what_follows(workspace: Workspace, report: ReportFolder) -> str:
     if workspace.files.read(report.path).text:
-        return "The sections that new evidence bears on are then rewritten."
+        return "What is found goes to that section, as a redline."
     if "outline" in workspace.settings.pauses and not report.name:
-        return "If that finds any, you see the outline again. If not, the report is written."
+        return "You then see the outline again."
     return "The report is then written."
 
 
 def actions(opened: Opened, report: ReportFolder, outline: Outline, version: str, ticked: list[Section]) -> None:
     def save(changed: Outline) -> None:
         report.save_outline(changed, replaces=version)
+        assemble_or_remove(opened.workspace, report.name)
         st.rerun()
 
     with st.container(horizontal=True):
@@ -95,15 +99,16 @@ def actions(opened: Opened, report: ReportFolder, outline: Outline, version: str
             kept = tuple(section for section in outline.sections if section not in ticked)
             save(replace(outline, sections=kept))
         if more:
-            for section in ticked:
-                folder = knowledge.short_name(section.evidence[0]).partition("/")[0] if section.evidence else ""
-                add_question(opened.workspace, section.question or section.title, folder=folder.removesuffix(".md"))
+            # One that sums up the others is refused, so it comes first, before anything is asked.
+            for section in sorted(ticked, key=lambda section: section.role == "body"):
+                find_more_evidence(opened.workspace, report, section)
             run(opened)
 
 
 def summary(report: ReportFolder, outline: Outline) -> h.Node:
     words = sum(section.words for section in outline.sections)
-    due = [one.section.title for one in report.due()]
+    marks = memo(opened.workspace)(section_marks, report.name)
+    due = [section.title for section in outline.sections if section.id in marks]
     written = any(report.section(section.id).version != ABSENT for section in outline.sections)
     return [
         h.p(".muted")[f"{count(len(outline.sections), 'section')}, up to {words:,} words."],
@@ -127,8 +132,15 @@ with research_page("outline") as opened:
             opened.can_edit and h.p(".muted")[advice],
         )
         kept = memo(workspace)
+        placed = {section.id: section for section in kept(placed_sections, report.name)}
         rows = [
-            {"id": s.id, "title": s.title, "question": s.question, "words": s.words, "has": kept(evidence_for, s)}
+            {
+                "id": s.id,
+                "title": s.title,
+                "question": s.question,
+                "words": s.words,
+                "has": kept(evidence_for, placed.get(s.id, s)),
+            }
             for s in outline.sections
         ]
         path = report.outline_path
@@ -141,4 +153,4 @@ with research_page("outline") as opened:
         show(summary(report, outline))
         if opened.can_edit and (folded := st.expander("Earlier versions", on_change="rerun")).open:
             with folded:
-                earlier_versions(workspace, path, lambda text, old: workspace.files.save(path, text, replaces=old))
+                earlier_versions(workspace, path, lambda text, old: report.restore_outline(text, replaces=old))

@@ -21,6 +21,7 @@ from pages.widgets.cited import TONES, cited_text, site_of
 from pages.widgets.frame import is_active, reading_and_rail, research_page
 from pages.widgets.markup import address, badge, count, direction, empty, facts, go, message, show
 from pages.widgets.reports import chosen_report, downloads
+from pages.widgets.standing import section_marks
 
 
 def versions(workspace: Workspace) -> list[str]:
@@ -34,14 +35,15 @@ def heading(title: str, id: str, *beside: h.Node) -> h.Element:
 
 
 def sections(opened: Opened, folder: ReportFolder, outline: Outline, texts: dict[str, h.Node]) -> None:
-    due = {one.section.id for one in folder.due()}
-    waiting = badge("Being written", "busy") if is_active(opened.workspace) else badge("To be written", "warn")
+    marks = memo(workspace)(section_marks, folder.name)
+    busy = is_active(workspace) and badge("Being written", "busy")
     for section in outline.sections:
         editing = opened.can_edit and st.query_params.get("edit") == section.id
         target = address("report", report=folder.name, edit="" if editing else section.id)
         verb = "Close" if editing else "Edit"
         link = go(target, data_stay=True, aria_label=f"{verb} {section.title}")[verb]
-        top = heading(section.title, section.id, section.id in due and waiting, opened.can_edit and link)
+        mark = section.id in marks and (busy or badge(marks[section.id], "warn"))
+        top = heading(section.title, section.id, mark, opened.can_edit and link)
         with st.container():
             show(top, not editing and texts.get(section.id))
             if editing:

@@ -44,13 +44,13 @@ def _rewrite(opened: Opened, report: ReportFolder, section: Section, editor: Edi
         return
     with attempt():
         instruction = st.text_area("What should change?", placeholder="Such as: shorter, and lead with the margins")
-        st.caption("Sentences that you wrote yourself are kept, and the present text stays under Versions.")
+        st.caption("You get a redline to accept or reject. Sentences that you wrote yourself are kept.")
         if st.button("Rewrite the section", type="primary"):
             if not instruction.strip():
                 raise FsrError("Say what should change.")
             editor.save_typed()
             report.reopen(section.id, instruction.strip())
-            run(opened, "report", report=report.name, section=section.id)
+            run(opened, "updates")
 
 
 def _chart(editor: Editor) -> None:

@@ -30,7 +30,7 @@ def state_badges(state: SourceState) -> h.Node:
         state.purged and badge("Purged", "bad"),
         state.struck and not state.purged and badge("Struck", "bad"),
         state.superseded_by and badge(f"Replaced by {state.superseded_by}"),
-        state.gone and badge("Gone from its origin", "warn"),
+        state.missing and badge("Not found at its origin", "warn"),
         state.copy_of and badge(f"Copy of {state.copy_of}"),
     ]
 

@@ -8,6 +8,7 @@ from fsr_core.workspace.files import slug
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 from pages.sources.grid import source_grid, state_badges, type_of
+from pages.sources.replacing import replace_control
 from pages.sources.uses import cited_by, strike_controls
 from pages.widgets import guarded
 from pages.widgets.cited import passage_text, site_of
@@ -84,5 +85,6 @@ with research_page("sources") as opened:
             with st.container(horizontal=True):
                 original(workspace, source)
                 if opened.can_edit:
+                    replace_control(opened, source)
                     strike_controls(workspace, source, uses)
             show(cited_by(workspace, source, uses))

@@ -8,6 +8,7 @@ import streamlit as st
 from fsr_core.citations.markers import cited_ids
 from fsr_core.research.building import knowledge
 from fsr_core.research.updates import striking
+from fsr_core.research.updates.purging import purge
 from fsr_core.research.updates.striking import Reliance
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
@@ -57,7 +58,7 @@ def strike_controls(workspace: Workspace, source: Source, uses: Sequence[Relianc
             places = f"{count(sections, 'section')} and {count(len(uses) - sections, 'note')}"
             show(
                 h.p[f"This takes out {claims}, in {places}."],
-                h.p(".muted")["Those sections are reopened, to be written without it. You can undo this."],
+                h.p(".muted")["Those sections are then out of date. You can undo this."],
             )
             if st.button("Strike this source", type="primary"):
                 striking.strike(workspace, source.id)
@@ -65,9 +66,9 @@ def strike_controls(workspace: Workspace, source: Source, uses: Sequence[Relianc
     else:
         with st.popover("Purge", icon=":material/delete_forever:", key="purge"), attempt():
             show(
-                h.p["This deletes its archived text, its original and every quotation of it. It cannot be undone."],
+                h.p["This deletes its text, its original, its upload and every quotation. It cannot be undone."],
                 h.p["All of this research's transcripts and refresh summaries go too, since they may quote it."],
             )
             if st.button("Purge for good", type="primary"):
-                striking.purge(workspace, source.id)
+                purge(workspace, source.id)
                 done("Purged.")

@@ -7,18 +7,17 @@ from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.errors import FsrError
 from fsr_core.jobs.queue import submit
 from fsr_core.research.runs.run import open_backbones
-from fsr_core.research.runs.status import progress
+from fsr_core.research.runs.status import is_refreshing, progress
 from fsr_core.research.updates import follow_up, redline
-from fsr_core.research.updates.refresh import is_unfinished
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.reports import ReportRequest
+from pages.updates.missing import missing_sources
 from pages.updates.redline import changes
 from pages.widgets.access import Opened
 from pages.widgets.activity import activity
 from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
 from pages.widgets.frame import is_active, reading_and_rail, research_page, run
 from pages.widgets.markup import attempt, empty, message, show
-from pages.widgets.refreshed import was_a_refresh
 from pages.widgets.uploads import document_inputs, lines
 
 
@@ -45,7 +44,7 @@ def refresh(opened: Opened) -> None:
 
 
 def go_deeper(opened: Opened) -> None:
-    introduce("Go deeper", "Nothing is read twice, and only the sections that the new evidence bears on are rewritten.")
+    introduce("Go deeper", "What you add is researched, and you get a redline for the sections that it bears on.")
     workspace, settings = opened.workspace, opened.workspace.settings
     questions = lines(st.text_area("More questions, one a line", height=80))
     urls = st.text_area("Pages to read, one address a line", height=80).split()
@@ -92,22 +91,24 @@ def another_report(opened: Opened) -> None:
             language = st.text_input("Language", placeholder="Unchanged", disabled=digest)
         if st.form_submit_button("Write it"):
             request = ReportRequest(instructions=instructions, language=language.strip(), words=words)
-            run(opened, "report", report=follow_up.add_report(opened.workspace, name, request).name)
+            run(opened, "report", "report", report=follow_up.add_report(opened.workspace, name, request).name)
 
 
 def offers(opened: Opened) -> None:
     workspace = opened.workspace
-    if is_unfinished(workspace):
+    if is_refreshing(workspace):
         empty("The refresh is not finished", "Resume it with the button above. Its redline then appears here.")
         return
-    if was_a_refresh(workspace) and (notices := progress(workspace).notices):
-        show(message([h.strong["From the last refresh"], h.ul[[h.li[notice] for notice in notices]]]))
+    if notices := progress(workspace).notices:
+        show(message([h.strong["From the last run"], h.ul[[h.li[notice] for notice in notices]]]))
     reading, rail = reading_and_rail()
     if proposals := redline.pending(workspace):
         with reading:
             changes(opened, proposals)
     elif not opened.can_edit:
-        empty("No changes are waiting", "When the owner refreshes this research, its redline appears here.")
+        empty("No changes are waiting", "When the owner updates this research, its redline appears here.")
+    with reading, attempt():
+        missing_sources(opened)
     cards = [(rail if proposals else reading, refresh), (reading, go_deeper), (rail, another_report)]
     cards += [(rail, write_up)] if workspace.settings.writer == EXTRACTIVE else []
     for column, card in cards if opened.can_edit else ():

@@ -1,17 +1,18 @@
-"""The redline that a refresh leaves, to accept or reject section by section."""
+"""The redline: each section's redraft, to accept or reject."""
 
 import htpy as h
 import streamlit as st
 
+from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
 from fsr_core.research.updates import redline
-from fsr_core.workspace.text_records import Proposal
+from fsr_core.workspace.report_records import Proposal
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
-from pages.widgets.cited import marker, previews
-from pages.widgets.editor import differences
+from pages.widgets.cited import claim_words, marker, previews
 from pages.widgets.frame import done
 from pages.widgets.markup import attempt, badge, count, facts, show
+from pages.widgets.redlined import differences
 
 
 def changes(opened: Opened, proposals: list[Proposal]) -> None:
@@ -20,9 +21,8 @@ def changes(opened: Opened, proposals: list[Proposal]) -> None:
         show(h.h2[f"What changed: {count(len(proposals), 'section')}"])
         accepting_all = opened.can_edit and len(proposals) > 1 and st.button("Accept all", type="primary")
     if accepting_all:
-        for proposal in proposals:
-            redline.accept(workspace, proposal)
-        done("The report is up to date.")
+        redline.accept_all(workspace)
+        done("Accepted. The earlier texts are among the sections' versions.")
     for proposal in proposals:
         with st.container(border=True), attempt():
             before, after = map(strip_citations, redline.before_and_after(workspace, proposal))
@@ -47,10 +47,10 @@ def _reasons(workspace: Workspace, proposal: Proposal) -> h.Node:
     affected = [
         h.li[
             badge("Evidence changed", "warn") if one.now else badge("Evidence gone", "bad"),
-            h.span(".claim")[strip_citations(one.claim)],
+            h.span(".claim")[claim_words(Claim(one.claim))],
             h.div(".muted")["Was", markers(one.was), bool(one.now) and [" now", markers(one.now)]],
         ]
         for one in proposal.affected
     ]
     new = bool(proposal.new_passages) and h.li[badge("New evidence", "good"), markers(proposal.new_passages)]
-    return h.ul(".reasons")[affected, new]
+    return h.ul(".reasons")[[h.li[reason] for reason in proposal.reasons], affected, new]

@@ -65,7 +65,7 @@ def _figures(workspace: Workspace) -> h.Element:
     # A round that was cut short has no record of its own.
     number = max([len(workspace.rounds.read()), *(event.round for event in workspace.events.read())])
     return h.div(".figures")[
-        h.div["Round", h.strong[f"{number} of {settings.rounds}" if number else "None yet"]],
+        h.div["Round", h.strong[f"{number} of {max(number, settings.rounds)}" if number else "None yet"]],
         h.div["Sources", h.strong[f"{len(workspace.sources.live()):,}"]],
         h.div["Notes", h.strong[f"{len(workspace.notes()):,}"]],
         h.div[spend],

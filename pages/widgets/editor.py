@@ -8,19 +8,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.errors import ConflictError
-from fsr_core.workspace.diff import word_diff
 from fsr_core.workspace.files import Text
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.markup import attempt, show, when
+from pages.widgets.redlined import differences
 
 Save = Callable[[str, str], object]
 """Takes the text and the version that it replaces."""
 _CHANGED_MEANWHILE = "Not saved: this text was changed meanwhile. Save again to replace it. Versions keeps both."
-
-
-def differences(old: str, new: str) -> h.Element:
-    tags = {"same": h.span, "removed": h.del_, "added": h.ins}
-    return h.div(".redline", dir="auto")[[tags[kind][words] for kind, words in word_diff(old, new)]]
 
 
 @dataclass(frozen=True)

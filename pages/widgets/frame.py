@@ -1,7 +1,7 @@
 """What every page of a research has: where it stands and the next step on top, and the pane for citations."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
@@ -11,22 +11,26 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.backbones.background import start
+from fsr_core.errors import FsrError
 from fsr_core.jobs.queue import stop, submit
+from fsr_core.jobs.tickets import Job
 from fsr_core.research.checking import audit
-from fsr_core.research.runs.status import State, Status, progress, status
-from fsr_core.research.updates import redline
+from fsr_core.research.runs.status import State, Status, is_refreshing, progress, status
+from fsr_core.research.updates.outstanding import READY, Outstanding, outstanding
+from fsr_core.workspace.memo import memo
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
 from pages.widgets.access import Opened, open_research
 from pages.widgets.caps import cap_inputs
 from pages.widgets.change_models import change_models
 from pages.widgets.cited import shown_verdicts
-from pages.widgets.markup import attempt, badge, count, plain, show
+from pages.widgets.markup import attempt, badge, plain, show
 from pages.widgets.pane import pane
-from pages.widgets.refreshed import as_it_stands, asks_to_resume, was_a_refresh
 
 POLL_SECONDS = 1
 ACTIVE = ("queued", "running")
+WATCHED = (*ACTIVE, "interrupted")
+"""After a restart, a worker takes an interrupted run up again within moments."""
 STATES: dict[State, tuple[str, str]] = {
     "new": ("Not started", ""),
     "queued": ("Queued", "busy"),
@@ -49,9 +53,9 @@ def research_page(
     shown_verdicts().clear()
     now, seen = status(opened.workspace), watch(opened.workspace)
 
-    @guarded.fragment(run_every=POLL_SECONDS if now.state in ACTIVE else None)
+    @guarded.fragment(run_every=POLL_SECONDS if now.state in WATCHED else None)
     def standing() -> None:
-        if now.state in ACTIVE and (status(opened.workspace), watch(opened.workspace)) != (now, seen):
+        if now.state in WATCHED and (status(opened.workspace), watch(opened.workspace)) != (now, seen):
             st.rerun()
         with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
             title = opened.workspace.manifest.title
@@ -83,10 +87,10 @@ def turn_to(page: str, **parameters: str) -> None:
     st.switch_page(f"pages/{page}/page.py", query_params={"research": st.query_params["research"], **parameters})
 
 
-def run(opened: Opened, page: str = "progress", **parameters: str) -> None:
+def run(opened: Opened, page: str = "progress", job: Job = "research", **parameters: str) -> None:
     """Have a run take up what was just asked for, and show it. A run in progress finds it by itself."""
     if not is_active(opened.workspace):
-        submit(opened.entry)
+        submit(opened.entry, job)
     turn_to(page, **parameters)
 
 
@@ -109,13 +113,18 @@ def _warm_up(folder: Path) -> None:
 
 
 def _standing(opened: Opened, now: Status) -> h.Node:
-    workspace, text = opened.workspace, as_it_stands(opened.workspace, now.message)
-    if now.state == "queued":
+    workspace, text = opened.workspace, now.message
+    label, tone = STATES[now.state]
+    if now.state == "done" and workspace.manifest.kind != "collection":
+        left = _outstanding(workspace)
+        text = (str(left) or READY) if left else ""
+        label, tone = ("Not up to date", "warn") if left and (left.needs_a_run or left.redrafts) else (label, tone)
+    elif now.state == "queued":
         text = "It starts as soon as a place is free. You can close this tab."
     elif now.state == "running":
         stage = progress(workspace).stage
         text = "Stopping…" if workspace.stop_flag.exists() else stage.text if stage else "Starting"
-    return [badge(*STATES[now.state]), not opened.can_edit and badge("Read only"), h.span(".muted")[text]]
+    return [badge(label, tone), not opened.can_edit and badge("Read only"), h.span(".muted")[text]]
 
 
 def _next_step(opened: Opened, now: Status, page: str) -> None:
@@ -132,6 +141,7 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
                 run(opened, target)
 
     is_collection = workspace.manifest.kind == "collection"
+    left = _outstanding(workspace) if state == "done" and not is_collection else None
     if state in ACTIVE:
         offer("Watch progress", page if is_collection else "progress")
         if opened.can_edit and st.button("Stop", icon=":material/stop:"):
@@ -154,18 +164,19 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
         if state != "new" and opened.can_edit and change_models(opened):
             with attempt():
                 run(opened)
-        offer_run("Start" if state == "new" else "Resume", "updates" if was_a_refresh(workspace) else "progress")
-    elif redline.pending(workspace):
+        offer_run("Start" if state == "new" else "Resume", "updates" if is_refreshing(workspace) else "progress")
+    elif left and left.redrafts and not (page == "updates" and left.needs_a_run):
         offer("See what changed", "updates")
-    elif opened.can_edit and asks_to_resume(now.message):
-        offer_run("Resume", "progress")
-    elif opened.can_edit and (due := _sections_due(workspace)):
-        offer_run(f"Write {count(due, 'changed section')}", "report")
+    elif left and left.needs_a_run:
+        offer_run("Update the report", "updates")
+    elif left and left.outdated_claims:
+        offer("Review the claims", "review")
     elif page in ("progress", "outline", "updates"):
         offer("Read the report", "report")
 
 
-def _sections_due(workspace: Workspace) -> int:
-    with attempt():
-        return sum(len(report.due()) for report in workspace.reports())
-    return 0
+def _outstanding(workspace: Workspace) -> Outstanding | None:
+    """None when a file does not read, which the page that shows that file tells."""
+    with suppress(FsrError):
+        return memo(workspace)(outstanding)
+    return None

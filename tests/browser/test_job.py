@@ -17,7 +17,7 @@ from fsr_core.research.updates import redline, refresh
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.outline import Section
-from fsr_core.workspace.records import Event, RunMark
+from fsr_core.workspace.records import Event, RefreshMark, RunMark
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 from tests.support.dashboard import Dashboard, settle, wait_until
@@ -215,7 +215,7 @@ def test_a_refresh_shows_the_affected_claims_and_changes_only_what_is_accepted(w
 
 def test_a_stopped_refresh_is_resumed_and_names_what_it_could_not_check(world, page):
     workspace = finished(world, builder="extractive", writer="extractive", rounds=1)
-    workspace.journal(refresh.RefreshMark).add(refresh.RefreshMark(finished=False))
+    workspace.journal(RefreshMark).add(RefreshMark(finished=False))
     workspace.events.add(Event(kind="stage", stage="refresh", text="Reading the cited sources again"))
     workspace.runs.add(RunMark(state="stopped", message="Stopped."))
     world.site.pages["/tea"] = Response(status=403)

@@ -44,7 +44,7 @@ def test_with_no_key_documents_become_a_digest_that_can_be_checked_asked_and_exp
     assert fsr("export", "w", "-o", "out.PDF")[0] == fsr("export", "w", "-o", "out.zip")[0] == 0
     assert (tmp_path / "out.PDF").read_bytes().startswith(b"%PDF")
     assert fsr("import", "out.zip", "--workspace", "copy")[0] == fsr("check", "copy")[0] == 0
-    assert "reopened" in fsr("strike", "w", "S1")[1]
+    assert "redrafts" in fsr("strike", "w", "S1")[1]
     assert not any(str(tmp_path).encode() in path.read_bytes() for path in tmp_path.glob("w/**/*.*") if path.is_file())
 
 

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 
 from fsr_core.research.runs.status import status
-from tests.support.researches import assert_valid_report, report_of, world
+from tests.support.researches import assert_valid_report, due_in, report_of, world
 from tests.support.scripted import PAGES, Scripted
 
 ROUNDS = (("tea", "auction"), ("coffee", "smallholders"))
@@ -18,7 +18,7 @@ KILLS_A_RESEARCH = 4
 
 def finished_work(workspace):
     """Sources, the notes of complete todos, and sections that are not due, by path."""
-    due = {workspace.report().section_path(one.section.id) for one in workspace.report().due()}
+    due = {workspace.report().section_path(id) for id in due_in(workspace)}
     notes = [
         note for todo in workspace.todos.all() if todo.status == "COMPLETE" for note in workspace.notes(todo.folder)
     ]

@@ -10,6 +10,7 @@ from fsr_core.report.assembly import with_passage_ids
 from fsr_core.research.checking.audit import audit
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import create_research
+from fsr_core.research.updates.standing import Standing
 from fsr_core.settings import Settings
 from tests.support.model_server import Answer, ModelServer
 from tests.support.scripted import PAGES, TOPIC, Scripted, step_of
@@ -95,3 +96,8 @@ def assert_valid_report(workspace):
     assert not cited_ids(body)
     assert all(map(workspace.sources.evidence, cited_ids(with_passage_ids(report_of(workspace)))))
     assert audit(workspace).failures == ()
+
+
+def due_in(workspace, name=""):
+    """Ids of the sections that are out of date and have no redraft."""
+    return [due.section.id for due in Standing(workspace, workspace.report(name)).due]

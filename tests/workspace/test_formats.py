@@ -12,6 +12,7 @@ from fsr_core.workspace.outline import Outline, Section, parse_outline
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.todos import Todo, parse_todos
 from fsr_core.workspace.workspace import Workspace
+from tests.support.researches import due_in
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 AWKWARD = [
@@ -119,4 +120,4 @@ def test_only_a_section_whose_brief_changed_is_due_again(tmp_path):
     prices, buyers = outline.sections
     changed = (replace(buyers, title="Customers"), replace(prices, question="How low?"))
     report.save_outline(replace(outline, sections=changed), replaces=None)
-    assert [due.section.id for due in report.due()] == ["prices"]
+    assert due_in(workspace) == ["prices"]

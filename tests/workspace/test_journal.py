@@ -1,9 +1,11 @@
 import codecs
+import pkgutil
+from importlib import import_module
 
 import pytest
 
+from fsr_core import workspace as package
 from fsr_core.errors import FsrError
-from fsr_core.workspace import records, text_records
 from fsr_core.workspace.journal import Record
 from fsr_core.workspace.journals import JOURNALS
 from fsr_core.workspace.records import Event, TranscriptStep
@@ -48,6 +50,7 @@ def test_a_damaged_line_is_named_with_its_file(workspace, line):
 
 
 def test_every_kind_of_record_is_declared_with_a_file_of_its_own():
-    kinds = {kind for module in (records, text_records) for kind in vars(module).values() if isinstance(kind, type)}
+    modules = [import_module(one.name) for one in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")]
+    kinds = {kind for module in modules for kind in vars(module).values() if isinstance(kind, type)}
     assert {kind for kind in kinds if issubclass(kind, Record)} - {Record, TranscriptStep} <= set(JOURNALS)
     assert len({name for name, _ in JOURNALS.values()}) == len(JOURNALS)

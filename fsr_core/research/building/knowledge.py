@@ -6,11 +6,15 @@ from pathlib import PurePosixPath
 from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.report.composition import escape
 from fsr_core.retrieval.web.urls import canonical
+from fsr_core.workspace.notes import named_notes
+from fsr_core.workspace.notes import short_name as short_name
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.source_file import Source
-from fsr_core.workspace.workspace import NOTES, Workspace
+from fsr_core.workspace.workspace import Workspace
 
 INDEX = "index.md"
+ANSWERS = "answers"
+"""The folder of the answers that the analyst has kept. No report takes them in unasked."""
 _TREE = re.compile(r"<!-- notes -->.*?<!-- /notes -->", re.DOTALL)
 
 
@@ -32,16 +36,9 @@ def given_sources(workspace: Workspace) -> list[Source]:
     return [source for source in workspace.sources.live() if not source.url or source.id in seeded]
 
 
-def short_name(note: str) -> str:
-    """A note's path as outlines and models write it: `sales/trend.md`."""
-    return note.removeprefix(f"{NOTES}/")
-
-
 def notes_for(workspace: Workspace, section: Section) -> list[str]:
     """The notes that a section's outline entry names, one by one or by their folder."""
-    wanted, notes = [short_name(name).strip("/") for name in section.evidence], workspace.notes()
-    named = (note for name in wanted for note in notes if _is_under(short_name(note), name))
-    return list(dict.fromkeys(named))
+    return named_notes(section, workspace.notes())
 
 
 def note_title(workspace: Workspace, note: str) -> str:
@@ -74,6 +71,9 @@ def update_index(workspace: Workspace, overview: str = "") -> None:
 
 
 def why_no_evidence(workspace: Workspace) -> str:
+    if (struck := workspace.sources.struck()) and not workspace.sources.live():
+        names = ", ".join(sorted(struck))
+        return f"Every source is struck ({names}), so there is nothing to write from. Undo a strike, or add a source."
     queries = workspace.queries.read()
     errors = [query.error for query in queries if query.error]
     unread = [gap for gap in workspace.open_gaps() if gap.kind == "unread"]
@@ -85,7 +85,3 @@ def why_no_evidence(workspace: Workspace) -> str:
         "" if queries or unread or workspace.sources.live() else "Attach documents or turn the web on.",
     ]
     return " ".join(filter(None, ["No evidence was found, so no report was written.", *reasons]))
-
-
-def _is_under(note: str, name: str) -> bool:
-    return note in (name, f"{name}.md") or note.startswith(f"{name}/")

@@ -1,6 +1,7 @@
 """What the builder still has to do, as far as the files say."""
 
-from fsr_core.workspace.records import AskedQuestion, RoundStart
+from fsr_core.workspace.records import AskedQuestion, RoundStart, SourcesSeen
+from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 
@@ -15,3 +16,10 @@ def waiting_questions(workspace: Workspace) -> list[Todo]:
 
 def is_round_open(workspace: Workspace) -> bool:
     return any(start.number > len(workspace.rounds.read()) for start in workspace.journal(RoundStart).read()[-1:])
+
+
+def unresearched(workspace: Workspace) -> list[Source]:
+    seen, last = workspace.journal(SourcesSeen).read(), workspace.sources.last_number()
+    if not seen or (seen[-1].up_to >= last and not seen[-1].struck):
+        return []
+    return [s for s in workspace.sources.live() if s.number > seen[-1].up_to or s.id in seen[-1].struck]

@@ -5,10 +5,11 @@ from typing import Literal
 
 from fsr_core.citations.markers import source_of
 from fsr_core.errors import FsrError
-from fsr_core.research.building import knowledge, late_sources
+from fsr_core.research.building import knowledge, new_sources
 from fsr_core.research.building.questions import is_round_open, waiting_questions
 from fsr_core.research.engines import Builder, Plan
 from fsr_core.research.runs.run import Run
+from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.files import ABSENT
 from fsr_core.workspace.records import Gap, Round, RoundStart
 from fsr_core.workspace.todos import Todo
@@ -56,11 +57,16 @@ def _gather(run: Run, builder: Builder, extra: bool) -> set[str]:
     def work_on(todo: Todo) -> None:
         with run.session(f"round-{run.round}-{todo.folder}", todo.question) as session:
             workspace.todos.mark(todo, "IN-PROGRESS")
+            had_notes = bool(workspace.notes(todo.folder))
             gathered = builder.gather(todo, session)
-            workspace.close_gaps(lambda gap: gap.todo == todo.question)
-            workspace.gaps.add(
-                *(Gap(kind="not_found", subject=subject, todo=todo.question) for subject in gathered.not_found)
-            )
+            # A session on a few new sources does not know what the others lack.
+            if not todo.sources or (workspace.notes(todo.folder) and not had_notes):
+                workspace.close_gaps(lambda gap: gap.todo == todo.question)
+                missing = () if todo.sources else gathered.not_found
+                unchecked = run.settings.builder != EXTRACTIVE
+                workspace.gaps.add(
+                    *(Gap(kind="not_found", subject=s, todo=todo.question, unchecked=unchecked) for s in missing)
+                )
             workspace.log(f"Round {run.round}, {todo.question}: {gathered.summary}")
             workspace.todos.mark(todo, "COMPLETE" if gathered.complete else "PENDING")
 
@@ -95,7 +101,7 @@ def _review(run: Run, builder: Builder, extra: bool, tried: set[str]) -> None:
     cited = knowledge.cited_passages(workspace)
     left_open = tuple(todo.question for todo in workspace.todos.open() if todo.question not in waiting)
     verdict: Literal["continue", "passed", "no_yield"] = "no_yield" if spent else "continue" if left_open else "passed"
-    late_sources.mark_filed(workspace)
+    new_sources.mark_seen(workspace)
     workspace.rounds.add(
         Round(
             number=run.round,

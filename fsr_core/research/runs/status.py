@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from fsr_core.workspace.records import Event, Outcome, Role, Spend
+from fsr_core.workspace.records import Event, Outcome, RefreshMark, Role, Spend
 from fsr_core.workspace.workspace import Workspace
 
 State = Literal["new", "queued", "running", "interrupted"] | Outcome
@@ -82,3 +82,8 @@ def by_role_and_round(workspace: Workspace) -> dict[tuple[Role, int], Total]:
     for call in workspace.spending.read():
         groups[call.role, call.round].append(call)
     return {key: total(calls) for key, calls in groups.items()}
+
+
+def is_refreshing(workspace: Workspace) -> bool:
+    """Whether a refresh has been started and not finished."""
+    return any(not mark.finished for mark in workspace.journal(RefreshMark).read()[-1:])

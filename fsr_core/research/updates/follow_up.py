@@ -5,10 +5,16 @@ from pathlib import Path
 
 from fsr_core.errors import ConflictError, FsrError
 from fsr_core.research.start import add_question, checked_documents
+from fsr_core.research.updates.striking import source_named
+from fsr_core.retrieval.attachments import file_origin
+from fsr_core.retrieval.documents import name_of, read_files
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace import catalog
 from fsr_core.workspace.files import ABSENT
+from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder, ReportRequest
+from fsr_core.workspace.source_file import Source
+from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 
 WRITE_UP = "This is a digest of quotations. Replace it with written analysis."
@@ -41,6 +47,37 @@ def go_deeper(
         workspace.change(rounds=max(used + rounds, workspace.settings.rounds + 1))
 
 
+def find_more_evidence(workspace: Workspace, report: ReportFolder, section: Section) -> None:
+    """Have a section's question researched again. What is found goes to that section."""
+    if section.role != "body":
+        raise FsrError(f"“{section.title}” sums up the other sections. Find more evidence for one of those.")
+    todo = Todo(section.question or section.title)
+    same = (one.folder for one in workspace.todos.all() if one.question.casefold() == todo.question.casefold())
+    folder = next(same, todo.folder)
+    report.set_progress(asked_for=tuple(dict.fromkeys([*report.progress().asked_for, (folder, section.id)])))
+    add_question(workspace, todo.question, folder=folder)
+
+
+def replace_source(workspace: Workspace, source_id: str, file: Path) -> Source:
+    """Archive a file as the new version of a source. What rests on the old one is then out of date."""
+    earlier = source_named(workspace, source_id)
+    if not workspace.sources.state(earlier.id).live:
+        raise FsrError(f"{earlier.id} is struck. Undo the strike first, or add the file as a new document.")
+    if not file.is_file():
+        raise FsrError(f"no such file: {file}")
+    read = next(read_files([file]))
+    if read.document is None:
+        raise FsrError(f"{name_of(file)} could not be read: {read.problem}")
+    source = workspace.sources.add(
+        read.document, origin=file_origin(file), filename=name_of(file), original=read.original, replaces=earlier
+    )
+    if source.id == earlier.id:
+        raise FsrError(f"{name_of(file)} reads the same as {earlier.id}, so there is nothing to replace.")
+    go_deeper(workspace, documents=[file])
+    workspace.log(f"Replaced {earlier.id} with {source.id}.")
+    return source
+
+
 def change_writer(workspace: Workspace, writer: str) -> None:
     """A model that takes over a digest writes it up from the same knowledge base. The digest stays as versions.
 
@@ -55,7 +92,7 @@ def change_writer(workspace: Workspace, writer: str) -> None:
         for section in outline.sections if outline else ():
             if report.section_path(section.id) in digests:
                 report.reopen(section.id, WRITE_UP)
-        report.set_progress(reviewed=False, outline_again=True)
+        report.set_progress(reviewed=False, delivered=False, outline_again=True)
 
 
 def add_report(workspace: Workspace, name: str, request: ReportRequest) -> ReportFolder:

@@ -1,70 +1,169 @@
-"""Redrafting one section for a refresh, when its evidence has changed or grown."""
+"""A new text for one section that is out of date, which differs from the present one only where it has to."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from fsr_core.citations.changes import Changes
-from fsr_core.citations.claims import remove_claims
-from fsr_core.citations.markers import source_of, strip_citations
-from fsr_core.research.building import knowledge
+from fsr_core.citations.authorship import Authorship
+from fsr_core.citations.claims import Claim, split_claims
+from fsr_core.citations.leads import remove_with_leads
+from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.report.composition import report_labels
+from fsr_core.research.engines import Assignment, Writer
+from fsr_core.research.extractive.writer import ExtractiveWriter
 from fsr_core.research.runs.run import Run
-from fsr_core.research.updates import redline
+from fsr_core.research.updates import reasons
+from fsr_core.research.updates.corrections import corrected, recited
+from fsr_core.research.updates.merging import Licence, merged
+from fsr_core.research.updates.own_words import with_own_words
+from fsr_core.research.updates.pieces import words_of
+from fsr_core.research.updates.standing import DueSection, Standing, without_withdrawn
 from fsr_core.research.writing import drafting
-from fsr_core.workspace.outline import Section
-from fsr_core.workspace.reports import ReportFolder
-from fsr_core.workspace.text_records import AffectedClaim, Proposal
-
-CHANGED = "The evidence for this has changed, so correct it from {now}: {claim}"
-VANISHED = "The evidence for this is gone, so drop it or support it otherwise: {claim}"
-NEW = "Work in the new evidence in {} where it matters."
+from fsr_core.workspace.report_records import NewSection, Proposal
 
 
-def propose(run: Run, report: ReportFolder, section: Section, versions: set[str]) -> None:
-    """`versions` are sources that replace an earlier one, whose passages are no new evidence."""
-    workspace, changes, path = run.workspace, Changes(run.workspace.sources), report.section_path(section.id)
-    earlier = [
-        one for one in redline.journal(workspace).read() if (one.report, one.section) == (report.name, section.id)
-    ]
-    waiting = next((one for one in redline.pending(workspace) if one in earlier), None)
-    decided = {claim.key for one in earlier if one.state != "pending" for claim in one.affected}
-    affected = tuple(
-        AffectedClaim(
-            claim=verdict.claim.text,
-            key=verdict.key,
-            was=tuple(change.was.id for change in found),
-            now=tuple(change.now.id for change in found if change.now),
-        )
-        for verdict in run.gate.check_file(path)
-        if verdict.key not in decided and (found := changes.of_claim(verdict))
-    )
-    known, in_notes = set(report.progress().known_passages), knowledge.notes_for(workspace, section)
-    new = [id for id in knowledge.cited_passages(workspace, in_notes) if id not in known]
-    new = [id for id in new if source_of(id) not in versions]
-    if not new and affected == (waiting.affected if waiting else ()):
-        return
-    new += waiting.new_passages if waiting else ()
-    instruction = [
-        (CHANGED if one.now else VANISHED).format(now=_cite(one.now), claim=strip_citations(one.claim))
-        for one in affected
-    ]
-    instruction += [NEW.format(_cite(new))] if new else []
-    with run.session(f"refresh-{report.name}-{section.id}", section.title) as session:
-        draft, digest = drafting.draft(run, report, drafting.writer_for(run), section, "\n".join(instruction), session)
-    if drafting.is_worse(run, report, section, draft, digest):
-        # What has lost its evidence can still be taken out.
-        draft = run.gate.published(path)
-    draft = remove_claims(draft, [verdict.claim for verdict in run.gate.check(draft) if changes.of_claim(verdict)])
-    if affected or waiting or run.gate.preview(path, draft) != report.section(section.id).text:
-        redline.journal(workspace).add(
-            Proposal(
-                report=report.name,
-                section=section.id,
-                title=section.title,
-                draft=draft,
-                affected=affected,
-                new_passages=tuple(new),
-            )
+class Redraft:
+    def __init__(self, run: Run, writer: Writer, standing: Standing, due: DueSection, session: str) -> None:
+        self._run, self._writer, self._standing, self._session = run, writer, standing, session
+        self._section, self._differences, self._changes = due.section, due.differences, standing.comparer.changes
+        self._report, self._record = standing.report, standing.records.get(due.section.id)
+        self._by_hand = Authorship(run.workspace).hand_edits(self._report.section_path(due.section.id)).written
+        self._before = self._text = standing.texts[due.section.id]
+        self._inputs = standing.inputs(due.section, self._text)
+        self._summed_up = self._inputs if due.section.role != "body" else {}
+        self._is_digest = isinstance(writer, ExtractiveWriter)
+        self._nothing = report_labels(run.workspace, self._report, standing.outline).nothing
+
+    def proposal(self) -> Proposal | None:
+        """None when the writer could not do it, so that the section stays out of date."""
+        standing, section, record, asked = self._standing, self._section, self._record, self._differences
+        self._undo_strikes()
+        differences = self._differences
+        changes_engine = bool(record and record.digest and not self._is_digest and differences)
+        whole = differences.anew or bool(differences.instructions) or changes_engine
+        text = self._whole() if whole or not cited_ids(self._text) else self._merged()
+        if text is None:
+            return None
+        if self._is_digest:
+            text = with_own_words(standing, section, text)
+        both = f"{self._text}\n\n{text}"
+        self._report.keep_inputs(standing.inputs(section, both).values())
+        entry = NewSection(question=section.question, words=section.words, evidence=section.evidence)
+        return Proposal(
+            report=self._report.name,
+            section=section.id,
+            title=section.title,
+            before=self._before,
+            draft=text if text.strip() else self._nothing,
+            by_hand=tuple(sorted(self._by_hand)),
+            whole=whole,
+            digest=self._is_digest or bool(record and record.digest and not whole),
+            basis_before=record.basis if record else None,
+            basis=standing.basis(section, both),
+            new_section=entry if section.id in standing.proposed else None,
+            affected=standing.comparer.outdated(self._before, self._summed_up),
+            new_passages=tuple(id for id in cited_ids(text) if id in asked.new_passages),
+            reasons=reasons.for_the_analyst(asked, is_new=section.id in standing.proposed),
         )
 
+    def _undo_strikes(self) -> None:
+        """Go back to the text that a source was taken out of, and from there make only the other changes."""
+        workspace, place = self._run.workspace, (self._report.name, self._section.id)
+        taken_out = {
+            source: (one, one.basis_before)
+            for one in (workspace.journal(Proposal).read() if self._differences.restored else ())
+            if one.state != "pending" and (one.report, one.section) == place and one.basis and one.basis_before
+            for source in set(one.basis.written_without).difference(one.basis_before.written_without)
+            if source in self._differences.restored
+        }
+        if taken_out:
+            first, basis = min(taken_out.values(), key=lambda pair: pair[0].at)
+            self._text = without_withdrawn(workspace, first, first.before)
+            self._differences = self._standing.differences(self._section, basis, self._text)
 
-def _cite(ids: Sequence[str]) -> str:
-    return f"[{', '.join(ids)}]"
+    def _whole(self) -> str | None:
+        if self._section.role != "body" and not cited_ids("\n".join(map(self._published, self._inputs.values()))):
+            return ""
+        had_claims = bool(cited_ids(self._tenable(self._text)))
+        text = self._write(stand_in=not had_claims)
+        return None if text is None or (had_claims and not cited_ids(text)) else text
+
+    def _merged(self) -> str | None:
+        differences, text, unresolved = self._differences, self._text, tuple[Claim, ...]()
+        outdated = self._standing.comparer.outdated(text, self._summed_up)
+        if self._is_digest and outdated:
+            result = corrected(self._run.workspace, self._changes, text, self._by_hand)
+            text, unresolved = result.text, result.unresolved
+        untenable = [claim for claim in {*unresolved, *self._untenable(text)} if claim.text not in self._by_hand]
+        if not cited_ids(remove_with_leads(text, untenable)):
+            return self._whole()
+        fresh = {self._changes.current_id(id) for claim in untenable for id in claim.ids}
+        if self._is_digest:
+            # Its quotations were corrected above, so a passage that has only changed brings nothing new.
+            fresh = (fresh & {id for claim in outdated for id in claim.now}) | differences.new_passages
+            fresh -= set() if unresolved else {id for claim in outdated for id in claim.now}
+            needs_writer = bool(fresh)
+        else:
+            fresh &= {id for claim in outdated for id in claim.now}
+            fresh |= {id for statement in differences.added for id in statement.ids}
+            needs_writer = bool(untenable or differences.added or differences.removed)
+        draft = self._write(stand_in=False) if needs_writer else ""
+        if draft is None and differences.added:
+            return None
+        licence = Licence(
+            untenable=untenable,
+            fresh=fresh,
+            loose=() if self._is_digest else {id for statement in differences.removed for id in statement.ids},
+            inferences=not self._is_digest
+            and (self._section.role == "conclusion" or any(not statement.ids for statement in differences.added)),
+            displaces=self._section.role == "takeaways",
+            by_hand=self._by_hand,
+        )
+        draft = draft if draft and cited_ids(draft) else ""
+        return merged(text, draft, licence, self._section.words, self._changes.current_id)
+
+    def _write(self, *, stand_in: bool) -> str | None:
+        standing, section = self._standing, self._section
+        due = {one.section.id for one in standing.due if one.section.role == section.role}
+        others = (other for other in standing.outline.sections if other.id not in due and standing.texts[other.id])
+        written = tuple((other, self._for_the_writer(standing.texts[other.id])) for other in others)
+        outdated = standing.comparer.outdated(self._text, self._summed_up)
+        struck = self._run.workspace.sources.struck()
+        removed = tuple(one for one in self._differences.removed if struck.isdisjoint(map(source_of, one.ids)))
+        instruction = reasons.for_the_writer(replace(self._differences, outdated=outdated, removed=removed))
+        current = self._for_the_writer(self._text)
+        assignment = Assignment(self._report, standing.outline, section, self._session, instruction, current, written)
+        text, is_digest = drafting.carry_out(self._run, self._writer, assignment)
+        if is_digest and not self._is_digest and not stand_in:
+            return None
+        self._is_digest = is_digest
+        return self._tenable(text)
+
+    def _for_the_writer(self, text: str) -> str:
+        """Passages that read as before go under their newest ids, as in the notes."""
+
+        def moved(id: str) -> str:
+            if (now := self._changes.current_id(id)) == id:
+                return id
+            item = self._run.workspace.sources.evidence(id)
+            return id if item and self._changes.of_passage(item) else now
+
+        return recited(self._published(text), moved)
+
+    def _tenable(self, text: str) -> str:
+        return remove_with_leads(text, [claim for claim in self._untenable(text) if claim.text not in self._by_hand])
+
+    def _untenable(self, text: str) -> list[Claim]:
+        """What is struck or outdated, what was copied from a note that no longer says it, and what sums up nothing."""
+        differences, struck = self._differences, self._run.workspace.sources.struck()
+        outdated = {claim.claim for claim in self._standing.comparer.outdated(text, self._summed_up)}
+        unsaid = {one.words for one in differences.removed} - {one.words for one in differences.added}
+        lost = differences.lost_passages if self._summed_up or self._is_digest else frozenset()
+        return [
+            claim
+            for claim in split_claims(text)
+            if claim.text in outdated
+            or words_of(claim.text) in unsaid
+            or any(source_of(id) in struck or self._changes.current_id(id) in lost for id in claim.ids)
+        ]
+
+    def _published(self, text: str) -> str:
+        return self._run.gate.without_struck(text)

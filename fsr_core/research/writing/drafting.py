@@ -1,78 +1,66 @@
-"""The writer's work on one report: the books that code keeps around each session."""
+"""The books that code keeps around the writer's sessions."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import get_args
+from collections.abc import Callable, Iterator
 
 from fsr_core.citations.markers import cited_ids
-from fsr_core.errors import ConflictError, FsrError
+from fsr_core.errors import FsrError
 from fsr_core.report.assembly import assemble
 from fsr_core.research.agents.writer import AgentWriter
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment, Writer
 from fsr_core.research.extractive.writer import ExtractiveWriter
 from fsr_core.research.runs.run import Run
+from fsr_core.research.updates.standing import DueSection, Standing
 from fsr_core.research.writing import length
 from fsr_core.settings import EXTRACTIVE
-from fsr_core.workspace.outline import Section, SectionRole
-from fsr_core.workspace.reports import DueSection, ReportFolder
+from fsr_core.workspace.notes import is_note
+from fsr_core.workspace.reports import ReportFolder
 
 
 def writer_for(run: Run) -> Writer:
     return ExtractiveWriter(run) if run.settings.writer == EXTRACTIVE else AgentWriter(run)
 
 
-def outline(run: Run, report: ReportFolder, writer: Writer, *, again: bool = True) -> bool:
-    """Make the outline, unless there is one. A stand-in's gives way to a new one if nothing was edited."""
+def outline(run: Run, report: ReportFolder, writer: Writer, *, stop_gap: bool = False) -> None:
+    """Make the outline, unless there is one. A stop-gap's or a digest's gives way if the analyst has edited nothing."""
     workspace = run.workspace
     earlier, file = report.outline(), workspace.files.read(report.outline_path)
     sections = [report.section_path(section.id) for section in earlier.sections] if earlier else []
-    again = again and report.progress().outline_again
+    again = report.progress().outline_again and not stop_gap
     if earlier and (not again or any(map(workspace.edited_by_hand, [report.outline_path, *sections]))):
-        # Ids that a hand-written outline lacks are stored, so that its sections survive a later renaming.
-        if not {section.id for section in earlier.sections} <= set(file.text.lower().split()):
-            report.save_outline(earlier, replaces=file.version)
-        return False
+        report.adopt_outline()
+        if report.progress().notes_seen is None:
+            report.see_notes(workspace.notes())
+        return
     run.stage("outline", "Outlining the report")
-    words = length.body_budget(report.request().words or run.settings.words)
+    words, notes = length.body_budget(report.request().words or run.settings.words), workspace.notes()
     made = writer.outline(report, words) or ExtractiveWriter(run).outline(report, words)
-    for path in [*sections, report.path]:
+    for path in [*workspace.files.markdown_files(f"{report.prefix}sections"), report.path]:
         workspace.files.remove(path)
-    report.set_progress(known_passages=knowledge.cited_passages(workspace), reviewed=False, outline_again=False)
+    # In this order, a crash leaves an outline that is made again rather than a stop-gap's that stays.
+    report.set_progress(reviewed=False, delivered=False, outline_again=True, shown_after=None, notes_seen={})
+    report.see_notes(notes)
     workspace.save_as_engine(report.outline_path, str(length.fitted(made, words)), replaces=file.version)
+    report.set_progress(outline_again=stop_gap)
     workspace.log(f"Outlined {len(made.sections)} sections.")
-    return True
 
 
-def write_due_sections(
-    run: Run, report: ReportFolder, writer: Writer, only: Sequence[DueSection] | None = None
-) -> None:
-    """Body sections side by side, then conclusions, then Key Takeaways. Each sees what came before."""
+def batches(
+    run: Run, report: ReportFolder, wanted: Callable[[DueSection], bool]
+) -> Iterator[tuple[Standing, list[DueSection]]]:
+    """What is out of date: body sections, then conclusions, then Key Takeaways.
+
+    The files are looked at again after each batch, since it outdates the next, and the analyst may edit meanwhile.
+    """
     tried: set[DueSection] = set()
-    while due := [one for one in report.due() if one not in tried and (only is None or one in only)]:
-        first = min((one.section.role for one in due), key=get_args(SectionRole).index)
-        batch = [one for one in due if one.section.role == first]
+    while True:
+        standing = Standing(run.workspace, report)
+        if not (due := [one for one in standing.due if wanted(one) and one not in tried]):
+            return
+        batch = [one for one in due if one.section.role == due[0].section.role]
         tried.update(batch)
         run.stage("write", f"Writing {len(batch)} section{'s' * (len(batch) > 1)}")
-        run.in_parallel(partial(_write, run, report, writer), batch)
-
-
-def finish(run: Run, report: ReportFolder, *, cut_short: bool = False) -> None:
-    paths = run.workspace.files.markdown_files(f"{report.prefix}sections")
-    if not any(cited_ids(run.gate.published(path)) for path in paths):
-        raise FsrError(knowledge.why_no_evidence(run.workspace))
-    report.set_progress(cut_short=cut_short)
-    assemble(run.workspace, report.name)
-
-
-def draft(run: Run, report: ReportFolder, writer: Writer, section: Section, why: str, session: str) -> tuple[str, bool]:
-    """A text for a section, not yet saved, and whether it is a digest."""
-    plan, due = report.outline(), {one.section.id for one in report.due()}
-    if plan is None:
-        raise FsrError(f"{report.outline_path} was emptied during the run. Resume to have a new one made.")
-    texts = {s: run.gate.published(report.section_path(s.id)) for s in plan.sections}
-    written = tuple((s, text) for s, text in texts.items() if text.strip() and s.id not in {*due, section.id})
-    return carry_out(run, writer, Assignment(report, plan, section, session, why, texts.get(section, ""), written))
+        yield standing, batch
 
 
 def carry_out(run: Run, writer: Writer, assignment: Assignment) -> tuple[str, bool]:
@@ -82,24 +70,26 @@ def carry_out(run: Run, writer: Writer, assignment: Assignment) -> tuple[str, bo
     return length.trimmed(text, assignment.section.words), isinstance(writer, ExtractiveWriter)
 
 
-def is_worse(run: Run, report: ReportFolder, section: Section, text: str, digest: bool) -> bool:
-    """Whether a redraft would replace a cited text with nothing, or written analysis with a digest."""
-    path = report.section_path(section.id)
-    falls_back = digest and run.settings.writer != EXTRACTIVE and path not in report.digest_paths()
-    return bool(cited_ids(run.gate.published(path))) and (falls_back or not cited_ids(text))
+def take_review_as_read(run: Run, report: ReportFolder) -> None:
+    """The review has seen the whole report, so what it changed in the body does not outdate what sums the body up."""
+    standing = Standing(run.workspace, report)
+    for section in (section for section in standing.outline.sections if section.role != "body"):
+        if (record := standing.records.get(section.id)) and record.basis.inputs is not None:
+            others = {
+                path: text
+                for path, text in standing.inputs(section, standing.texts[section.id]).items()
+                if not is_note(path)
+            }
+            inputs = record.basis.inputs | dict(zip(others, report.keep_inputs(others.values()), strict=True))
+            report.mark(record.basis.model_copy(update={"inputs": inputs}), digest=record.digest)
 
 
-def _write(run: Run, report: ReportFolder, writer: Writer, due: DueSection) -> None:
-    workspace, section = run.workspace, due.section
-    version = report.section(section.id).version
-    with run.session(f"{report.name}-section-{section.id}".lstrip("-"), section.title) as session:
-        text, digest = draft(run, report, writer, section, due.instruction, session)
-        if due.instruction and is_worse(run, report, section, text, digest):
-            workspace.notice(f"The writer could not redo “{section.title}”, so it stays as it was.")
-            return
-        try:
-            withheld = run.gate.admit(report.section_path(section.id), text, replaces=version)
-            workspace.log(f"Wrote “{section.title}”" + (f", withholding {len(withheld)}." if withheld else "."))
-        except ConflictError:
-            workspace.notice(f"You edited “{section.title}” meanwhile. The writer's text is in its versions.")
-        report.mark_written(section, digest=digest)
+def deliver(run: Run, report: ReportFolder, *, cut_short: bool = False) -> None:
+    """From here on the report changes only by redrafts, unless it was cut short."""
+    paths = run.workspace.files.markdown_files(f"{report.prefix}sections")
+    if not any(cited_ids(run.gate.published(path)) for path in paths):
+        raise FsrError(knowledge.why_no_evidence(run.workspace))
+    report.set_progress(cut_short=cut_short)
+    assemble(run.workspace, report.name)
+    if not cut_short:
+        report.set_progress(delivered=True, outline_again=False)

@@ -10,7 +10,8 @@ from fsr_core.research.ask import ask
 from fsr_core.research.checking import audit
 from fsr_core.research.runs import status
 from fsr_core.research.updates import striking
-from tests.support.researches import assert_valid_report, report_of, sections_of, world
+from fsr_core.research.updates.purging import purge
+from tests.support.researches import assert_valid_report, due_in, report_of, sections_of, world
 from tests.support.scripted import Scripted
 
 TEA = "sections/tea.md"
@@ -140,7 +141,7 @@ def test_a_struck_source_leaves_the_report_and_only_its_sections_are_rewritten(t
     striking.strike(workspace, source.id)
     assert "Smallholders" not in report_of(workspace)
     striking.unstrike(workspace, source.id)
-    assert report_of(workspace) == report and workspace.report().due() == []
+    assert report_of(workspace) == report and due_in(workspace) == []
 
     striking.strike(workspace, source.id)
     asked = len(the.model.requests)
@@ -156,7 +157,7 @@ def test_a_struck_source_leaves_the_report_and_only_its_sections_are_rewritten(t
 def test_a_purged_source_leaves_no_text_behind(the, workspace, tmp_path):
     ask(workspace, "Who are the smallholders?", the.credentials)
     source = passage(workspace, "Smallholders").source
-    striking.purge(workspace, source.id)
+    purge(workspace, source.id)
     files = [path for path in (*workspace.root.rglob("*"), *workspace.index.path.parent.iterdir()) if path.is_file()]
     assert [path for path in files if b"109,000" in path.read_bytes()] == []
     assert the.run(workspace).state == "done"

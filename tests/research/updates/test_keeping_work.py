@@ -6,13 +6,14 @@ from fsr_core.citations.gate import Gate
 from fsr_core.errors import FsrError
 from fsr_core.research.checking import audit
 from fsr_core.research.start import add_question
-from fsr_core.research.updates import follow_up, redline, striking
-from fsr_core.research.updates.refresh import NOTHING_NEW, refresh
+from fsr_core.research.updates import follow_up, redline
+from fsr_core.research.updates.purging import purge
+from fsr_core.research.updates.refresh import refresh
 from fsr_core.workspace.outline import parse_outline
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.todos import parse_todos
 from tests.support.model_server import Answer, Fault
-from tests.support.researches import AGENT, report_of, world
+from tests.support.researches import AGENT, due_in, report_of, world
 from tests.support.scripted import PAGES, Scripted, block
 from tests.support.site import article
 
@@ -41,16 +42,6 @@ def accept_all(the, workspace):
         redline.accept(workspace, proposal)
 
 
-def test_a_moved_file_has_not_vanished_but_a_deleted_one_has(the, folder):
-    workspace = the.finished(documents=[folder])
-    (folder / "old").mkdir()
-    (folder / "tea.html").rename(folder / "old/tea.html")
-    assert refresh(workspace, the.credentials).message == NOTHING_NEW
-    (folder / "coffee.html").unlink()
-    accept_all(the, workspace)
-    assert "Pakistan" in report_of(workspace) and "Belgium" not in report_of(workspace)
-
-
 def test_a_login_page_is_no_new_version(the):
     the.site.pages["/tea"] = PAGES["/tea"].replace("<article>", f"<article><p>{'Tea grows on hills. ' * 30}</p>")
     workspace = the.finished()
@@ -73,7 +64,7 @@ def test_a_strike_covers_every_version_of_a_source(the):
     old = workspace.index.passages("Smallholders")[0].evidence.source
     the.site.pages["/farms"] = PAGES["/farms"].replace("71%", "75%")
     accept_all(the, workspace)
-    striking.purge(workspace, old.id)
+    purge(workspace, old.id)
     the.run(workspace)
     assert not any(b"109,000" in path.read_bytes() for path in workspace.root.rglob("*") if path.is_file())
 
@@ -110,8 +101,7 @@ def test_a_new_page_that_fills_a_gap_gets_into_the_report():
     with world(Scripted((("tea", "saffron"),))) as the:
         workspace = the.finished()
         the.site.pages["/saffron"] = article("Saffron", "Growers picked 40 kilograms of saffron in the highlands.")
-        assert "no section covers" in refresh(workspace, the.credentials).message
-        the.run(workspace)
+        accept_all(the, workspace)
     assert "40 kilograms" in report_of(workspace) and "anything on saffron" not in report_of(workspace)
 
 
@@ -137,7 +127,7 @@ def test_a_rewrite_that_fails_leaves_the_section_as_it_was(reply):
         report = report_of(workspace)
         workspace.report().reopen("tea", "Again.")
         the.run(workspace)
-    assert report_of(workspace) == report and len(workspace.report().due()) == 1
+    assert report_of(workspace) == report and len(due_in(workspace)) == 1
 
 
 def test_a_write_up_that_fails_leaves_the_digest():

@@ -4,7 +4,8 @@ from fsr_core.errors import FsrError
 from fsr_core.research.ask import answers, ask, keep_as_note
 from fsr_core.research.checking import audit
 from fsr_core.research.updates import follow_up, redline
-from fsr_core.research.updates.refresh import NOTHING_NEW, refresh
+from fsr_core.research.updates.intake import NOTHING_NEW
+from fsr_core.research.updates.refresh import refresh
 from fsr_core.workspace.reports import ReportRequest
 from tests.support.researches import AGENT, assert_valid_report, report_of, sections_of, world
 from tests.support.scripted import PAGES, Scripted
@@ -62,7 +63,9 @@ def test_a_passage_that_only_moved_keeps_its_claims(the, backbone):
     the.site.pages["/farms"] = PAGES["/farms"].replace(
         "<article>", f"<article><p>{'The photographs are by our own staff. ' * 25}</p>"
     )
-    assert refreshed(the, workspace) == (NOTHING_NEW, [])
+    for proposal in refreshed(the, workspace)[1]:
+        assert not proposal.affected
+        assert proposal.section == "key-takeaways" or set(proposal.before.split()) <= set(proposal.draft.split())
     assert len(workspace.sources.all()) == len(workspace.sources.live()) + 1
     assert_valid_report(workspace)
 
@@ -73,7 +76,7 @@ def test_a_refresh_lists_the_affected_claims_and_changes_nothing_until_accepted(
     before, report = sections_of(workspace), report_of(workspace)
     the.site.pages["/coffee"] = PAGES["/coffee"].replace("$450", "$475")
     the.site.pages["/roasters"] = ROASTERS
-    del the.site.pages["/farms"]
+    the.site.pages["/farms"] = article("Coffee farms", "Our survey of farms will be back in spring.")
     _, proposals = refreshed(the, workspace)
     claims = affected(proposals)
     assert {
@@ -101,7 +104,7 @@ def test_a_rejected_redraft_is_not_proposed_again_and_its_old_citations_open(the
     the.site.pages["/tea"] = PAGES["/tea"].replace("522", "530")
     for proposal in refreshed(the, workspace)[1]:
         redline.reject(workspace, proposal)
-    assert refreshed(the, workspace) == (NOTHING_NEW, [])
+    assert refreshed(the, workspace)[1] == []
     the.run(workspace)
     assert "522 million" in report_of(workspace)
     assert_valid_report(workspace)
