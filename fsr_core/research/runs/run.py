@@ -34,7 +34,10 @@ class Run:
     kept_for_the_report = 0.4
     """The share of the cap that the builder's rounds may not spend."""
 
-    def __init__(self, workspace: Workspace, credentials: Credentials, *, heeds_stop: bool = True) -> None:
+    def __init__(
+        self, workspace: Workspace, credentials: Credentials, *, heeds_stop: bool = True, patient: bool = False
+    ) -> None:
+        """Work beside a run does not heed Stop. Somebody waits for it, unless it is `patient` with a busy server."""
         self.workspace = workspace
         self.settings = workspace.settings
         self.gate = Gate(workspace)
@@ -44,7 +47,7 @@ class Run:
         self._round = 0
         self._credentials = credentials
         self._backbones: dict[str, Backbone] = {}
-        self._heeds_stop = heeds_stop
+        self._heeds_stop, self._watched = heeds_stop, not (heeds_stop or patient)
         self._abandoned = threading.Event()
 
     @property
@@ -72,8 +75,7 @@ class Run:
 
     def _open(self, spec: str) -> Backbone:
         settings = self.settings
-        # Work that goes on beside a run, such as an answer, has somebody waiting for it.
-        return open_backbone(spec, self._credentials, settings.window, settings.reasoning, watched=not self._heeds_stop)
+        return open_backbone(spec, self._credentials, settings.window, settings.reasoning, watched=self._watched)
 
     def checkpoint(self) -> None:
         """Raises once the run has to end. Anything that waits or loops calls this."""

@@ -59,7 +59,7 @@ def fill(workspace: Workspace, name: str, credentials: Credentials | None = None
     with holding(workspace, name):
         marks.add(TableMark(table=slug(name), state="started"))
         try:
-            run = Run(workspace, credentials, heeds_stop=False)
+            run = Run(workspace, credentials, heeds_stop=False, patient=True)
             run.settings = settings_of(workspace, store.load(workspace, name))
             open_backbones(run.settings, credentials)
             fill_rows(run, name, due(workspace, name))
