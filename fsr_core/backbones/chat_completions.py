@@ -11,6 +11,7 @@ import openai
 from fsr_core.backbones.adapter import Adapter
 from fsr_core.backbones.messages import Json, Message, Reply, Request, Stop, ToolCall, Usage
 from fsr_core.backbones.server import Server
+from fsr_core.backbones.tokens import is_looping
 from fsr_core.backbones.written_calls import written_calls
 
 STOPS: dict[str, Stop] = {
@@ -22,6 +23,7 @@ STOPS: dict[str, Stop] = {
     "content_filter": "refused",
 }
 REASONING_FIELDS = ("reasoning_content", "reasoning_details")
+EVENTS_BETWEEN_LOOKS = 200
 CACHE_MARK = {"cache_control": {"type": "ephemeral"}}
 
 
@@ -69,7 +71,7 @@ class ChatCompletions(Adapter):
         calls: list[Json] = []
         usage: Json = {}
         reason = None
-        for event in events:
+        for number, event in enumerate(events, 1):
             usage = event.get("usage") or usage
             for choice in event.get("choices") or ():
                 reason = choice.get("finish_reason") or reason
@@ -79,6 +81,11 @@ class ChatCompletions(Adapter):
                         message[field] = message[field] + piece if field in message else piece
                 for part in delta.get("tool_calls") or ():
                     _add_to_calls(calls, part)
+            if number % EVENTS_BETWEEN_LOOKS == 0 and is_looping(
+                _text(message.get("content") or "") + "".join(call["arguments"] for call in calls)
+            ):
+                reason = "length"  # a local server would take an hour to reach the limit
+                break
         if reason is None:
             return None
 

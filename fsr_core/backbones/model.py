@@ -19,7 +19,7 @@ from fsr_core.backbones.faults import (
 )
 from fsr_core.backbones.messages import Reply, Request, Usage
 from fsr_core.backbones.patience import Patience
-from fsr_core.backbones.tokens import estimate_tokens, message_tokens, request_tokens
+from fsr_core.backbones.tokens import estimate_tokens, is_looping, message_tokens, request_tokens
 from fsr_core.errors import FsrError, StoppedError
 from fsr_core.network.retries import retried
 
@@ -104,7 +104,8 @@ class Model:
             request = replace(request, max_output=limit, effort=backbone.effort)
             try:
                 reply = self._call(request, size, on_start)
-                if reply.stop == "cut_off" and wanted == limit < most and not _is_looping(reply):
+                written = reply.text + "".join(call.arguments for call in reply.calls)
+                if reply.stop == "cut_off" and wanted == limit < most and not is_looping(written):
                     # Reasoning counts as output, so a model that thinks at length needs more than its reply would.
                     backbone.usual_output = max(backbone.usual_output, limit * 2)
                     return None if reply.usage.output > limit * 0.9 else reply
@@ -189,9 +190,3 @@ class Model:
         if window < LEAST_WINDOW:
             raise FsrError(f"{error} {self.window_too_small(window)}") from None
         self._backbone.window = min(self.window, window)
-
-
-def _is_looping(reply: Reply) -> bool:
-    """A model that repeats itself would fill any limit."""
-    written = reply.text + "".join(call.arguments for call in reply.calls)
-    return len(written) > 2000 and written.count(written[-200:]) >= 5

@@ -52,3 +52,8 @@ def cut_to_tokens(text: str, limit: int) -> str:
         boundaries = (text.rfind(mark, len(text) * 3 // 4) for mark in ("\n", "。", " "))
         text = text[: next((at for at in boundaries if at > 0), len(text))]
     return text
+
+
+def is_looping(written: str) -> bool:
+    """Whether a model has begun to repeat itself, and would go on until any limit."""
+    return len(written) > 2000 and written.count(written[-200:]) >= 5

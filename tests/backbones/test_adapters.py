@@ -115,6 +115,14 @@ def test_a_reply_that_used_all_its_tokens_is_cut_off_whatever_the_server_calls_i
         assert open_model(server.credentials()).complete(replace(HELLO, max_output=600)).stop == "cut_off"
 
 
+def test_a_reply_that_goes_round_in_circles_is_not_read_to_its_end(monkeypatch):
+    chat_stream(monkeypatch, *[{"content": "Sales rose. "}] * 1000, {"content": "The end."})
+    with ModelServer(in_order(Answer())) as server:
+        reply = open_model(server.credentials()).complete(HELLO)
+    assert (reply.stop, len(server.requests)) == ("cut_off", 1)
+    assert len(reply.text) < 3000 and reply.usage.output
+
+
 def test_calls_with_no_index_or_id_stay_apart_and_keep_their_signature(monkeypatch):
     signature = {"google": {"thought_signature": "abc"}}
     chat_stream(
