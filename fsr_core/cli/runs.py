@@ -15,7 +15,7 @@ from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.start import checked_documents, create_research
 from fsr_core.research.updates import follow_up, redline
 from fsr_core.research.updates import refresh as refreshing
-from fsr_core.research.updates.outstanding import READY, outstanding
+from fsr_core.research.updates.outstanding import outstanding
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace import catalog
 from fsr_core.workspace.records import RunMark
@@ -100,7 +100,7 @@ def status(arguments: Namespace) -> None:
     message = now.message
     if now.state == "done" and workspace.manifest.kind != "collection":
         left = outstanding(workspace)
-        message = (str(left) or READY) + " `fsr resume` brings it up to date." * left.needs_a_run
+        message = left.line() + " `fsr resume` brings it up to date." * left.needs_a_run
     print(printable(f"{workspace.manifest.title}\n{now.state.replace('_', ' ').capitalize()}. {message}"))
     for done in workspace.rounds.read():
         print(f"Round {done.number}: sources {done.sources}, notes {done.notes}, passages cited {done.cited_passages}")

@@ -57,7 +57,7 @@ def carry_on(run: Run, *, accept: bool) -> str:
         workspace.index.sync()
         return f"Sources: {len(workspace.sources.live())}. New: {workspace.sources.last_number() - before}."
     build_and_write(run, workspace.reports(), accept=accept)
-    return str(outstanding(workspace)) or READY
+    return outstanding(workspace).line()
 
 
 def bring_up_to_date(run: Run) -> str:

@@ -153,7 +153,12 @@ class SourcesSeen(Record):
 
 
 class RefreshMark(Record):
+    """A refresh has started, or has finished."""
+
     finished: bool
+    found_changes: bool = False
+    unchecked: int = 0
+    """The sources and searches that could not be checked."""
 
 
 class Stint(Record):

@@ -16,7 +16,7 @@ from fsr_core.jobs.queue import stop, submit
 from fsr_core.jobs.tickets import Job
 from fsr_core.research.checking import audit
 from fsr_core.research.runs.status import State, Status, is_refreshing, progress, status
-from fsr_core.research.updates.outstanding import READY, Outstanding, outstanding
+from fsr_core.research.updates.outstanding import Outstanding, outstanding
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
@@ -117,7 +117,7 @@ def _standing(opened: Opened, now: Status) -> h.Node:
     label, tone = STATES[now.state]
     if now.state == "done" and workspace.manifest.kind != "collection":
         left = _outstanding(workspace)
-        text = (str(left) or READY) if left else ""
+        text = left.line() if left else ""
         label, tone = ("Not up to date", "warn") if left and (left.needs_a_run or left.redrafts) else (label, tone)
     elif now.state == "queued":
         text = "It starts as soon as a place is free. You can close this tab."

@@ -219,3 +219,30 @@ def test_two_researches_in_one_process_share_nothing():
         one, other = map(report_of, pool.map(lambda the: the.finished(), (first, second)))
     assert first.site.url in one and second.site.url not in one and "Belgium" not in one
     assert second.site.url in other and first.site.url not in other and "Pakistan" not in other
+
+
+def test_a_stop_gap_gives_way_to_a_new_outline_that_is_shown_first():
+    with world() as the:
+        workspace = the.create(SPECS[0], max_cost=0.025, pauses=("outline",))
+        assert the.run(workspace).state == "cut_short"
+        assert report_of(workspace) and not workspace.notes()
+        workspace.change(max_cost=10)
+        assert the.run(workspace).state == "paused"
+        assert the.run(workspace).state == "done"
+    assert re.findall(r"^## (.*)", report_of(workspace), re.MULTILINE) == [
+        "Key Takeaways",
+        "Coffee",
+        "Tea",
+        "References",
+    ]
+
+
+def test_a_question_added_during_the_writing_is_researched_in_the_same_run():
+    class Asking(Scripted):
+        def review_report(self, conversation):
+            add_question(workspace.reloaded(), "What about coffee?")
+            return super().review_report(conversation)
+
+    with world(Asking((("tea",),))) as the:
+        the.run(workspace := the.create(rounds=1))
+    assert "Belgium" in report_of(workspace)

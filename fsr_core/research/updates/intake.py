@@ -1,5 +1,7 @@
 """What a run reads before it researches: the analyst's documents and pages, and in a refresh all cited pages again."""
 
+from dataclasses import replace
+
 from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.research.building import knowledge, new_sources
 from fsr_core.research.runs.run import Run
@@ -9,8 +11,6 @@ from fsr_core.research.updates.outstanding import outstanding
 from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.records import RefreshMark
 from fsr_core.workspace.workspace import Workspace
-
-NOTHING_NEW = "Nothing has changed that bears on the report."
 
 
 def read_what_was_given(run: Run) -> int:
@@ -46,8 +46,8 @@ def read_again(run: Run) -> int:
 
 
 def end_refresh(workspace: Workspace, unchecked: int) -> str:
-    summary = str(outstanding(workspace)) or ("No change was found." if unchecked else NOTHING_NEW)
-    summary += f" Sources or searches that could not be checked: {unchecked}." if unchecked else ""
-    redline.write_changes(workspace, summary)
-    workspace.journal(RefreshMark).add(RefreshMark(finished=True))
+    left = outstanding(workspace)
+    end = RefreshMark(finished=True, found_changes=bool(left.redrafts or left.needs_a_run), unchecked=unchecked)
+    redline.write_changes(workspace, summary := replace(left, refresh=end).line())
+    workspace.journal(RefreshMark).add(end)
     return summary

@@ -4,7 +4,7 @@ from fsr_core.errors import FsrError
 from fsr_core.research.ask import answers, ask, keep_as_note
 from fsr_core.research.checking import audit
 from fsr_core.research.updates import follow_up, redline
-from fsr_core.research.updates.intake import NOTHING_NEW
+from fsr_core.research.updates.outstanding import NOTHING_NEW
 from fsr_core.research.updates.refresh import refresh
 from fsr_core.workspace.reports import ReportRequest
 from tests.support.researches import AGENT, assert_valid_report, report_of, sections_of, world
