@@ -149,7 +149,7 @@ class SourcesSeen(Record):
 
     up_to: int
     struck: tuple[str, ...] = ()
-    """Except these, which were struck before their turn came."""
+    """Except these, which were struck at the time."""
 
 
 class RefreshMark(Record):

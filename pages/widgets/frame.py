@@ -165,10 +165,10 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
             with attempt():
                 run(opened)
         offer_run("Start" if state == "new" else "Resume", "updates" if is_refreshing(workspace) else "progress")
-    elif left and left.redrafts and not (page == "updates" and left.needs_a_run):
-        offer("See what changed", "updates")
     elif left and left.needs_a_run:
         offer_run("Update the report", "updates")
+    elif left and left.redrafts:
+        offer("See what changed", "updates")
     elif left and left.outdated_claims:
         offer("Review the claims", "review")
     elif page in ("progress", "outline", "updates"):

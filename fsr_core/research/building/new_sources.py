@@ -12,10 +12,13 @@ from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 
 
-def mark_seen(workspace: Workspace) -> None:
+def mark_seen(workspace: Workspace, *, after_a_round: bool) -> None:
+    """A round writes notes without the struck sources, so those have to be researched again if they return."""
     earlier, last = workspace.journal(SourcesSeen).read()[-1:], workspace.sources.last_number()
     up_to, skipped = (earlier[0].up_to, earlier[0].struck) if earlier else (0, ())
-    struck = tuple(sorted(id for id in workspace.sources.struck() if int(id[1:]) > up_to or id in skipped))
+    struck = tuple(
+        sorted(id for id in workspace.sources.struck() if after_a_round or int(id[1:]) > up_to or id in skipped)
+    )
     if not earlier or (last, struck) != (up_to, skipped):
         workspace.journal(SourcesSeen).add(SourcesSeen(up_to=last, struck=struck))
 
@@ -25,7 +28,8 @@ def ask_again(workspace: Workspace) -> None:
     if new := unresearched(workspace):
         archive, given = workspace.sources, {source.id for source in knowledge.given_sources(workspace)}
         replaces = {state.superseded_by: id for id, state in archive.states().items() if state.superseded_by}
-        documents = {source.id for source in new if source.id in given and source.id not in replaces}
+        restored = {archive.newest_version(id) for id in workspace.journal(SourcesSeen).read()[-1].struck}
+        documents = {source.id for source in new} & (given - replaces.keys() | restored)
         # In an open round, new pages are the builder's own finds.
         others = [s for s in new if s.id in replaces or (s.id not in given and not is_round_open(workspace))]
         news = {id for source in others for id in _news(workspace, source, replaces)}
@@ -36,7 +40,7 @@ def ask_again(workspace: Workspace) -> None:
                 workspace.todos.mark(todo, "PENDING", sources=sources if is_answered else ())
                 asked = AskedQuestion(question=todo.question, rounds_done=len(workspace.rounds.read()))
                 workspace.journal(AskedQuestion).add(asked)
-    mark_seen(workspace)
+    mark_seen(workspace, after_a_round=False)
 
 
 def _news(workspace: Workspace, source: Source, replaces: dict[str, str]) -> list[str]:

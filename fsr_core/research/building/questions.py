@@ -22,4 +22,5 @@ def unresearched(workspace: Workspace) -> list[Source]:
     seen, last = workspace.journal(SourcesSeen).read(), workspace.sources.last_number()
     if not seen or (seen[-1].up_to >= last and not seen[-1].struck):
         return []
-    return [s for s in workspace.sources.live() if s.number > seen[-1].up_to or s.id in seen[-1].struck]
+    skipped = set(map(workspace.sources.newest_version, seen[-1].struck))
+    return [source for source in workspace.sources.live() if source.number > seen[-1].up_to or source.id in skipped]

@@ -101,7 +101,7 @@ def _review(run: Run, builder: Builder, extra: bool, tried: set[str]) -> None:
     cited = knowledge.cited_passages(workspace)
     left_open = tuple(todo.question for todo in workspace.todos.open() if todo.question not in waiting)
     verdict: Literal["continue", "passed", "no_yield"] = "no_yield" if spent else "continue" if left_open else "passed"
-    new_sources.mark_seen(workspace)
+    new_sources.mark_seen(workspace, after_a_round=True)
     workspace.rounds.add(
         Round(
             number=run.round,
