@@ -24,11 +24,11 @@ from fsr_core.research.collecting import create_collection
 from fsr_core.research.tables.filling import fill
 from fsr_core.retrieval import readers
 from fsr_core.retrieval.subjects import subjects_of
-from fsr_core.tables import editing, store
+from fsr_core.tables import editing
 from fsr_core.tables.definitions import parse_column
 from fsr_core.tables.model import TableRow
 from fsr_core.tables.view import view
-from fsr_core.workspace.workspace import Workspace
+from fsr_core.workspace.workspace import Workspace, table_path
 
 ITEMS = ["Revenue", "Net income", "Total assets", "Cash and cash equivalents", "Operating cash flow"]
 MEASURES = {
@@ -42,7 +42,7 @@ EFFECTS = "significantly increased | significantly decreased | no significant di
 
 
 def filled(workspace, name, rows, columns, arguments=None):
-    workspace.files.remove(store.path_of(name))
+    workspace.files.remove(table_path(name))
     backbone = arguments.backbone if arguments else "extractive"
     editing.extend(workspace, name, rows, list(map(parse_column, columns)), backbone)
     started = time.process_time()

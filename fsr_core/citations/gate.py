@@ -15,7 +15,7 @@ from fsr_core.citations.withholding import LEFT_BEHIND, rest_of_row, with_cells_
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.text_records import Judgement, Withheld
-from fsr_core.workspace.workspace import NOTES, Workspace
+from fsr_core.workspace.workspace import NOTES, Workspace, table_path
 
 CHART = re.compile(r"<!--\s*chart:([^<>\n]*)-->")
 """On a line of its own under a table, asks for a chart of it. It states nothing, so it is no claim."""
@@ -139,7 +139,15 @@ class Gate:
         self._authorship.record(path, text, edits, saved=True)
 
     def _rules_on(self, text: str) -> list[Verdict]:
-        return self._apply_rules([claim for claim in split_claims(text) if not _only_asks(claim)])
+        claims = split_claims(text)
+        lost = (
+            Verdict(claim, (), "failed", f"There is no table named {name.strip()}.")
+            for claim in filter(_only_asks, claims)
+            for name in (reference.partition("|")[0] for reference in TABLE_REFERENCE.findall(claim.text))
+            if not self._workspace.files.path(table_path(name)).is_file()
+        )
+        verdicts = self._apply_rules([claim for claim in claims if not _only_asks(claim)])
+        return sorted([*verdicts, *lost], key=lambda verdict: verdict.claim.start)
 
     def _apply_rules(self, claims: Sequence[Claim]) -> list[Verdict]:
         ids = dict.fromkeys(id for claim in claims for id in claim.ids)

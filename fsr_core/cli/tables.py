@@ -23,7 +23,7 @@ from fsr_core.tables.figures import figure_in
 from fsr_core.tables.formulas import value_of
 from fsr_core.tables.view import TableView, view
 from fsr_core.workspace import catalog
-from fsr_core.workspace.workspace import Workspace
+from fsr_core.workspace.workspace import Workspace, table_path
 
 
 def table(arguments: Namespace) -> int:
@@ -41,7 +41,7 @@ def table(arguments: Namespace) -> int:
     for column, warnings in zip(shown.columns, shown.warnings, strict=True):
         for warning in warnings:
             print(printable(f"{column.name}: {warning}"), file=sys.stderr)
-    print(f"{ending.message}\n{workspace.root / store.path_of(name)}", file=sys.stderr)
+    print(f"{ending.message}\n{workspace.root / table_path(name)}", file=sys.stderr)
     return EXIT_CODES.get(ending.state, 0)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Set
 from fsr_core.citations.markers import source_of
 from fsr_core.tables import store
 from fsr_core.tables.model import Column, EvidenceTable, TableRow
-from fsr_core.workspace.workspace import Workspace
+from fsr_core.workspace.workspace import TABLES, Workspace
 
 
 def forget(workspace: Workspace, source_ids: Set[str]) -> None:
@@ -26,6 +26,6 @@ def forget(workspace: Workspace, source_ids: Set[str]) -> None:
 
     for name in store.table_names(workspace):
         store.update(workspace, name, without)
-    for version in workspace.files.path(f".fsr/versions/{store.TABLES}").glob("*/*"):
+    for version in workspace.files.path(f".fsr/versions/{TABLES}").glob("*/*"):
         if not source_ids.isdisjoint(re.findall(r"S\d+", version.read_text(encoding="utf-8"))):
             version.unlink()

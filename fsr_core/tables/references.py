@@ -49,6 +49,7 @@ def with_tables(
         # A chart line stays right under its table.
         after = "" if text[end : end + 2] in ("", "\n", "\n\n") else "\n"
         inserted = f"{before}{rendering.markdown}{after}"
+        verdicts = [verdict for verdict in verdicts if not start <= verdict.claim.start < end or rendering.markdown]
         grown = len(inserted) - (end - start)
         own = (_moved(verdict, start + len(before), start + len(before)) for verdict in _verdicts(workspace, rendering))
         others = (_moved(v, grown * (v.claim.start >= end), grown * (v.claim.end >= end)) for v in verdicts)

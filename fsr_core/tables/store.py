@@ -9,13 +9,7 @@ from fsr_core.errors import FsrError
 from fsr_core.settings import describe_invalid
 from fsr_core.tables.model import Cell, EvidenceTable, TableRow
 from fsr_core.workspace.files import slug
-from fsr_core.workspace.workspace import Workspace
-
-TABLES = "tables"
-
-
-def path_of(name: str) -> str:
-    return f"{TABLES}/{slug(name)}.json"
+from fsr_core.workspace.workspace import TABLES, Workspace, table_path
 
 
 def table_names(workspace: Workspace) -> list[str]:
@@ -23,35 +17,35 @@ def table_names(workspace: Workspace) -> list[str]:
 
 
 def exists(workspace: Workspace, name: str) -> bool:
-    return workspace.files.path(path_of(name)).is_file()
+    return workspace.files.path(table_path(name)).is_file()
 
 
 def stamp(workspace: Workspace, name: str) -> str:
     """Changes whenever the table does."""
-    return workspace.files.read(path_of(name)).version
+    return workspace.files.read(table_path(name)).version
 
 
 def load(workspace: Workspace, name: str) -> EvidenceTable:
-    if not (text := workspace.files.read(path_of(name)).text):
+    if not (text := workspace.files.read(table_path(name)).text):
         known = ", ".join(table_names(workspace))
         raise FsrError(f"There is no table named {name}. " + (f"There are: {known}." if known else "Make one first."))
-    return _parsed(text, path_of(name))
+    return _parsed(text, table_path(name))
 
 
 def update(workspace: Workspace, name: str, change: Callable[[EvidenceTable], EvidenceTable]) -> None:
     """A table that does not exist yet starts empty, with `name` as its title."""
 
     def changed(text: str) -> str:
-        table = _parsed(text, path_of(name)) if text else EvidenceTable(title=" ".join(name.split()))
+        table = _parsed(text, table_path(name)) if text else EvidenceTable(title=" ".join(name.split()))
         return _written(change(table))
 
-    workspace.files.update(path_of(name), changed)
+    workspace.files.update(table_path(name), changed)
 
 
 def replace(workspace: Workspace, name: str, change: Callable[[EvidenceTable], EvidenceTable]) -> None:
     """Like `update`, for a change that takes something away: the table as it was is kept as an earlier version."""
     seen = stamp(workspace, name)
-    workspace.files.save(path_of(name), _written(change(load(workspace, name))), replaces=seen)
+    workspace.files.save(table_path(name), _written(change(load(workspace, name))), replaces=seen)
 
 
 def save_cells(workspace: Workspace, name: str, row: TableRow, cells: Mapping[str, Cell]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fsr_core.citations.markers import source_of
 from fsr_core.tables import store
-from fsr_core.tables.formulas import computed
+from fsr_core.tables.formulas import computed, referred_columns
 from fsr_core.tables.likeness import Unlikeness, unlikenesses
 from fsr_core.tables.model import Cell, Column, TableRow
 from fsr_core.workspace.files import slug
@@ -55,8 +55,20 @@ def view(workspace: Workspace, name: str) -> TableView:
             else:
                 cells[column.name.casefold()] = _as_it_stands(archive, cell, column, struck, not_live)
         rows.append(ShownRow(row, row_name, source, tuple(cells[column.name.casefold()] for column in table.columns)))
-    warnings = (unlikenesses({row.name: row.cells[n] for row in rows}) for n in range(len(table.columns)))
-    return TableView(slug(name), table.title, table.columns, tuple(rows), tuple(warnings))
+    warnings: dict[str, tuple[Unlikeness, ...]] = {}
+    for number, column in enumerate(table.columns):
+        # A share of things that are defined differently is no more alike than they are.
+        inputs = referred_columns(column) if column.kind == "formula" else []
+        inherited = (one for name in inputs for one in warnings.get(name, ()) if one.respect == "definition")
+        own = unlikenesses({row.name: row.cells[number] for row in rows})
+        warnings[column.name.casefold()] = tuple(dict.fromkeys([*own, *inherited]))
+    return TableView(
+        slug(name),
+        table.title,
+        table.columns,
+        tuple(rows),
+        tuple(warnings[column.name.casefold()] for column in table.columns),
+    )
 
 
 def _names(rows: Sequence[TableRow], sources: Sequence[Source | None]) -> list[str]:

@@ -28,6 +28,7 @@ from fsr_core.workspace.todos import Todos
 
 FORMAT = 2
 MANIFEST = "research.json"
+TABLES = "tables"
 STEERING = "steering.md"
 WorkspaceKind = Literal["research", "collection"]
 
@@ -196,6 +197,10 @@ class Workspace:
 
     def _run_lock(self) -> FileLock:
         return FileLock(self.files.path(".fsr/run.lock"))
+
+
+def table_path(name: str) -> str:
+    return f"{TABLES}/{slug(name)}.json"
 
 
 def _read_manifest(path: Path) -> Manifest:

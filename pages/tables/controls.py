@@ -9,6 +9,7 @@ from fsr_core.research.runs.status import Status
 from fsr_core.research.tables import filling
 from fsr_core.tables import editing, references, store
 from fsr_core.tables.view import TableView
+from fsr_core.workspace.workspace import table_path
 from pages.tables import forms
 from pages.widgets import guarded
 from pages.widgets.access import Opened
@@ -105,5 +106,5 @@ def _delete(opened: Opened, shown: TableView) -> None:
     show(h.p[h.strong[shown.title], " is deleted with your corrections, and leaves any report that shows it."])
     if st.button("Delete", type="primary"):
         with attempt():
-            opened.workspace.files.remove(store.path_of(shown.name))
+            opened.workspace.files.remove(table_path(shown.name))
             turn_to("tables")

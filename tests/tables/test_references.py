@@ -42,3 +42,9 @@ def test_a_doubtful_cell_is_not_published():
         workspace, "peers", row, {"Revenue": row.cells["Revenue"].model_copy(update={"status": "doubtful"}).sealed()}
     )
     assert "2,222" not in render(workspace)
+
+
+def test_a_writer_is_told_of_a_table_that_does_not_exist_and_a_deleted_one_leaves_no_trace():
+    workspace = report_with(SECTION)
+    assert [item.reason for item in Gate(workspace).screen("", SECTION)[1]] == ["There is no table named peers."]
+    assert "peers" not in render(workspace)

@@ -9,9 +9,9 @@ from fsr_core.research.agents.sessions import prompt
 from fsr_core.research.tables import filling
 from fsr_core.research.tables.corrections import correct
 from fsr_core.research.tables.proposing import propose_columns
-from fsr_core.research.updates.striking import purge, strike, unstrike
+from fsr_core.research.updates.purging import purge
+from fsr_core.research.updates.striking import strike, unstrike
 from fsr_core.tables import store
-from fsr_core.tables.purging import forget
 from fsr_core.tables.view import view
 from tests.support.ferry_lines import add_quarter, cells_of, ferry_lines, filled, values
 from tests.support.model_server import Answer, Fault, ModelServer
@@ -140,7 +140,6 @@ def test_a_purge_leaves_nothing_of_the_source_in_a_table_or_its_versions():
     filled(workspace, ["Skerry", "S2", "Tern"], ["Revenue"])
     store.replace(workspace, "Peers", lambda table: table.model_copy(update={"title": "Rivals"}))
     purge(workspace, "S2")
-    forget(workspace, {"S2"})
     assert not [path for path in workspace.root.rglob("*") if path.is_file() and b"1,222" in path.read_bytes()]
     assert values(cells_of(workspace)) == {"Skerry": [""], "Tern": ["$2,222 million"]}
 
