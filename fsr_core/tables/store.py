@@ -26,10 +26,10 @@ def stamp(workspace: Workspace, name: str) -> str:
 
 
 def load(workspace: Workspace, name: str) -> EvidenceTable:
-    if not (text := workspace.files.read(table_path(name)).text):
+    if not exists(workspace, name):
         known = ", ".join(table_names(workspace))
         raise FsrError(f"There is no table named {name}. " + (f"There are: {known}." if known else "Make one first."))
-    return _parsed(text, table_path(name))
+    return _parsed(workspace.files.read(table_path(name)).text, table_path(name))
 
 
 def update(workspace: Workspace, name: str, change: Callable[[EvidenceTable], EvidenceTable]) -> None:

@@ -84,4 +84,6 @@ def why_no_evidence(workspace: Workspace) -> str:
         f"Queries tried: {tried}." if tried else "",
         "" if queries or unread or workspace.sources.live() else "Attach documents or turn the web on.",
     ]
-    return " ".join(filter(None, ["No evidence was found, so no report was written.", *reasons]))
+    is_collection = workspace.manifest.kind == "collection"
+    outcome = "The collection is empty." if is_collection else "No evidence was found, so no report was written."
+    return " ".join(filter(None, [outcome, *reasons]))
