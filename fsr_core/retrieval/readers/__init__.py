@@ -79,8 +79,10 @@ def _read_binary(kind: Format, data: bytes) -> Content:
         from fsr_core.retrieval.readers.office.word import read_docx as reader
     elif kind == "pptx":
         from fsr_core.retrieval.readers.office.slides import read_pptx as reader
+    elif kind == "xlsx":
+        from fsr_core.retrieval.readers.office.xlsx import read_xlsx as reader
     else:
-        from fsr_core.retrieval.readers.office.sheets import read_workbook as reader
+        from fsr_core.retrieval.readers.office.xls import read_xls as reader
     return reader(data)
 
 

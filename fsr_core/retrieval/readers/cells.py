@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 from fsr_core.text.months import MONTH
@@ -114,8 +113,3 @@ def _separate_figures(words: Sequence[Cell]) -> bool:
     text = joined(words).text
     is_range = len(words) == 3 and words[1].text in "–-" and _RANGE.fullmatch(text)
     return not (is_range or re.fullmatch(r"\D{0,2}\d{1,3}( \d{3})+([,.]\d+)?\)?", text))
-
-
-def spelled_number(value: float) -> str:
-    """As a spreadsheet shows it: 15 digits, so that 0.1 + 0.2 is 0.3, and no exponent."""
-    return format(Decimal(f"{value:.15g}"), "f")

@@ -17,6 +17,8 @@ class GridRow(NamedTuple):
     """Only those with text. A merged cell is wider than one column, and stands in each row that it covers."""
     marked: bool = False
     """Whether the format calls it a header."""
+    follows: bool = False
+    """The rows between it and the one above are hidden, and not empty."""
 
 
 def grid_row(number: int, texts: Sequence[str]) -> GridRow:
@@ -48,6 +50,10 @@ def grid_blocks(rows: Sequence[GridRow]) -> Iterator[Paragraph | NumberedTable]:
     places = {n: bisect_left(columns, n) for n in {cell.left for row in rows[end:] for cell in row.cells}}
     body = tuple(_filled(row, places, len(columns)) for row in rows[end:])
     yield NumberedTable(Table(tuple(lead), header, body), [row.number for row in rows[end:]])
+
+
+def unnumbered_blocks(rows: Sequence[GridRow]) -> Iterator[Paragraph | Table]:
+    return (block.table if isinstance(block, NumberedTable) else block for block in grid_blocks(rows))
 
 
 def _filled(row: GridRow, places: dict[float, int], width: int) -> Row:
@@ -109,7 +115,7 @@ def _one_below_another(rows: Sequence[GridRow]) -> Iterator[Sequence[GridRow]]:
     above: GridRow | None = None  # the last row of the table so far with more than one cell
     gap = None
     for n, row in enumerate(rows):
-        if above and gap is None and row.number > rows[n - 1].number + 1:
+        if above and gap is None and row.number > rows[n - 1].number + 1 and not row.follows:
             gap = n
         if len(row.cells) > 1:
             if above and gap is not None and _starts_table(above, row, rows[n + 1 : n + 3]):

@@ -1,8 +1,13 @@
 """Characters that mean something else than their code says: raised and lowered marks, and symbol fonts."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
 TICKED, UNTICKED = "☒", "☐"
+STRUCK, HIDDEN = "struck-out text", "hidden text"
+"""Two reasons why text is left out."""
 
 _MARK = re.compile(r"[(\[]?([-−–+]?\d{1,3}|[a-z])[)\]]?")
 _SYMBOL = dict(
@@ -46,3 +51,17 @@ def in_font(text: str, font: str) -> str:
         return text
     codes = (ord(letter) - 0xF000 * ("\uf020" <= letter <= "\uf0ff") for letter in text)
     return "".join(table.get(code, chr(code)) for code in codes)
+
+
+def written(pieces: Iterable[tuple[str, int]]) -> str:
+    """Pieces of one paragraph, each raised (1), lowered (-1) or neither (0)."""
+    line, after_mark = "", False
+    for shift, group in groupby((piece for piece in pieces if piece[0]), itemgetter(1)):
+        text = "".join(text for text, _ in group)
+        if shift > 0 and line.strip() and text.strip():
+            text = raised(text) + " " * text[-1].isspace()
+        elif shift < 0:
+            text = lowered(line, text)
+        line += " " * (after_mark and text[0].isalnum()) + text
+        after_mark = shift > 0 and text[-1].isalnum()
+    return line

@@ -1,8 +1,9 @@
 """Plain text."""
 
 import re
+from collections.abc import Sequence
 
-from fsr_core.retrieval.readers.blocks import Block, Content, Part
+from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part
 from fsr_core.retrieval.readers.cells import Cell, cells_of
 from fsr_core.retrieval.readers.layout import blocks_of
 from fsr_core.retrieval.readers.lines import RULE, Line
@@ -12,6 +13,13 @@ _LONGEST_ROW = 500
 
 def read_text(text: str) -> Content:
     return Content([Part(blocks_of_text(text))])
+
+
+def blocks_of_paragraphs(texts: Sequence[str]) -> list[Block]:
+    """Where there are no line breaks, the markup has already said what is a paragraph and what is not."""
+    if any("\n" in text for text in texts):
+        return blocks_of_text("\n\n".join(texts))
+    return [Paragraph(" ".join(text.split())) for text in texts]
 
 
 def blocks_of_text(text: str) -> list[Block]:

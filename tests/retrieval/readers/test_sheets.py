@@ -93,9 +93,9 @@ def test_tables_below_and_beside_each_other_keep_their_own_headers():
     assert headers == [("Region", "Sales"), ("Plant", "Output"), ("Region", "Staff")]
 
 
-def test_one_cell_in_a_far_corner_is_refused_before_it_fills_the_memory():
-    with pytest.raises(UnreadableError, match="cells, and the limit is"):
-        read(workbook(lambda _, sheet: [sheet.write("A1", 1), sheet.write("XFD1048576", 2)]), "a.xlsx")
+def test_one_cell_in_a_far_corner_does_not_fill_the_memory():
+    data = workbook(lambda _, sheet: [sheet.write("A1", "Near"), sheet.write("XFD1048576", "Far")])
+    assert read(data, "a.xlsx").passages[0].text == "Near\nFar"
 
 
 def test_an_xls_percentage_comes_as_excel_shows_it():
@@ -109,4 +109,4 @@ def test_an_xls_percentage_comes_as_excel_shows_it():
         sheet.write(y, 2, value, xlwt.easyxf(num_format_str=code))
     book.save(file := io.BytesIO())
     [passage] = read(file.getvalue(), "a.xls").passages
-    assert [row[1] for row in Table.parse(passage.text).rows] == ["41.7%", "100%", "12", "0.5"]
+    assert [row[1] for row in Table.parse(passage.text).rows] == ["41.7%", "100%", "12%", "0.50"]

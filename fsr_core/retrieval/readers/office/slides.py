@@ -1,88 +1,91 @@
 """PPTX: text, tables, the figures behind charts, and the speaker's notes."""
 
-import io
 from collections.abc import Iterator
-from typing import Any
-
-import pptx
-from pptx.exc import PythonPptxError
-from pptx.shapes.group import GroupShape
-from pptx.shapes.picture import Picture
+from functools import cache
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers import limits
-from fsr_core.retrieval.readers.blocks import Block, Content, Heading, NumberedTable, Paragraph, Part
-from fsr_core.retrieval.readers.cells import Cell, spelled_number
+from fsr_core.retrieval.readers import limits, marks
+from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part, notices
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
-from fsr_core.retrieval.readers.grids import GridRow, grid_blocks
-from fsr_core.workspace.tables import Table
+from fsr_core.retrieval.readers.office.arrangement import Shape, in_order
+from fsr_core.retrieval.readers.office.drawings import Drawings
+from fsr_core.retrieval.readers.office.package import Element, Package, link_of, name_of, under
 
-_RUNNING = {"FOOTER", "SLIDE_NUMBER", "DATE", "HEADER"}
+_RUNNING = ("ftr", "sldNum", "dt", "hdr")
+_TITLES = ("title", "ctrTitle")
 
 
 def read_pptx(data: bytes) -> Content:
     try:
-        slides = pptx.Presentation(io.BytesIO(data)).slides
-        limits.check(len(slides), limits.PAGES, "slides")
-        parts = [Part(list(_slide(slide)), f"slide {n}") for n, slide in enumerate(slides, 1)]
-        unread = tuple(
-            f"{part.where} (a picture)"
-            for part, slide in zip(parts, slides, strict=True)
-            if all(isinstance(block, Heading) for block in part.blocks)
-            and any(isinstance(shape, Picture) for shape in slide.shapes)
-        )
-    except (*DAMAGED_PACKAGE, PythonPptxError) as error:
+        deck = _Deck(Package(data))
+        limits.check(len(deck.paths), limits.PAGES, "slides")
+        slides = [deck.slide(path) for path in deck.paths]
+    except (*DAMAGED_PACKAGE, ArithmeticError) as error:
         raise UnreadableError("the PowerPoint file is damaged") from error
-    return Content(parts, unread=unread)
+    parts = [Part(blocks, f"slide {n}") for n, (blocks, _) in enumerate(slides, 1)]
+    return Content(parts, unread=tuple(notices("slide", [left_out for _, left_out in slides])))
 
 
-def _slide(slide: Any) -> Iterator[Block]:
-    title = slide.shapes.title
-    if title is not None and title.has_text_frame and title.text.strip():
-        yield Heading(title.text)
-    yield from _shapes([shape for shape in slide.shapes if shape != title])
-    if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) and notes.text.strip():
-        yield Paragraph(f"Speaker's notes: {notes.text}")
+class _Deck:
+    def __init__(self, package: Package) -> None:
+        self._package, self._template = package, cache(package.xml)
+        root = package.xml(main := package.main())
+        self.paths = [package.target(main, link_of(slide)) for slide in under(root, "sldIdLst/sldId")]
+        self._size = next(((int(one.get("cx")), int(one.get("cy"))) for one in under(root, "sldSz")), (2**40, 2**40))
+
+    def slide(self, path: str) -> tuple[list[Block], list[str]]:
+        """Its blocks, and why something on it is left out."""
+        root, drawings = self._package.xml(path), Drawings(self._package, path)
+        if root.get("show") in ("0", "false"):
+            return [], ["hidden"]
+        layouts = self._package.linked(path, "slideLayout")
+        masters = [master for layout in layouts for master in self._package.linked(layout, "slideMaster")]
+        templates = [self._template(template) for template in (*layouts, *masters)]
+        shapes = []
+        for shape in self._shapes(root.find("{*}cSld/{*}spTree"), drawings, templates):
+            if shape.start[0] > self._size[0] or shape.start[1] > self._size[1] or min(shape.end) < 0:
+                drawings.left_out["text outside the slide"] = None
+            else:
+                shapes.append(shape)
+        titles = [shape for shape in shapes if isinstance(shape.blocks[0], Heading)][:1]
+        body = in_order([shape for shape in shapes if shape not in titles])
+        if not body and next(root.iter("{*}pic"), None) is not None:
+            drawings.left_out["a picture"] = None
+        notes = self._package.linked_xml(path, "notesSlide").iter("{*}sp")
+        said = " ".join(line for note in notes if _placeholder(note)[0] == "body" for line in drawings.lines(note))
+        blocks = [*(block for title in titles for block in title.blocks), *body]
+        return blocks + [Paragraph(f"Speaker's notes: {said}")] * bool(said), list(drawings.left_out)
+
+    def _shapes(self, group: Element, drawings: Drawings, templates: list[Element]) -> Iterator[Shape]:
+        for element in group.iterchildren("{*}sp", "{*}grpSp", "{*}graphicFrame"):
+            kind, _ = _placeholder(element)
+            blocks: list[Block]
+            if name_of(element) == "grpSp":
+                blocks = in_order(list(self._shapes(element, drawings, templates)))
+            elif kind in _TITLES:
+                blocks = [Heading(text) for text in [" ".join(drawings.lines(element))] if text]
+            elif name_of(element) == "sp":
+                blocks = [Paragraph(line) for line in drawings.lines(element) if kind not in _RUNNING]
+            else:
+                blocks = [block for data in under(element, "graphic/graphicData") for block in drawings.graphic(data)]
+            if blocks and any(one.get("hidden") in ("1", "true") for one in under(element, "*/cNvPr")):
+                drawings.left_out[marks.HIDDEN] = None
+            elif blocks:
+                yield Shape(blocks, *_box(element, templates))
 
 
-def _shapes(shapes: Any) -> Iterator[Block]:
-    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
-        if isinstance(shape, GroupShape):
-            yield from _shapes(shape.shapes)
-        elif shape.is_placeholder and shape.placeholder_format.type.name in _RUNNING:
-            continue
-        elif shape.has_text_frame:
-            yield from (Paragraph(line.text) for line in shape.text_frame.paragraphs if line.text.strip())
-        elif getattr(shape, "has_table", False):
-            blocks = grid_blocks(_rows(shape.table))
-            yield from (block.table if isinstance(block, NumberedTable) else block for block in blocks)
-        elif getattr(shape, "has_chart", False):
-            yield from _chart(shape.chart)
+def _placeholder(shape: Element) -> tuple[str, str]:
+    return next(((one.get("type", "body"), one.get("idx", "0")) for one in under(shape, "*/nvPr/ph")), ("", ""))
 
 
-def _rows(table: Any) -> list[GridRow]:
-    rows: list[list[Cell]] = [[] for _ in table.rows]
-    for top, row in enumerate(table.rows):
-        for left, cell in enumerate(row.cells):
-            if not cell.is_spanned and (text := " ".join(cell.text.split())):
-                for covered in rows[top : top + cell.span_height]:
-                    covered.append(Cell(text, left, left + cell.span_width))
-    return [GridRow(n, sorted(cells, key=lambda cell: cell.left)) for n, cells in enumerate(rows)]
-
-
-def _chart(chart: Any) -> Iterator[Table]:
-    """Read from the XML, because python-pptx refuses the kinds of chart that it cannot draw."""
-    title = "".join(chart._chartSpace.xpath("c:chart/c:title//a:t/text()"))
-    categories: dict[str, str] = {}
-    columns: list[tuple[str, dict[str, str]]] = []
-    for series in chart._chartSpace.xpath(".//c:ser[c:val]"):
-        for point in series.xpath("c:cat//c:pt"):
-            categories.setdefault(point.get("idx"), point.findtext("{*}v") or "")
-        percent = "%" in "".join(series.xpath("c:val//c:formatCode/text()"))
-        points = {
-            point.get("idx"): float(point.findtext("{*}v")) for point in series.xpath("c:val//c:pt[number(c:v) = c:v]")
-        }
-        values = {n: spelled_number(v * 100) + "%" if percent else spelled_number(v) for n, v in points.items()}
-        columns.append(("".join(series.xpath("c:tx//c:v/text()")), values))
-    if rows := tuple((name, *(values.get(n, "") for _, values in columns)) for n, name in categories.items()):
-        yield Table((f"Chart: {title}" if title else "Chart",), ("", *(name for name, _ in columns)), rows)
+def _box(shape: Element, templates: list[Element]) -> tuple[tuple[int, int], tuple[int, int]]:
+    """A placeholder stands where its layout puts it, unless it was moved."""
+    kind, number = _placeholder(shape)
+    models = [one for template in templates for one in template.iter("{*}sp")] if kind else []
+    by_number, by_kind = ([one for one in models if _placeholder(one)[n] == own] for n, own in ((1, number), (0, kind)))
+    for one in (shape, *by_number[:1], *by_kind):
+        for frame in (*under(one, "xfrm"), *under(one, "*/xfrm")):
+            for start, size in zip(under(frame, "off"), under(frame, "ext"), strict=False):
+                left, top = int(float(start.get("x"))), int(float(start.get("y")))
+                return (left, top), (left + int(float(size.get("cx"))), top + int(float(size.get("cy"))))
+    return (0, 0), (0, 0)

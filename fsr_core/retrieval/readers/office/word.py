@@ -1,66 +1,136 @@
-"""DOCX, which mammoth turns into HTML."""
+"""DOCX."""
 
-import io
-import zipfile
-
-import mammoth
-from lxml import etree
+import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers import markup
-from fsr_core.retrieval.readers.blocks import Content, Part
+from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Part
+from fsr_core.retrieval.readers.cells import Cell, is_amount, with_signs
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
-from fsr_core.retrieval.readers.metadata import is_title
+from fsr_core.retrieval.readers.grids import GridRow, unnumbered_blocks
+from fsr_core.retrieval.readers.office.drawings import EMBEDDED, Drawings
+from fsr_core.retrieval.readers.office.numbering import Numbering
+from fsr_core.retrieval.readers.office.package import Element, Package, attribute, is_on, name_of, value_at
+from fsr_core.retrieval.readers.office.word_text import Paragraphs, Styles, own
+from fsr_core.retrieval.readers.text import blocks_of_paragraphs
 
-_STYLES = "p[style-name='Title'] => h1:fresh"
+_CELL_MOST = 1500
 
 
 def read_docx(data: bytes) -> Content:
     try:
-        no_pictures = mammoth.images.img_element(lambda _: {})
-        html = mammoth.convert_to_html(
-            _with_whole_rows(data), style_map=_STYLES, convert_image=no_pictures, include_embedded_style_map=False
-        ).value
-        title = _stated_title(data)
-    except DAMAGED_PACKAGE as error:
+        package = Package(data)
+        document = _Body(package)
+        return Content([Part(document.blocks())], package.title(), unread=tuple(document.drawings.left_out))
+    except (*DAMAGED_PACKAGE, ArithmeticError) as error:
         raise UnreadableError("the Word file is damaged") from error
-    root = markup.parse(html)
-    for link_back in root.xpath("//a[contains(@href, 'note-ref-')]"):
-        link_back.drop_tree()
-    return Content([Part(markup.markup_blocks(root))], title if is_title(title) else "")
 
 
-def _with_whole_rows(data: bytes) -> io.BytesIO:
-    """A row may start some columns in, which mammoth overlooks. An empty cell there keeps the rest in place."""
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        texts = (name for name in package.namelist() if name.endswith(".xml"))
-        late = {name for name in texts if b"gridBefore" in package.read(name)}
-        if not late:
-            return io.BytesIO(data)
-        with zipfile.ZipFile(mended := io.BytesIO(), "w") as copy:
-            for name in dict.fromkeys(package.namelist()):
-                copy.writestr(name, _padded(package.read(name)) if name in late else package.read(name))
-    return mended
+class _Body:
+    def __init__(self, package: Package) -> None:
+        self._package, self._path = package, package.main()
+        self._root = package.xml(self._path)
+        self._styles = Styles(package.linked_xml(self._path, "styles"))
+        self._numbering = Numbering(package.linked_xml(self._path, "numbering"))
+        self.drawings = Drawings(package, self._path)
+        behind = self._root.find("{*}background") is not None or self._root.xpath("boolean(//*[@behindDoc='1'])")
+        self._paragraphs = Paragraphs(self._styles, self.drawings.left_out, white_page=not behind)
+
+    def blocks(self) -> list[Block]:
+        found = [*self._contents(self._root), *self._notes()]
+        runs = groupby(found, lambda one: isinstance(one, str))
+        return [block for typed, run in runs for block in _as_blocks(list(run), typed=typed)]
+
+    def _contents(self, parent: Element) -> Iterator[Block | str]:
+        """A plain paragraph comes as its text, since a run of them may be a table typed with tabs."""
+        for element in parent:
+            kind = name_of(element)
+            if kind == "p":
+                yield from self._paragraph(element)
+            elif kind == "tbl":
+                yield from self._table(element)
+            elif kind == "altChunk":
+                self.drawings.left_out[EMBEDDED] = None
+            elif not kind.endswith("Pr"):
+                yield from self._contents(element)
+
+    def _paragraph(self, paragraph: Element) -> Iterator[Block | str]:
+        style = value_at(paragraph, "pPr/pStyle")
+        text = self._paragraphs.text(paragraph)
+        drawn, self._paragraphs.drawn = self._paragraphs.drawn, []
+        listed = self._styles.properties(style, "pPr/numPr") | own(paragraph, "pPr/numPr")
+        gone = not text and (
+            paragraph.find("{*}pPr/{*}rPr/{*}del") is not None or is_on(paragraph.find("{*}pPr/{*}rPr/{*}vanish"))
+        )
+        label = (
+            ""
+            if gone
+            else self._numbering.next(attribute(listed.get("numId")), int(attribute(listed.get("ilvl"), "val", "0")))
+        )
+        if text:
+            level = (self._styles.properties(style, "pPr") | own(paragraph, "pPr")).get("outlineLvl")
+            heads = re.fullmatch(r"title|heading ?\d", self._styles.name(style)) or attribute(level, "val", "9") != "9"
+            text = f"{label} {text}".strip()
+            # Contracts set whole clauses in a heading's style, for its numbers.
+            yield Heading(text) if heads and len(text) < 160 and not (label and text.endswith((".", ";"))) else text
+        for drawing in drawn:
+            for element in drawing.iter("{*}txbxContent", "{*}graphicData"):
+                if next(element.iterancestors("{*}txbxContent"), None) is next(
+                    drawing.iterancestors("{*}txbxContent"), None
+                ):
+                    boxed = name_of(element) == "txbxContent"
+                    yield from self._contents(element) if boxed else self.drawings.graphic(element)
+
+    def _table(self, table: Element) -> Iterator[Block | str]:
+        rows = [row for row in _members(table, "tr") if row.find("{*}trPr/{*}del") is None]
+        cells = [[(cell, list(self._contents(cell))) for cell in _members(row, "tc")] for row in rows]
+        contents = [one for row in cells for _, found in row for one in found]
+        texts = [one.text if isinstance(one, Heading) else one for one in contents]
+        # Tables also lay out pages.
+        if len(rows) < 2 or not all(isinstance(text, str) and len(text) < _CELL_MOST for text in texts):
+            yield from contents
+            return
+        grid: list[GridRow] = []
+        for row, own_cells in zip(rows, cells, strict=True):
+            placed, left = [], float(value_at(row, "trPr/gridBefore", "0"))
+            for cell, found in own_cells:
+                right = left + int(value_at(cell, "tcPr/gridSpan", "1"))
+                text = " ".join(" ".join(one.text if isinstance(one, Heading) else str(one) for one in found).split())
+                if grid and (merge := cell.find("{*}tcPr/{*}vMerge")) is not None and attribute(merge) != "restart":
+                    text = next(
+                        (
+                            one.text
+                            for one in grid[-1].cells
+                            if one.left <= left < one.right and not is_amount(one.text)
+                        ),
+                        text,
+                    )
+                placed += [Cell(text, left, right)] * bool(text)
+                left = right
+            grid.append(
+                GridRow(len(grid), with_signs(placed), is_on(row.find("{*}trPr/{*}tblHeader")) and len(placed) > 1)
+            )
+        yield from unnumbered_blocks(grid)
+
+    def _notes(self) -> Iterator[Block | str]:
+        parts = (self._package.linked_xml(self._path, kind) for kind in ("footnotes", "endnotes"))
+        notes = {(name_of(note), attribute(note, "id")): note for part in parts for note in part}
+        for key, number in list(self._paragraphs.notes.items()):
+            for n, found in enumerate(self._contents(notes[key]) if key in notes else ()):
+                yield f"^{number} {found}" if n == 0 and isinstance(found, str) else found
 
 
-def _padded(xml: bytes) -> bytes:
-    root = _parsed(xml)
-    for skip in root.findall(".//{*}tr/{*}trPr/{*}gridBefore"):
-        w = skip.tag.removesuffix("gridBefore")
-        if int(columns := skip.get(f"{w}val", "0")) > 0:
-            cell = etree.Element(f"{w}tc")
-            etree.SubElement(etree.SubElement(cell, f"{w}tcPr"), f"{w}gridSpan", {f"{w}val": columns})
-            skip.getparent().addnext(cell)
-    return bytes(etree.tostring(root))
+def _members(parent: Element, kind: str) -> Iterator[Element]:
+    """A row or a cell may be wrapped in a control."""
+    for element in parent:
+        if name_of(element) == kind:
+            yield element
+        elif name_of(element) in ("sdt", "sdtContent", "customXml"):
+            yield from _members(element, kind)
 
 
-def _parsed(xml: bytes) -> markup.Element:
-    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
-
-
-def _stated_title(data: bytes) -> str:
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        if "docProps/core.xml" not in package.namelist():
-            return ""
-        properties = _parsed(package.read("docProps/core.xml"))
-    return str(properties.findtext("{*}title") or "")
+def _as_blocks(run: list[Block | str], *, typed: bool) -> list[Block]:
+    return (
+        blocks_of_paragraphs([str(one) for one in run]) if typed else [one for one in run if not isinstance(one, str)]
+    )

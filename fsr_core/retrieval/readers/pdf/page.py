@@ -8,6 +8,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from fsr_core.retrieval.readers.lines import RULE, Line
+from fsr_core.retrieval.readers.marks import HIDDEN, STRUCK
 from fsr_core.retrieval.readers.pdf import direction, unseen
 from fsr_core.retrieval.readers.pdf.annotations import annotations_of
 from fsr_core.retrieval.readers.pdf.drawing import Box, Drawing, Rules
@@ -34,7 +35,7 @@ def read_page(page: pypdfium2.PdfPage) -> tuple[list[Line], list[str]]:
     lines = [line for line in lines if not RULE.fullmatch(line.text)]
     if direction.RIGHT_TO_LEFT.search(glyphs.text):
         lines = direction.in_order(lines)
-    left_out = {"struck-out text": struck, "hidden text": hidden}
+    left_out = {STRUCK: struck, HIDDEN: hidden}
     return in_reading_order(lines), [kind for kind, mask in left_out.items() if mask.any()]
 
 
