@@ -10,6 +10,7 @@ from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import formats, limits
 from fsr_core.retrieval.readers.blocks import Content, Heading
 from fsr_core.retrieval.readers.cells import YEAR
+from fsr_core.retrieval.readers.metadata import is_dateline, published_on
 from fsr_core.workspace.passages import Document, Format
 
 VERSION = 5
@@ -50,12 +51,13 @@ def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") ->
     passages = tuple(replace(passage, text=normalize("NFC", passage.text)) for passage in split(content.parts, title))
     if not passages:
         raise UnreadableError("it holds no text" + "".join(f"; {part} is unread" for part in content.unread[:3]))
+    published = content.published or published_on("\n".join(filter(is_dateline, passages[0].text.splitlines()[:5])))
     return Document(
         title[:TITLE_MOST],
         kind,
         passages,
         content.publisher,
-        content.published,
+        published,
         content.unread,
         content.authors,
         content.doi,

@@ -138,6 +138,8 @@ def _starts_paragraph(above: Line, line: Line, near: Sequence[Line], leading: fl
         ends_sentence(above.text) and names_section(line.text)
     ):
         return True
+    if line.text.startswith(("☐", "☒")):
+        return True
     if BULLET.match(line.text) and (ends_sentence(above.text) or not line.text[0].isalnum()):
         return True
     column = (other for other in near if other.left < above.right and other.right > above.left)

@@ -6,10 +6,13 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
 from fsr_core.retrieval.readers import markup
+from fsr_core.retrieval.readers.appearance import show_as_seen
 from fsr_core.retrieval.readers.blocks import Content, Part
+from fsr_core.retrieval.readers.marks import TICKED, UNTICKED
 from fsr_core.text.dates import iso_date
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\w[\w-]*:.*\n(?:(?:\w[\w-]*:|[ \t#-]).*\n|\n)*?)---[ \t]*(?:\n|$)")
+_TASK = re.compile(r"(?m)^([ \t]*(?:[-*+]|\d+\.) )\[([ xX])\](?= )")
 _MARKS_MOST = 2000
 
 
@@ -32,7 +35,17 @@ def read_markdown(text: str) -> Content:
     }
     # A footnote's text must not be taken for a link's address.
     body = re.sub(r"(?m)^\[(?=\^[^\]]+\]:)", r"\\[", text[front.end() if front else 0 :])
-    blocks = markup.markup_blocks(markup.parse(_PARSER.render(body)))
+    root = markup.parse(_PARSER.render(_TASK.sub(lambda box: box[1] + (UNTICKED if box[2] == " " else TICKED), body)))
+    unread = tuple(dict.fromkeys(why for why, element, _ in show_as_seen(root) if element.text_content().strip()))
+    markup.drop(root, "//style | //script | //template | //svg")
+    blocks = markup.blocks_under(root, markup.set_aside(root))
+    published, authors = iso_date(fields.get("date", "")), fields.get("authors") or fields.get("author", "")
     return Content(
-        [Part(blocks)], fields.get("title", ""), fields.get("publisher", ""), iso_date(fields.get("date", ""))
+        [Part(blocks)],
+        fields.get("title", ""),
+        fields.get("journal") or fields.get("publisher", ""),
+        published,
+        unread,
+        tuple(filter(None, (name.strip(" \"'[]") for name in re.split(";" if ";" in authors else ",", authors)))),
+        fields.get("doi", ""),
     )

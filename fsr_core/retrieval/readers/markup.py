@@ -1,17 +1,20 @@
-"""An HTML tree into blocks. Web pages, Markdown and Word documents all come this way."""
+"""An HTML tree into blocks. Web pages and Markdown both come this way."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import lxml.html
 from lxml import etree
 
+from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers.blocks import Block, Heading, NumberedTable, Paragraph
-from fsr_core.retrieval.readers.cells import Cell, with_signs
+from fsr_core.retrieval.readers.cells import Cell, is_unit, with_signs
 from fsr_core.retrieval.readers.grids import GridRow, grid_blocks
-from fsr_core.retrieval.readers.text import blocks_of_text
+from fsr_core.retrieval.readers.text import blocks_of_paragraphs
 
 Element = Any
 
@@ -23,41 +26,47 @@ _CONTROL_ENTITY = re.compile(
     r"(?i)&#0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?"
     r"|&#x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?|[\v\f]"
 )
+_NUMBERED_ITEM = re.compile(r"^• (?=(?:-?\d+|[A-Za-z]|[IVXivx]+)\. |[☐☒])")
 _GAP = re.compile(r"(?<=\S)(?:[ \xa0]{2,}|\t+)(?=\S)")
 
 # With trafilatura's names: head, item, list, quote, lb, row, cell.
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "head"}
+_BREAKS = ("br", "lb")
 _ITEMS = {"li", "item"}
 _BLOCKS = {
     *("p", "div", "section", "article", "main", "header", "blockquote", "quote", "pre", "figure", "figcaption"),
     *("ul", "ol", "list", "dl", "dt", "dd", "table", "caption", "tr", "row", "td", "th", "cell", "hr", "details"),
     *_ITEMS,
 }
-_UNSEEN = (
-    "//style | //template | //svg | //script[not(@type='application/ld+json')]"
-    " | //body//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')]"
-    # Some sites send the article itself hidden, for a script to reveal.
-    "[not(.//h1 or .//article or starts-with(@id, 'S:'))]"
+_OPENS = re.compile(
+    r"(?i)<(div|span|font|[abiu]|em|strong|small|big|center|blockquote|section|article|[uod]l|h[1-6])\b"
 )
+_UNCLOSED_MOST = 100
 _SPACED = etree.XPath("(.//p | .//*[br])/text()[contains(., '  ') or contains(., '\t') or contains(., '\xa0\xa0')]")
 
 
 def parse(html: str) -> Element:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    return lxml.html.document_fromstring(
-        b"<!doctype html>" + _CONTROL_ENTITY.sub("", html).encode() + b"<p></p>", parser
-    )
+    data = _within_depth(_CONTROL_ENTITY.sub("", html)).encode()
+    root = lxml.html.document_fromstring(b"<!doctype html>" + data + b"<p></p>", parser)
+    if any("depth" in error.message for error in parser.error_log):
+        raise UnreadableError("its HTML is nested too deeply to be read whole")
+    return root
 
 
-def markup_blocks(root: Element) -> list[Block]:
-    drop_unseen(root, also="//script")
-    return blocks_under(root, set_aside(root))
-
-
-def drop_unseen(root: Element, also: str) -> None:
-    """Structured data is kept, since a page that a script draws may have its text nowhere else."""
-    for element in root.xpath(f"{_UNSEEN} | {also}"):
+def drop(root: Element, path: str) -> None:
+    for element in root.xpath(path):
         element.drop_tree()
+
+
+def _within_depth(html: str) -> str:
+    """Tags that are never closed nest ever deeper, and the parser gives up on whatever lies too deep."""
+    opened = Counter(map(str.lower, _OPENS.findall(html)))
+    opened.subtract(map(str.lower, re.findall(r"</(\w+)", html)))
+    for tag in (tag for tag, count in opened.items() if count > _UNCLOSED_MOST):
+        flat = "<p>" if tag in _BLOCKS or tag in _HEADINGS or tag == "center" else ""
+        html = re.sub(rf"(?i)<{tag}\b(?![^<>]*(?:hidden|none|line-through))[^<>]*>", flat, html)
+    return html
 
 
 def set_aside(root: Element) -> list[list[Block]]:
@@ -65,7 +74,7 @@ def set_aside(root: Element) -> list[list[Block]]:
     tables: list[list[Block]] = []
     for table in list(root.iter("table")):
         if _holds_data(table):
-            tables.append(list(_table_blocks(table)))
+            tables.append([*_lines_above(table), *_table_blocks(table)])
             sample = text_of(table)[:1000]
             table.clear(keep_tail=True)
             table.tag, table.text = "p", f"{_TABLE}{len(tables) - 1} {sample}{_TABLE_END}"
@@ -84,11 +93,7 @@ def blocks_under(root: Element, tables: Sequence[list[Block]]) -> list[Block]:
     run: list[str] = []
 
     def flush() -> None:
-        # Where there are no line breaks, the markup has already said what is a paragraph and what is not.
-        if any("\n" in text for text in run):
-            blocks.extend(blocks_of_text("\n\n".join(run)))
-        else:
-            blocks.extend(Paragraph(" ".join(text.split())) for text in run)
+        blocks.extend(blocks_of_paragraphs(run))
         run.clear()
 
     for piece in _pieces(root):
@@ -108,7 +113,7 @@ def blocks_under(root: Element, tables: Sequence[list[Block]]) -> list[Block]:
 
 def _restored(text: str) -> str:
     lines = (line.strip() for line in " ".join(text.split()).split(_BREAK))
-    return "\n".join(lines).replace(_SPACE, " ").strip("\n")
+    return _NUMBERED_ITEM.sub("", "\n".join(lines)).replace(_SPACE, " ").strip("\n")
 
 
 def _pieces(root: Element) -> Iterator[Heading | str]:
@@ -125,25 +130,23 @@ def _pieces(root: Element) -> Iterator[Heading | str]:
             walk.skip_subtree()
             yield Heading(name) if name else ""
         else:
-            text += filter(None, ["• " if tag in _ITEMS and not text else _opening(element), (element.text or "")])
+            text += filter(
+                None, ["• " if tag in _ITEMS and not text else _BREAK * (tag in _BREAKS), (element.text or "")]
+            )
             if len(text) == 2 and text[0] == "• " and not text[1].strip():
                 text.pop()
     yield "".join(text)
-
-
-def _opening(element: Element) -> str:
-    if element.tag in ("br", "lb"):
-        return _BREAK
-    # A footnote mark or an exponent must not become a digit of the figure before it.
-    raised = element.tag == "sup" or element.get("rend") == "#sup"
-    return "^" if raised and (element.text or "")[:1].isdigit() else ""
 
 
 def text_of(element: Element) -> str:
     """All the text of an element on one line."""
     pieces = []
     for event, inner in etree.iterwalk(element, events=("start", "end")):
-        own = _opening(inner) + (inner.text or "") if event == "start" else (inner is not element and inner.tail) or ""
+        own = (
+            " " * (inner.tag in _BREAKS) + (inner.text or "")
+            if event == "start"
+            else (inner is not element and inner.tail) or ""
+        )
         pieces.append(" " * (inner.tag in _BLOCKS) + own)
     return " ".join("".join(pieces).replace(_BREAK, " ").replace(_SPACE, " ").split())
 
@@ -157,6 +160,27 @@ def _holds_data(table: Element) -> bool:
     rows = sum(1 for _ in table.iter("tr"))
     headed = table.find(".//th") is not None
     return 1 < rows < len(sizes) and (headed or (max(sizes) < 1500 and linked <= sum(sizes) / 2))
+
+
+def _lines_above(table: Element) -> list[Block]:
+    """Its title and unit line go with a table. Alone, such scraps are taken for no part of the article."""
+    while table.getprevious() is None and table.getparent().tag == "div" and not (table.getparent().text or "").strip():
+        table = table.getparent()
+    lines: list[Block] = []
+    for above in list(islice(table.itersiblings(preceding=True), 4)):
+        text = text_of(above)
+        is_line = above.tag in ("div", "span", "b", "center", "br") or (above.tag == "p" and is_unit(text))
+        if (
+            not is_line
+            or len(text) > 150
+            or (above.tail or "").strip()
+            or above.xpath("boolean(.//a | .//h1 | .//h2 | .//h3 | .//table)")
+            or _TABLE in text
+        ):
+            break
+        lines[:0] = [Paragraph(text)] * bool(text)
+        above.drop_tree()
+    return lines
 
 
 def _table_blocks(table: Element) -> Iterator[Block]:

@@ -1,36 +1,95 @@
 """HTML: trafilatura chooses what is the page's own content."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from copy import copy
+from dataclasses import replace
+from itertools import islice
 
 import trafilatura
 
 from fsr_core.retrieval.readers import markup
+from fsr_core.retrieval.readers.appearance import show_as_seen
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part
+from fsr_core.retrieval.readers.lines import ends_sentence
+from fsr_core.retrieval.readers.page_facts import facts_of
 
 SUMMARY_SIZES = range(50, 700)
+_KEY = 40
+"""So many characters tell one paragraph from another."""
 
 _IN_CONTENT = "[not(ancestor::footer or ancestor::aside or ancestor::a)]"
 _UNDER_HEADLINE = f"(//h1)[1]{_IN_CONTENT}/following-sibling::*[1][self::p or self::h2][not(.//a)]"
 _DESCRIBED = f"//body//*[self::p or self::h2 or self::div][text()[starts-with(normalize-space(), $start)]]{_IN_CONTENT}"
+# trafilatura drops these with their text.
+_WORDS_OF_A_SENTENCE = "(//time | //ins | //output | //label)[ancestor::p or ancestor::li or ancestor::td]"
 _ARTICLE_DATA = "//script[contains(., 'articleBody')]"
 
 
 def read_html(text: str, url: str) -> Content:
     root = markup.parse(text)
-    about = trafilatura.extract_metadata(root, url or None, extensive=False)
+    facts, description = facts_of(root, url)
     # A page with no links has no menus or teasers to leave out, and would only lose by the choosing.
     linked = root.xpath("boolean(//a[@href])")
-    markup.drop_unseen(root, also="//nav")
-    summaries = _summaries(root, about.description or "")
+    markup.drop(root, "//nav | //template | //svg | //script[not(@type='application/ld+json')]")
+    gone = [(why, _beside(parent)) for why, element, parent in show_as_seen(root) if _is_text(element)]
+    markup.drop(root, "//style")
+    for inline in root.xpath(_WORDS_OF_A_SENTENCE):
+        inline.drop_tag()
+    summaries = _summaries(root, description)
     tables = markup.set_aside(root)
+    paragraphs = _paragraphs(root)
     content = _chosen(root) if linked else None
     if content is None:
-        markup.drop_unseen(
-            content := root, also="//head | //script | //footer | //aside | //noscript | //button | //select"
-        )
-    blocks = _with_summary(markup.blocks_under(content, tables), summaries)
-    return Content([Part(blocks)], about.title or "", about.sitename or "", about.date or "")
+        markup.drop(content := root, "//head | //script | //footer | //aside | //noscript | //button")
+    blocks = _with_lost_paragraphs(_with_summary(markup.blocks_under(content, tables), summaries), paragraphs)
+    kept = _squeezed(" ".join(block.text if isinstance(block, Heading | Paragraph) else str(block) for block in blocks))
+    # Every site hides menus and dialogs. Only what stood in the text is worth a notice.
+    unread = (why for why, beside in gone if any(text in kept for text in beside))
+    return replace(facts, parts=[Part(blocks)], unread=tuple(dict.fromkeys(unread)))
+
+
+def _is_text(element: markup.Element) -> bool:
+    return bool(element.text_content().strip()) and not element.xpath("boolean(.//a | .//button | .//input)")
+
+
+def _beside(parent: markup.Element) -> list[str]:
+    """How the texts start that something stood among."""
+    near = [parent, *islice(parent.iterchildren("p"), 3), *parent.xpath("ancestor-or-self::table[1]//td[1]")[:3]]
+    return [text[:_KEY] for one in near if len(text := _squeezed(one.text_content())) > 3]
+
+
+def _paragraphs(root: markup.Element) -> list[tuple[Hashable, str]]:
+    """Each with the kind of place that it stands in."""
+    found: list[tuple[Hashable, str]] = []
+    for element in root.xpath(f"//p{_IN_CONTENT}[not(.//br)]"):
+        text, (parent, *above) = markup.text_of(element), islice(element.iterancestors(), 3)
+        linked = sum(len(link.text_content()) for link in element.iter("a"))
+        if len(text) > _KEY and ends_sentence(text) and linked < len(text) / 2 and above:
+            wrapper = above[-1] if above[0].tag == "div" and len(above[0]) < 3 else above[0]
+            found.append(((element.get("class"), parent.tag, parent.get("class"), parent.get("id"), wrapper), text))
+    return found
+
+
+def _with_lost_paragraphs(blocks: list[Block], paragraphs: Sequence[tuple[Hashable, str]]) -> list[Block]:
+    """An article may be split over several boxes of one kind, of which trafilatura takes only some."""
+    texts = [_squeezed(block.text) if isinstance(block, Heading | Paragraph) else "" for block in blocks]
+    kept, places = "".join(texts), {text[:_KEY]: n for n, text in enumerate(texts)}
+    found = [(kind, text, _squeezed(text)[:_KEY]) for kind, text in paragraphs]
+    counts = Counter(kind for kind, _, key in found if key in places)
+    article = max(counts, key=counts.__getitem__, default=None)
+    lost: dict[int, list[Block]] = defaultdict(list)
+    at = -1
+    for kind, text, key in found:
+        if key in places:
+            at = places[key]
+        elif kind == article and at >= 0 and key not in kept:
+            lost[at].append(Paragraph(text))
+    return [one for n, block in enumerate(blocks) for one in (block, *lost[n])]
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 def _chosen(root: markup.Element) -> markup.Element | None:
@@ -57,6 +116,6 @@ def _summaries(root: markup.Element, description: str) -> list[str]:
 
 def _with_summary(blocks: list[Block], summaries: Sequence[str]) -> list[Block]:
     kept = "".join(word for block in blocks if isinstance(block, Heading | Paragraph) for word in block.text.split())
-    missing = [Paragraph(text) for text in summaries if "".join(text.split())[:40] not in kept]
+    missing = [Paragraph(text) for text in summaries if _squeezed(text)[:_KEY] not in kept]
     at = int(bool(blocks) and isinstance(blocks[0], Heading))
     return [*blocks[:at], *missing[:1], *blocks[at:]]

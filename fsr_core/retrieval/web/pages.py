@@ -1,6 +1,5 @@
-"""Making a page of what a site sent, and noticing when that is a wall in front of the page."""
+"""Making a page of what a site sent."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urljoin
@@ -11,30 +10,10 @@ from fsr_core.errors import UnreadableError
 from fsr_core.retrieval import parsers, readers
 from fsr_core.retrieval.web.errors import NeedsScriptsError
 from fsr_core.retrieval.web.guard import host_of
+from fsr_core.retrieval.web.walls import refuse_wall
 from fsr_core.workspace.passages import Document
 
 MAX_LINKS = 5000
-# Real articles quote these phrases too, so they count only in a text too short to be one.
-WALL_CHARACTERS = 700
-NEEDS_SCRIPTS = "it is empty without JavaScript"
-WALLS = {
-    "it is blocked by a check for robots": re.compile(
-        r"verify(ing)? (that )?you are (a )?human|are you a robot|you.re not a robot|checking your browser"
-        r"|unusual traffic from|complete the (captcha|security check)|^(access denied|just a moment\W*)$"
-        r"|请完成安全验证|人机验证",
-        re.IGNORECASE | re.MULTILINE,
-    ),
-    "it is paywalled or needs a login": re.compile(
-        r"(subscribe|sign in|log ?in|register)( now)? to (continue|keep reading|read|unlock|view)|subscribers only"
-        r"|already a subscriber|(登录|订阅|付费)后(可|即可)?(继续)?(阅读|查看)",
-        re.IGNORECASE,
-    ),
-    NEEDS_SCRIPTS: re.compile(
-        r"(please|need to|must) (enable|turn on) (javascript|js)\b|javascript is (required|disabled)", re.IGNORECASE
-    ),
-}
-# How publishers tell search engines that a page is paywalled, in any language.
-NOT_FREE = re.compile(rb'"isAccessibleForFree"\s*:\s*"?[Ff]alse')
 
 
 @dataclass(frozen=True)
@@ -58,19 +37,8 @@ def page_of(url: URL, data: bytes, content_type: str, name: str = "") -> Page:
             raise NeedsScriptsError(f"{error} without JavaScript") from None
         raise
     document = readers.named(document, name)
-    _refuse_wall(document, data)
+    refuse_wall(document, data)
     return Page(address, document, data, _links(data, address) if document.format == "html" else ())
-
-
-def _refuse_wall(document: Document, data: bytes) -> None:
-    if sum(len(passage.text) for passage in document.passages) > WALL_CHARACTERS:
-        return
-    if NOT_FREE.search(data):
-        raise UnreadableError("it is paywalled")
-    text = "\n".join([document.title, *(passage.text for passage in document.passages)])
-    for cause, signs in WALLS.items():
-        if signs.search(text):
-            raise (NeedsScriptsError if cause == NEEDS_SCRIPTS else UnreadableError)(cause)
 
 
 def _links(data: bytes, address: str) -> tuple[str, ...]:

@@ -110,3 +110,43 @@ def test_an_xls_percentage_comes_as_excel_shows_it():
     book.save(file := io.BytesIO())
     [passage] = read(file.getvalue(), "a.xls").passages
     assert [row[1] for row in Table.parse(passage.text).rows] == ["41.7%", "100%", "12%", "0.50"]
+
+
+def test_what_a_sheet_does_not_show_is_left_out_and_named():
+    def fill(book, sheet):
+        for y, row in enumerate([("Line", "Floor", "2025"), ("Sales", 1, 740), ("Secret", 2, 3), ("Costs", 4, 590)]):
+            sheet.write_row(y, 0, row)
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_column(1, 1, options={"hidden": True})
+        looks = ({"font_strikeout": True}, {"num_format": ";;;"}, {"font_color": "white"})
+        for y, look in enumerate(looks, 4):
+            sheet.write(y, 2, 390, book.add_format(look))
+        sheet.write_formula("C8", "=C2-C4", value="")
+        raised, struck = book.add_format({"font_script": 1}), book.add_format({"font_strikeout": True})
+        sheet.write_rich_string("C4", struck, "4", "590", raised, "2")
+
+    document = read(workbook(fill), "a.xlsx")
+    assert Table.parse(document.passages[0].text) == Table((), ("Line", "2025"), (("Sales", "740"), ("Costs", "590^2")))
+    assert [notice.removeprefix("sheet Sales, ").partition(";")[0] for notice in document.unread] == [
+        "row 3 (hidden)",
+        "column B (hidden)",
+        "2 cells, C4, C5 (struck-out text)",
+        "2 cells, C6, C7 (hidden text)",
+        "cell C8 (formula with no saved value",
+    ]
+
+
+def test_an_xls_is_read_in_the_same_way():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Sales")
+    for y, label in enumerate(["Line", "Sales", "Secret", "Costs"]):
+        sheet.write(y, 0, label)
+    sheet.write(0, 1, "Amount")
+    sheet.write(1, 1, 468900, xlwt.easyxf(num_format_str='"$"#,##0.0,'))
+    sheet.row(2).hidden = True
+    fonts = xlwt.easyfont("struck_out on"), xlwt.easyfont("escapement superscript")
+    sheet.write_rich_text(3, 1, [("4", fonts[0]), "590", ("2", fonts[1])])
+    book.save(file := io.BytesIO())
+    document = read(file.getvalue(), "a.xls")
+    assert Table.parse(document.passages[0].text).rows == (("Sales", "$468.9"), ("Costs", "590^2"))
+    assert document.unread == ("sheet Sales, row 3 (hidden)", "sheet Sales, cell B4 (struck-out text)")

@@ -53,6 +53,10 @@ def test_a_cookie_lasts_for_the_redirects_of_one_page(internet):
         (TEA.replace("<head>", '<head><script>{"isAccessibleForFree": "False"}</script>'), "paywalled"),
         (article("Just a moment...", "The site needs to review your connection before it goes on."), "blocked"),
         (article("Shop", "You need to enable JavaScript to run this app."), "JavaScript"),
+        (article("Attention Required!", "Write to the owner of the site and quote the reference below."), "blocked"),
+        (article("Page not found | Tea Board", "It may have been moved. " * 40), "no such page"),
+        (article("Seite nicht gefunden", "Bitte prüfen Sie die Adresse."), "no such page"),
+        (article("Tea Board", "We and our partners use cookies to personalise ads. " * 20, "Accept all"), "consent"),
     ],
 )
 def test_an_unreadable_page_names_its_url_and_the_cause(internet, page, cause):
@@ -66,6 +70,12 @@ def test_an_article_about_paywalls_is_not_one(internet):
     paragraphs = [f'In trial {n}, a box that said "subscribe to continue reading" lost readers.' for n in range(20)]
     news(internet, {"/": article("Paywalls", *paragraphs)})
     assert internet.web().read(NEWS).document.title == "Paywalls"
+
+
+@pytest.mark.parametrize("title", ["Missing cargo not found", "Why 404 tea farms closed", "Cookie sales"])
+def test_a_short_article_with_a_wall_s_words_is_not_one(internet, title):
+    news(internet, {"/": article(title, "Bakers use cookies to sell tea, and shoppers accept higher prices.")})
+    assert internet.web().read(NEWS).document.title == title
 
 
 @pytest.mark.parametrize("known", [True, False])

@@ -15,6 +15,7 @@ from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part, n
 from fsr_core.retrieval.readers.layout import blocks_of_pages
 from fsr_core.retrieval.readers.lines import SOFT_HYPHEN, Line, ends_sentence, runs_on, unwrap
 from fsr_core.retrieval.readers.margins import without_margins
+from fsr_core.retrieval.readers.metadata import published_on
 from fsr_core.retrieval.readers.pdf import ocr, titles
 from fsr_core.retrieval.readers.pdf.glyphs import PDFIUM
 from fsr_core.retrieval.readers.pdf.page import looks_scanned, read_page
@@ -43,7 +44,7 @@ def read_pdf(data: bytes) -> Content:
     return Content(
         [Part(page, f"page {n}") for n, page in enumerate(blocks, 1)],
         titles.title_of(metadata.get("Title", "").strip(), cover, body_height),
-        published=titles.published_on(front, "\n".join(line.text for lines in pages[-3:] for line in lines)),
+        published=published_on(front, "\n".join(line.text for lines in pages[-3:] for line in lines)),
         unread=tuple(unread),
         authors=titles.authors_of(metadata.get("Author", ""), cover),
     )

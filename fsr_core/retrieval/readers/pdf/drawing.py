@@ -3,6 +3,7 @@
 import ctypes
 from bisect import bisect
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,15 +16,19 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in the page's own coordinates."""
 
 _RULE_MOST = 2.5
+_PANEL_LEAST = 20
 
 
 class Drawing:
     """What a page draws besides its letters."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self.rules: list[Box] = []
+        self._rules: list[Box] = []
         self.suspects: list[Box] = []
         """Where text may not show: it is white or has no ink, or something dark is filled there."""
+        self._fills: list[tuple[int, Box]] = []
+        """Opaque areas, each with the number of rules that were drawn before it."""
+        self._modes = ctypes.c_int(), ctypes.c_int()
         self._sides = [ctypes.c_float() for _ in range(4)]
         self._colour = [ctypes.c_uint() for _ in range(4)]
         self._walk((raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page))), None)
@@ -40,9 +45,11 @@ class Drawing:
             elif kind == raw.FPDF_PAGEOBJ_PATH:
                 left, top, right, bottom = box = self._box(one, matrix)
                 if min(right - left, top - bottom) < _RULE_MOST:
-                    self.rules.append(box)
-                elif raw.FPDFPageObj_GetFillColor(one, red, green, blue, alpha) and self._is_black_bar(one):
-                    self.suspects.append(box)
+                    self._rules.append(box)
+                elif raw.FPDFPath_GetDrawMode(one, *self._modes) and self._modes[0].value:  # filled
+                    raw.FPDFPageObj_GetFillColor(one, red, green, blue, alpha)
+                    self.suspects += [box] * (max(red.value, green.value, blue.value) < 40)
+                    self._fills += [(len(self._rules), box)] * (alpha.value == 255)
             elif kind == raw.FPDF_PAGEOBJ_FORM:
                 own = raw.FS_MATRIX()
                 raw.FPDFPageObj_GetMatrix(one, own)
@@ -50,10 +57,13 @@ class Drawing:
                 members = (raw.FPDFFormObj_GetObject(one, n) for n in range(raw.FPDFFormObj_CountObjects(one)))
                 self._walk(members, inner.multiply(matrix) if matrix else inner)
 
-    def _is_black_bar(self, path: Any) -> bool:
-        filled, stroked = ctypes.c_int(), ctypes.c_int()
-        dark = max(part.value for part in self._colour[:3]) < 40
-        return bool(dark and raw.FPDFPath_GetDrawMode(path, filled, stroked) and filled.value)
+    def showing_rules(self) -> list[Box]:
+        """Without those that were painted over."""
+        showing = np.ones(len(self._rules), bool)
+        left, top, right, bottom = np.array(self._rules).reshape(-1, 4).T
+        for before, (a, b, c, d) in (fill for fill in self._fills if fill[1][1] - fill[1][3] > _PANEL_LEAST):
+            showing[:before] &= ~((a <= left) & (right <= c) & (d < bottom) & (top < b))[:before]
+        return list(compress(self._rules, showing))
 
     def _box(self, one: Any, matrix: pypdfium2.PdfMatrix | None) -> Box:
         raw.FPDFPageObj_GetBounds(one, *self._sides)

@@ -27,7 +27,7 @@ def read_page(page: pypdfium2.PdfPage) -> tuple[list[Line], list[str]]:
         if len(_GARBLED.findall(glyphs.text)) > len(glyphs.text) / 3:  # fonts that do not say which letters they draw
             return [], []
         drawing, added = Drawing(page), annotations_of(page)
-        rules = Rules(glyphs, drawing.rules + added.strikes)
+        rules = Rules(glyphs, drawing.showing_rules() + added.strikes)
         struck = unseen.struck(glyphs, rules)
         hidden = unseen.hidden(page, glyphs, drawing.suspects)
         values = [_value(glyphs, text, box) for text, box in added.values]
@@ -36,7 +36,8 @@ def read_page(page: pypdfium2.PdfPage) -> tuple[list[Line], list[str]]:
     if direction.RIGHT_TO_LEFT.search(glyphs.text):
         lines = direction.in_order(lines)
     left_out = {STRUCK: struck, HIDDEN: hidden}
-    return in_reading_order(lines), [kind for kind, mask in left_out.items() if mask.any()]
+    worded = (kind for kind, mask in left_out.items() if any(chr(code).isalnum() for code in glyphs.codes[mask]))
+    return in_reading_order(lines), list(worded)
 
 
 def looks_scanned(page: pypdfium2.PdfPage, lines: list[Line]) -> bool:

@@ -1,4 +1,4 @@
-"""What a PDF's first page and metadata give as its title, authors and date. The profile completes the title."""
+"""What a PDF's first page and metadata give as its title and authors. The profile completes the title."""
 
 import re
 from collections.abc import Sequence
@@ -6,13 +6,6 @@ from collections.abc import Sequence
 from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.retrieval.readers.lines import Line, unwrap
 from fsr_core.retrieval.readers.metadata import is_title
-from fsr_core.text.dates import DATE, iso_date
-
-_PUBLISHED = re.compile(
-    rf"(?im)(?:\b(?:filed|published|issued|released)(?: on(?:line)?)?|(?:publication|release|issue) date|^dated?"
-    rf"|发布日期|発行日|발행일) ?[:：]? ?({DATE})"
-)
-_SIGNED = re.compile(rf"(?im)^dated?: ({DATE})")
 
 
 def title_of(stated: str, cover: Sequence[Line], body_height: float) -> str:
@@ -46,9 +39,3 @@ def _most_prominent(lines: Sequence[Line], body_height: float) -> str:
     texts = [unwrap([line.text for line in run[:3]]) for run in runs]
     # Of equally large lines, a letterhead comes first, but the one that names a kind of document says more.
     return next((text for text in texts if re.search(rf"(?i)\b(form|report)\b|{YEAR}", text)), texts[0])
-
-
-def published_on(front: str, back: str = "") -> str:
-    """A date that the front of a document calls its date of publication, or the date of the signature at its end."""
-    found = _PUBLISHED.search(front) or _SIGNED.search(back)
-    return iso_date(found[1]) if found else ""

@@ -41,7 +41,10 @@ def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask
     x, y = (left + right) / 2, (top + bottom) / 2
     edges = page.get_bbox()
     outside = (x < edges[0] - 5) | (x > edges[2] + 5) | (y < edges[1] - 5) | (y > edges[3] + 5)
-    found: Mask = glyphs.inked & (outside | (np.maximum(top - bottom, right - left) < 1))
+    # Word by word, since half of a figure would read as another.
+    words = np.cumsum(~glyphs.inked)
+    seen_in_part = words[glyphs.inked & ~outside & (np.maximum(top - bottom, right - left) >= 1)]
+    found: Mask = glyphs.inked & ~np.isin(words, seen_in_part)
     groups = [
         inside
         for a, b, c, d in suspects

@@ -1,0 +1,79 @@
+import pytest
+
+from fsr_core.retrieval.readers import read
+from fsr_core.workspace.tables import Table
+from tests.retrieval.readers.test_webpage import BODY, MENU, page, text_of
+
+STYLE = """<style>.up{vertical-align:super} .old{text-decoration:line-through} .off, .small-screen{display:none}
+@media (min-width:9em){.small-screen{display:block} .print{display:none}}</style>"""
+
+
+def last_line(markup):
+    document = read(page(f"{BODY}{markup}", STYLE).encode(), "x")
+    return document.passages[-1].text.rpartition("failed.\n")[2], document.unread
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("240<sup>1</sup> trucks", "240^1 trucks"),
+        ('36<sup><a href="#n">[2]</a></sup> bays', "36^2 bays"),
+        ('$85<span class="up">3</span> a day', "$85^3 a day"),
+        ('$85<span style="position:relative; top:-.4em">3</span>5 vans', "$85^3 5 vans"),
+        ("5 × 10<sup>−4</sup>, the 2<sup>nd</sup> time", "5 × 10^-4, the 2nd time"),
+        ("CO<sub>2</sub> and 101<sub>2</sub>", "CO2 and 101_2"),
+        ('50 <font face="Symbol">m</font>g', "50 µg"),
+        ("1<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> days", "1 1/2 days"),
+        ('<input type="checkbox"> Fined <input type="checkbox" checked> Insured', "☐ Fined ☒ Insured"),
+        ('Turnover: <input value="$4,820"> on <time>4 June</time>', "Turnover: $4,820 on 4 June"),
+        ('<span class="small-screen">Both</span> <span class="print">show</span>', "Both show"),
+    ],
+)
+def test_a_sentence_reads_as_a_browser_shows_it(markup, shown):
+    assert last_line(f"<p>{markup}</p>") == (shown, ())
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason"),
+    [
+        ("<del>2</del><ins>3</ins>", "struck-out text"),
+        ('<span class="old">2</span>3', "struck-out text"),
+        ('<span class="off">2</span>3', "hidden text"),
+        ('<span style="visibility: hidden">2</span>3', "hidden text"),
+    ],
+)
+def test_struck_and_hidden_text_is_left_out_and_named(markup, reason):
+    assert last_line(f"<p>The fee is {markup}%.</p>") == ("The fee is 3%.", (reason,))
+
+
+def test_markdown_is_read_in_the_same_way():
+    document = read(b"The fee is ~~2~~3% of 240<sup>1</sup>.\n\n- [ ] Fined\n- [x] Insured\n\n7. Seventh\n", "a.md")
+    assert document.passages[0].text == "The fee is 3% of 240^1.\n☐ Fined\n☒ Insured\n7. Seventh"
+    assert document.unread == ("struck-out text",)
+
+
+def test_clauses_keep_their_numbers():
+    assert last_line('<ol start="4" type="i"><li>Deliver.</li><li><p>Pay.</p></li></ol>')[0] == "iv. Deliver.\nv. Pay."
+
+
+def test_thousands_of_unclosed_tags_lose_nothing():
+    source = "".join(f"<div><font>Paragraph {n} of the old page." for n in range(3000))
+    assert text_of(source.encode()).count("of the old page") == 3000
+
+
+def test_the_unit_line_in_a_box_above_a_table_stays_with_it():
+    table = "<div>(In millions)</div><div><table><tr><th>Item<th>2024<tr><td>Sales<td>4,689</table></div>"
+    assert Table.parse(read(page(BODY + table).encode(), "x").passages[-1].text).lead == ("(In millions)",)
+
+
+def test_an_article_split_over_several_boxes_is_whole():
+    end = "The board will look at the matter again next autumn, when the harvest is in."
+    boxes = (f'<div class="article-body">{part}</div><aside>Advert</aside>' for part in (BODY * 3, f"<p>{end}</p>"))
+    assert text_of(f"<html><body>{MENU}<div>{''.join(boxes)}</div></body></html>".encode()).endswith(end)
+
+
+@pytest.mark.parametrize(("byline", "date"), [("<p>Published 4 June 2024</p>", "2024-06-04"), ("", "")])
+@pytest.mark.parametrize("other", ["<h2>References</h2><ol><li>Orle. {}</li></ol>", '<div class="comments">{}</div>'])
+def test_a_page_s_date_is_its_own(byline, date, other):
+    cited = other.format('<time datetime="2009-03-12">12 March 2009</time>')
+    assert read(page(f"<h1>Silt</h1>{byline}{BODY}{cited}").encode(), "x").published == date
