@@ -13,6 +13,7 @@ from fsr_core.export.amounts import Amount
 from fsr_core.export.chart_grid import COMPARISON, Grid
 from fsr_core.export.parsing import TABLE_LABEL, parse
 from fsr_core.export.tree import Node, line_of, tables_in
+from fsr_core.report.labels import labels_for
 
 ChartKind = Literal["bar", "line"]
 MOST_SERIES = 6
@@ -105,7 +106,7 @@ def chart_of(table: Node, failing: frozenset[int] = frozenset()) -> Chart | None
     # What follows the unit, as in `($ millions; change in brackets)`, is about the table alone.
     title = re.sub(r"[;；][^()（）]*(?=[)）])", "", title)
     missing = _left_out(grid, chart)
-    note = "Not drawn: {}".format("; ".join(missing)) if missing else ""
+    note = labels_for(table.language, "").not_drawn.format("; ".join(missing)) if missing else ""
     return replace(chart, title=title, note=note)
 
 

@@ -57,7 +57,7 @@ class _Parse:
             # Markdown takes a table for a paragraph when this row is a cell too long or too short.
             if "|" in header and _RULE_ROW.fullmatch(rule):
                 self._lines[n] = rule[: len(rule) - len(rule.lstrip())] + "|---" * len(split_row(header)) + "|"
-        self._decimal_comma = "|" in text and labels_for("", text).code in ("de", "fr", "es")
+        self._language = labels_for("", text).code if "|" in text else ""
         claims = split_claims(text) if "|" in text else []
         self._captions = {line_of(text, claim.start) for claim in claims if claim.kind == "caption"}
 
@@ -112,7 +112,8 @@ class _Parse:
             while rows and len(cells) > len(rows[0].children) and not _MARK.sub("", cells[-1]).strip():
                 cells[-2:] = [cells[-2] + cells[-1]]
             rows.append(Node("row", tuple(Node("cell", self._inline(cell)) for cell in cells), lines=range(n, n + 1)))
-        return [replace(table_of(rows, decimal_comma=self._decimal_comma), lines=lines), *notes]
+        table = table_of(rows, decimal_comma=self._language in ("de", "fr", "es"))
+        return [replace(table, lines=lines, language=self._language), *notes]
 
     def _inline(self, markdown: str) -> tuple[Node, ...]:
         markdown = re.sub(r"(.)\n(?=(.))", lambda at: at[1] if is_cjk(at[1]) and is_cjk(at[2]) else at[0], markdown)

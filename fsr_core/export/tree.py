@@ -29,6 +29,8 @@ class Node:
     lines: range = range(0)
     """Where a block stands in the text. A table's lines include its notes and its chart line."""
     caption: str = ""
+    language: str = ""
+    """Of the text that a table stands in."""
     citation: Citation | None = None
     amount: Amount | None = None
     numeric: bool = False

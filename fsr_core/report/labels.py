@@ -25,6 +25,7 @@ class Labels(BaseModel):
     outdated: str
     analysts_notes: str
     workings: str
+    not_drawn: str
     quote: str
     page: tuple[str, str]
     slide: tuple[str, str]

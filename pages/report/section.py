@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from fsr_core.errors import FsrError
-from fsr_core.export.charts import ChartKind, chartable_tables, with_chart
+from fsr_core.export.charts import ChartKind
+from fsr_core.export.section_charts import SectionCharts
 from fsr_core.research.checking.audit import save_section
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.outline import Section
@@ -54,7 +55,8 @@ def _rewrite(opened: Opened, report: ReportFolder, section: Section, editor: Edi
 
 
 def _chart(editor: Editor) -> None:
-    tables = {table.number: table for table in chartable_tables(editor.typed)}
+    charts = SectionCharts(editor.workspace, editor.typed)
+    tables = {table.number: table for table in charts.tables()}
     if not tables:
         st.caption("This section has no table of figures to draw.")
         return
@@ -63,5 +65,5 @@ def _chart(editor: Editor) -> None:
     kind = st.radio("Draw as", list(KINDS), int(table.kind == "line"), horizontal=True)
     if st.button("Apply", type="primary"):
         with attempt():
-            replace(editor, typed=with_chart(editor.typed, table.number, KINDS[kind], series)).save_typed()
+            replace(editor, typed=charts.with_chart(table.number, KINDS[kind], series)).save_typed()
             close_editor()

@@ -306,8 +306,12 @@ def test_a_digest_is_written_up_rewritten_taken_deeper_and_given_a_second_report
 
 
 def test_a_run_that_hit_its_cap_finishes_with_a_higher_one(world, page):
-    workspace = finished(world, max_cost=0.01)
-    visit(page, world.dashboard, workspace, "report")
+    workspace = finished(world, max_cost=0.01, seed_urls=[f"{world.site.url}/gone"])
+    visit(page, world.dashboard, workspace, "progress")
+    expect(main(page)).to_contain_text(re.compile("/gone.*404"))
+    shown = main(page).inner_text()
+    assert (shown.count("Cut short"), set(re.findall(r"\$[\d.]*\d", standing(page).inner_text()))) == (1, {"$0.01"})
+    assert "0 of 3" not in shown
     button(page, "Raise the cap").click()
     page.get_by_label("Cost cap").fill("5")
     button(page, "Resume").click()

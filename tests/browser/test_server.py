@@ -77,7 +77,10 @@ def test_a_run_carries_on_after_ctrl_c_and_after_a_kill_of_the_worker_or_the_ser
         assert not is_alive(worker)
         assert state(entry) == "interrupted"
         dashboard.start()
+        page.goto(dashboard.link("progress", research=entry.id))
         wait_until(lambda: len(held.model.requests) == 2)
+        expect(page.locator(".st-key-standing .badge")).to_have_text("Running")
+        expect(page.get_by_role("button", name="Stop").first).to_be_visible()
 
         dashboard.workers()[0].kill()
         wait_until(lambda: len(held.model.requests) == 3)
