@@ -35,6 +35,7 @@ def main() -> None:
         page("knowledge", "Knowledge base", "account_tree"),
         page("sources", "Sources", "library_books"),
         page("tables", "Tables", "table_chart"),
+        page("ask", "Ask", "forum"),
         page("outline", "Outline", "format_list_numbered"),
         page("report", "Report", "article"),
         page("review", "Review", "fact_check"),

@@ -64,7 +64,7 @@ def measure_dashboard(folder, topic, words, written, change_documents):
         run("another report", "Write it")
         visit(page, dashboard, digest, "report")
         page.get_by_role("tab", name="Ask").click()
-        page.get_by_placeholder("Ask the knowledge base").fill("Why did cotton prices fall?")
+        page.get_by_placeholder("Ask the sources").fill("Why did cotton prices fall?")
         with timing("ask"):
             page.keyboard.press("Enter")
             page.locator(".answer").wait_for()

@@ -75,6 +75,14 @@ def build_parser() -> ArgumentParser:
     ask = command("ask", "answers:ask", "answer a question from the knowledge base alone")
     ask.add_argument("question", metavar="QUESTION")
     ask.add_argument("--keep", action="store_true", help="keep the answer as a note")
+    within = ask.add_mutually_exclusive_group()
+    within.add_argument("--follow-up", action="store_true", help="follow on in the latest thread")
+    within.add_argument("--thread", metavar="ID", help="follow on in that thread")
+    ask.add_argument("--add-to", metavar="SECTION", help="have the answer worked into the section with this id")
+    ask.add_argument("--report", default="", metavar="NAME", help="with --add-to, a further report")
+
+    threads = command("threads", "answers:threads", "list the threads of questions, or print one")
+    threads.add_argument("thread", nargs="?", metavar="ID")
 
     _add_table_options(command("table", "tables:table", "make or extend an evidence table, and fill it"))
 

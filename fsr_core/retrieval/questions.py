@@ -22,9 +22,15 @@ def without_instructions(text: str) -> str:
     """Without clauses such as "round to two decimal places". A text that holds nothing else stays as it is."""
     kept: list[str] = []
     for sentence in sentences(text):
-        if sentence.rstrip().endswith(("?", "？")) or not _INSTRUCTION.match(sentence):
-            kept += (clause for clause in _CLAUSE.split(sentence) if not _is_instruction(clause))
+        if not is_instruction(sentence):
+            kept += (clause for clause in _CLAUSE.split(sentence) if not _is_about_the_answer(clause))
     return " ".join(" ".join(kept).split()) if any(map(str.isalnum, "".join(kept))) else text
+
+
+def is_instruction(sentence: str) -> bool:
+    """Whether all of it is about the form of the answer."""
+    first, *rest = re.split(r"(?<=[:：])", sentence.strip())
+    return not any(rest) and not first.endswith(("?", "？")) and bool(_INSTRUCTION.match(first))
 
 
 def tables_named(text: str) -> list[re.Pattern[str]]:
@@ -36,12 +42,15 @@ def tables_named(text: str) -> list[re.Pattern[str]]:
 def proper_names(text: str) -> list[str]:
     """What it writes as names, where capitals say so. An abbreviation is none, since sources may spell it out."""
     text = scan_periods(text)[1]
-    in_title_case = not any(word.islower() and word not in FUNCTION_WORDS for word in re.findall(r"\w{2,}", text))
-    found = [*_OWNER.findall(text), *([] if in_title_case else _CAPITALISED.findall(text))]
+    found = [*_OWNER.findall(text), *([] if in_title_case(text) else _CAPITALISED.findall(text))]
     names = (" ".join(word for word in name.split() if word.lower() not in FUNCTION_WORDS) for name in found)
     return list(dict.fromkeys(filter(None, names)))
 
 
-def _is_instruction(clause: str) -> bool:
+def in_title_case(text: str) -> bool:
+    return not any(word.islower() and word not in FUNCTION_WORDS for word in re.findall(r"\w{2,}", text))
+
+
+def _is_about_the_answer(clause: str) -> bool:
     """The clause that asks is kept, whatever else it holds."""
     return bool(_INSTRUCTION.search(clause)) and not (clause.rstrip().endswith(("?", "？")) and len(clause.split()) > 6)

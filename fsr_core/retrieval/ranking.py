@@ -57,15 +57,3 @@ def say_if_by_words_alone(workspace: Workspace) -> None:
         workspace.notice(SWITCHED_OFF)
     elif not embedder_for(workspace.topic):
         workspace.notice(OTHER_LANGUAGE if embeddings.load_embedder() else NO_MODEL)
-
-
-class Ranker:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-
-    def rank(self, query: str, limit: int) -> list[Match]:
-        return by_words(self._workspace, query, dict.fromkeys(self._workspace.sources.live(), 1), limit)
-
-    def embedder(self, query: str) -> "Embedder | None":
-        say_if_by_words_alone(self._workspace)
-        return embedder_for(query)

@@ -1,7 +1,7 @@
 """The first step of a search: which sources a question is about."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fsr_core.retrieval.period_fit import LIKELY, POSSIBLE, UNLIKELY, AskedPeriod, is_report
 from fsr_core.retrieval.questions import LATEST
@@ -33,8 +33,9 @@ class SubjectSources:
     """Empty when the question names no subject."""
     fits: dict[Source, float]
     """The best fit first, at 1."""
-    understood: tuple[str, ...] = ()
-    """The question's words for the subject, if all these sources are its own and so need not repeat them."""
+    named_as: tuple[str, ...] = ()
+    """The question's words for the subject."""
+    all_its_own: bool = False
     has_period: bool = True
     """False when all are reports on other periods than the one asked about."""
 
@@ -108,7 +109,7 @@ def _about(workspace: Workspace, subject: Subject, words: Sequence[str], sources
     mentions = workspace.index.mentions(*subject.names) if others else {}
     fits |= {s: UNLIKELY for s in others if not s.profile.subject}
     fits |= {s: POSSIBLE if s.profile.subject else 1 for s in others if is_about(s, mentions)}
-    return SubjectSources(subject.name, fits, tuple(words) if len(fits) == len(subject.sources) else ())
+    return SubjectSources(subject.name, fits, tuple(words), len(fits) == len(subject.sources))
 
 
 def _weighed(group: SubjectSources, period: AskedPeriod, text: str) -> SubjectSources:
@@ -134,4 +135,4 @@ def _weighed(group: SubjectSources, period: AskedPeriod, text: str) -> SubjectSo
     fits = {source: value for source in group.fits if (value := fit(source))} or group.fits
     best = max(fits.values(), default=1)
     fits = {source: fits[source] / best for source in sorted(fits, key=lambda source: -fits[source])}
-    return SubjectSources(group.name, fits, group.understood, has_period)
+    return replace(group, fits=fits, has_period=has_period)

@@ -71,7 +71,7 @@ def words_to_find(query: str, group: SubjectSources) -> str:
         if period.fiscal or text[period.start : period.end].isdigit():
             text = f"{text[: period.start]} {period.value} {text[period.end :]}"
     bare = text
-    for words in (*group.understood, *map(str, own_years)):
+    for words in (*(group.named_as if group.all_its_own else ()), *map(str, own_years)):
         bare = re.sub(rf"(?<![A-Za-z\d]){re.escape(words)}(?:['’]s)?(?![A-Za-z\d])", " ", bare)
     return " ".join((bare if search_words(bare) else text).split())
 

@@ -50,5 +50,18 @@ class EngineClaims(Record):
 class Answer(Record):
     question: str
     answer: str
-    """Markdown with citations. Empty when the knowledge base does not answer."""
+    """Markdown with citations. Empty when the sources do not answer."""
     digest: bool
+    """It only quotes the closest passages."""
+    thread: str = "earlier"
+    """Answers of format 1 have none, and make up one thread."""
+    understood: str = ""
+    searched: str = ""
+    """The sources that the search was narrowed to."""
+    remark: str = ""
+    """What the sources do not cover, or what the check left out."""
+
+    @property
+    def meant(self) -> str:
+        """The question in words that stand alone."""
+        return self.understood or self.question

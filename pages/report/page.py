@@ -14,9 +14,9 @@ from fsr_core.workspace.memo import memo
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.workspace import Workspace
-from pages.report.chat import chat
 from pages.report.section import section_editor
 from pages.widgets.access import Opened
+from pages.widgets.chat import conversation
 from pages.widgets.cited import TONES, cited_text, site_of
 from pages.widgets.frame import is_active, reading_and_rail, research_page
 from pages.widgets.markup import address, badge, count, direction, empty, facts, go, message, show
@@ -115,4 +115,4 @@ with research_page("report", watch=versions) as opened:
             with first:
                 show(contents(outline.sections, report), checks(report, folder.name))
             with second:
-                chat(opened)
+                conversation(opened, beside_a_report=True)

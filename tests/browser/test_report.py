@@ -93,28 +93,6 @@ def test_a_cell_is_its_own_link_and_the_first_column_stays_in_view(dashboard, pa
     assert abs(label.bounding_box()["x"] - before) < 1
 
 
-def test_an_answer_is_cited_and_kept_and_an_unknown_is_offered_for_research(dashboard, page):
-    workspace = finished_research()
-    visit(page, dashboard, workspace, "report")
-    page.get_by_role("tab", name="Ask").click()
-    box = page.get_by_placeholder("Ask the knowledge base")
-    box.fill("What were tea exports by year?")
-    box.press("Enter")
-    button(page, "Keep as a note").click()
-    expect(page.get_by_role("link", name="Open the note")).to_be_visible()
-    assert "[S1.2]" in workspace.files.read(workspace.notes("answers")[0]).text
-    page.locator('.answer a.cite[data-passage="S1.2"]').click()
-    expect(page.locator("#pane .passage.current")).to_contain_text("4,800")
-    page.keyboard.press("Escape")
-
-    box.fill("Who invented zeppelins?")
-    box.press("Enter")
-    expect(page.locator(".answer").first).to_contain_text("not in the knowledge base")
-    button(page, "Research it").click()
-    page.wait_for_url("**/progress?*")
-    assert "Who invented zeppelins?" in [todo.question for todo in workspace.todos.all()]
-
-
 def test_a_reader_gets_no_control_that_changes_or_spends(dashboard, page):
     workspace = finished_research(owner="owner@example.org", readers=(LOCAL_USER,))
     visit(page, dashboard, workspace, "report", edit="weather")

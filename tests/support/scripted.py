@@ -31,7 +31,18 @@ PAGES = {
         "Smallholders grow 71% of the coffee crop. The area planted with coffee has shrunk to 109,000 hectares.",
     ),
 }
-STEPS = ("plan", "gather", "review_knowledge", "author", "mend", "review_report", "verify", "absence", "condense")
+STEPS = (
+    "plan",
+    "gather",
+    "review_knowledge",
+    "author",
+    "mend",
+    "review_report",
+    "verify",
+    "absence",
+    "condense",
+    "ask",
+)
 
 
 def block(text, tag):
@@ -183,6 +194,11 @@ class Scripted:
 
     def review_report(self, conversation):
         return Answer(calls=[("finish", {})])
+
+    def ask(self, conversation):
+        question = block(conversation.briefing, "question").splitlines()[0]
+        sentences = passage_sentences(block(conversation.briefing, "passages"))
+        return Answer(f"Understood: {question}\n{' '.join(sentences[:2]) or 'NOT FOUND'}")
 
     def condense(self, conversation):
         return Answer(", ".join(re.findall(r"^\[(S\d+\.\d+)\]", conversation.briefing, re.MULTILINE)[:6]))

@@ -26,7 +26,8 @@ def test_format_1_opens_whole_and_can_be_carried_on(tmp_path):
     assert [report.name for report in workspace.reports()] == ["", "brief"]
     assert [gap.subject for gap in workspace.open_gaps()] == ["anything on saffron"]
     assert [
-        len(records) for records in (workspace.rounds.read(), workspace.known_conflicts(), ask.answers(workspace))
+        len(records)
+        for records in (workspace.rounds.read(), workspace.known_conflicts(), *ask.threads(workspace).values())
     ] == [1, 1, 1]
     assert status.total(workspace.spending.read()).cost > 0
     assert {proposal.section for proposal in redline.pending(workspace)} == {"key-takeaways", "tea"}

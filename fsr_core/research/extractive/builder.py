@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 
+from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import SearchError
 from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
@@ -13,7 +14,9 @@ from fsr_core.research.extractive.quoting import digest, note_title
 from fsr_core.research.extractive.relevance import Found, find
 from fsr_core.research.extractive.request import NARROWED, read_question, split_request
 from fsr_core.research.extractive.selection import Demand, choose
+from fsr_core.research.extractive.trends import series_for
 from fsr_core.research.runs.run import Run
+from fsr_core.retrieval.ranking import say_if_by_words_alone
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.records import Query
 from fsr_core.workspace.todos import Todo
@@ -31,6 +34,7 @@ class ExtractiveBuilder:
         self._latest: dict[str, tuple[Found, list[Excerpt]]] = {}
 
     def plan(self) -> Plan:
+        say_if_by_words_alone(self._workspace)
         questions = [*split_request(self._workspace.topic), *self._run.settings.headings]
         todos = tuple(Todo(text, searches=self._searches(Todo(text))) for text in questions)
         return Plan(todos, "".join(f"- {escape(text)}\n" for text in questions), f"Questions planned: {len(todos)}.")
@@ -38,8 +42,11 @@ class ExtractiveBuilder:
     def gather(self, todo: Todo, session: str) -> Gathered:
         run, workspace = self._run, self._workspace
         question, searches = _question(todo), self._searches(todo)
+        if todo.sources:
+            return self._gather_from_new_sources(todo, session)
         # Every session ranks once the whole round has been read, so that none depends on how far another has got.
-        self._read_the_web([query for one in (todo, *workspace.todos.open()) for query in self._searches(one)], session)
+        due = (one for one in (todo, *workspace.todos.open()) if not one.sources)
+        self._read_the_web([query for one in due for query in self._searches(one)], session)
         run.doing(session, f"Choosing passages on: {question}")
         workspace.queries.add(*(Query(text=query, scope="archive") for query in searches))
         found, chosen = self._best(question)
@@ -48,17 +55,13 @@ class ExtractiveBuilder:
             found, chosen = self._best(question)
         self._latest[question] = found, chosen
 
-        path = f"{NOTES}/{todo.folder}/{slug(todo.question.rpartition(NARROWED)[2])}.md"
-        noted = set(knowledge.cited_passages(workspace, [one for one in workspace.notes(todo.folder) if one != path]))
-        if new := [excerpt for excerpt in chosen if excerpt.evidence.id not in noted]:
-            text = f"{note_title(todo.question)}\n\n{digest(new)}"
-            run.gate.admit(path, text, replaces=workspace.files.read(path).version)
+        noted = self._note(todo, slug(todo.question.rpartition(NARROWED)[2]), found, chosen)
         if failure := self._failure(searches):
             return Gathered(False, failure)
-        if not chosen:
-            return Gathered(True, "Nothing answers this.", (question,))
+        if not (chosen or noted):
+            return Gathered(True, str(found.coverage) or "Nothing answers this.", (question,))
         workspace.close_gaps(lambda gap: gap.kind == "not_found" and gap.subject == question)
-        return Gathered(True, f"Passages noted: {len({excerpt.evidence.id for excerpt in new})}.")
+        return Gathered(True, f"Passages noted: {noted}.")
 
     def review(self, *, last: bool) -> Plan:
         """For each question, a todo to search for what its evidence lacks or points to."""
@@ -72,8 +75,32 @@ class ExtractiveBuilder:
                 follow_ups.append(Todo(f"{question}{NARROWED}{'; '.join(leads)}", folder, tuple(leads.values())))
         return Plan(tuple(follow_ups))
 
+    def _gather_from_new_sources(self, todo: Todo, session: str) -> Gathered:
+        """They compete with all the others, and get a note of their own, so that the earlier notes stay as they are."""
+        self._run.doing(session, f"Choosing passages on: {_question(todo)}")
+        found, chosen = self._latest[_question(todo)] = self._best(_question(todo))
+        new = [excerpt for excerpt in chosen if excerpt.evidence.source.id in todo.sources]
+        if noted := self._note(todo, f"{slug(_question(todo))}-{slug(todo.sources[-1])}", found, new):
+            self._workspace.close_gaps(lambda gap: gap.kind == "not_found" and gap.subject == _question(todo))
+        return Gathered(True, f"Passages noted: {noted}.")
+
+    def _note(self, todo: Todo, name: str, found: Found, chosen: Sequence[Excerpt]) -> int:
+        """Note what the todo's other notes lack. Returns how many passages that is."""
+        workspace, path = self._workspace, f"{NOTES}/{todo.folder}/{name}.md"
+        known = set(knowledge.cited_passages(workspace, [one for one in workspace.notes(todo.folder) if one != path]))
+        tables = [
+            one.markdown
+            for one in series_for(workspace, found.question, found.coverage)
+            if not known >= {e.id for e in one.passages}
+        ]
+        text = "\n\n".join([*tables, digest([one for one in chosen if one.evidence.id not in known])]).strip()
+        if text:
+            version = workspace.files.read(path).version
+            self._run.gate.admit(path, f"{note_title(todo.question)}\n\n{text}", replaces=version)
+        return len(cited_ids(text))
+
     def _searches(self, todo: Todo) -> tuple[str, ...]:
-        return todo.searches or first_searches(read_question(todo.question, self._workspace.topic))
+        return todo.searches or first_searches(read_question(_question(todo), self._workspace.topic))
 
     def _read_the_web(self, searches: Sequence[str], session: str) -> None:
         run = self._run
@@ -100,7 +127,8 @@ class ExtractiveBuilder:
         todos = self._workspace.todos.all()
         words = max(self._run.settings.words * 3 // (len(set(map(_question, todos))) + 1), _LEAST_WORDS)
         leads = [query for todo in todos if _question(todo) == question for query in todo.searches]
-        found = find(self._run, question, words, leads)
+        self._run.checkpoint()
+        found = find(self._workspace, read_question(question, self._workspace.topic), words, leads)
         return found, choose([Demand(found, words)])[0]
 
 

@@ -19,7 +19,7 @@ from fsr_core.workspace.tables import Row, Table
 BOILERPLATE, _LEANS_BACK = pattern("boilerplate"), pattern("leans_back")
 _FEWEST_WORDS, _MOST_WORDS = 4, 160
 _SHORT_TABLE = 6
-_FEWEST_WORDS_IF_CUT = 12
+_FEWEST_WORDS_IF_CUT = 8
 """A sentence that the source itself breaks off, as at the end of a page, can still say something."""
 _RUN_TOGETHER = re.compile(r"(?:(?<=[a-z]{2}[.?!])|(?<=[a-z]{2}[.?!]”))(?=[A-Z][A-Za-z]*,? )")
 _ROUGH = re.compile(r"^[…|]|…$| \| |[a-z]{4}[A-Z][a-z]{4}|[a-z]{6}[A-Z][a-z]")
@@ -89,6 +89,8 @@ def amount(cell: str) -> float | None:
 @lru_cache(maxsize=4096)
 def excerpts_of(evidence: Evidence, *, or_whole: bool = False) -> tuple[Excerpt, ...]:
     """What is worth quoting in a passage. `or_whole` gives all of a text in which nothing is."""
+    if _is_contents(evidence.text):
+        return ()
     if Table.parse(evidence.text):
         return _rows(evidence)
     return tuple(_sentences(evidence)) or (Excerpt(evidence, 0, " ".join(evidence.text.split())),) * or_whole
@@ -119,10 +121,13 @@ def _is_titled(text: str) -> bool:
     return len(words) > 6 and sum(not word.islower() for word in words) > 0.6 * len(words)
 
 
-def _is_contents(table: Table) -> bool:
-    said = table.header[-1].lower() == "page" or "contents" in " ".join(table.lead).lower()
-    paged = all(re.fullmatch(r"(?:Page )?\d{0,3}", row[-1]) for row in table.rows)
-    return paged and (said or (not any(table.header) and len(table.rows) > 3))
+def _is_contents(text: str) -> bool:
+    """Most of its lines end in a page number, these never fall, and no column is headed as anything else."""
+    table = Table.parse(text)
+    lines = [" ".join(row).strip() for row in table.rows] if table else re.split(r"(?<=\d) (?=[A-Z])|\n", text)
+    pages = [int(found[1]) for line in lines if (found := re.search(r"\D{4} (\d{1,3})$", line))]
+    headed = table and table.header[-1].lower() not in ("", "page", "pages", "page no.")
+    return not headed and len(pages) >= max(3, len(lines) / 2) and pages == sorted(pages)
 
 
 def _is_total(row: Row) -> bool:
@@ -132,7 +137,7 @@ def _is_total(row: Row) -> bool:
 @lru_cache(maxsize=4096)
 def _rows(evidence: Evidence) -> tuple[Excerpt, ...]:
     table, group, rows = Table.parse(evidence.text), None, []
-    if not table or _is_contents(table):
+    if not table:
         return ()
     for position, row in enumerate(table.rows):
         if any(row[1:]) or len(table.header) == 1:

@@ -5,33 +5,31 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from string import capwords
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.rules import check_claim
 from fsr_core.report.composition import escape
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
-from fsr_core.research.extractive.series import document_of, month_of
 from fsr_core.research.extractive.terms import label
 from fsr_core.research.writing.length import count_words
+from fsr_core.retrieval.period_fit import is_report
+from fsr_core.retrieval.subjects import ending
 from fsr_core.text.words import CJK
+from fsr_core.workspace.profiles.profile import Profile
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Table
 
-Key = TypeVar("Key")
+Item = TypeVar("Item")
 _QUANTITY = r"[$€£¥]?(?<![A-Za-z\d])(?!(?:19|20)\d\d(?!\d))\d[\d.,]*(?:%| [mb]illion| per ?cent|[万亿])?"
-_TITLE_WORDS, _HEADING_WORDS, _DATED_TITLE_WORDS = 8, 13, 16
+_TITLE_WORDS, _HEADING_WORDS = 8, 13
 
 
-def digest(excerpts: Sequence[Excerpt], *, newest_first: bool = False) -> str:
-    """Sources in the order of their first excerpts, or of the periods that they report on."""
-    whole = dict.fromkeys(one for excerpt in excerpts for one in excerpt.with_needs())
-    documents = _grouped(whole, lambda one: (document_of(one.evidence.source), one.evidence.source.published))
-    if newest_first:
-        documents.sort(key=lambda own: -month_of(own[0].evidence.source))
+def digest(excerpts: Sequence[Excerpt]) -> str:
     blocks = []
-    for own in documents:
-        title = _title(own[0].evidence.source)
+    for own in _by_source(dict.fromkeys(one for excerpt in excerpts for one in excerpt.with_needs())):
+        title = source_line(own[0].evidence.source)
         for under in _grouped(own, lambda excerpt: _heading(excerpt.evidence)):
             heading = _heading(under[0].evidence)
             for passage in _grouped(under, lambda excerpt: excerpt.evidence.id):
@@ -45,18 +43,34 @@ def quote(evidence: Evidence) -> str:
     return digest(excerpts_of(evidence, or_whole=True))
 
 
+def bullets(excerpts: Sequence[Excerpt]) -> str:
+    """Sentences as a list under each source."""
+    lists = ((source_line(own[0].evidence.source), "\n".join(map(_bullet, own))) for own in _by_source(excerpts))
+    return "\n\n".join(f"{line}\n\n{items}" for line, items in lists)
+
+
+def source_line(source: Source) -> str:
+    """Whose words they are, and when."""
+    return _source_line(source.profile, source.title, urlsplit(source.url).hostname or source.filename)
+
+
+def document_of(source: Source) -> str:
+    """What tells a source from others. The pages of one report, archived one by one, share it."""
+    profile = source.profile
+    return f"{profile.subject} {profile.kind} {ending(source)}" if _is_own_report(profile) else source_line(source)
+
+
 def note_title(question: str) -> str:
     return _uncited(question, "# {}") or "# …"
 
 
-def bullet(excerpt: Excerpt) -> str:
+def _bullet(excerpt: Excerpt) -> str:
     return f"- {_run(excerpt.with_needs())}"
 
 
-@lru_cache(maxsize=4096)
 def overhead_of_source(source: Source) -> int:
     """The words that quoting a source takes beyond its excerpts."""
-    return count_words(_title(source))
+    return count_words(source_line(source))
 
 
 @lru_cache(maxsize=4096)
@@ -71,7 +85,7 @@ def overhead_of_passage(evidence: Evidence) -> int:
 def is_quotable(excerpt: Excerpt) -> bool:
     """Odd punctuation can make the gate split a sentence where we did not, and doubt the pieces."""
     passage = {excerpt.evidence.id: excerpt.evidence.text}
-    return bool(excerpt.row) or all(check_claim(claim, passage).verbatim for claim in split_claims(bullet(excerpt)))
+    return bool(excerpt.row) or all(check_claim(claim, passage).verbatim for claim in split_claims(_bullet(excerpt)))
 
 
 def _quote_passage(excerpts: list[Excerpt]) -> str:
@@ -116,15 +130,33 @@ def _literal(text: str) -> str:
     return re.sub(r"^(\d+(?=[.)] )|(?=[#>+-]))", r"\1\\", escape(" ".join(text.split())))
 
 
-@lru_cache(maxsize=4096)
-def _title(source: Source) -> str:
-    title = _shortened(_quiet(document_of(source)), _DATED_TITLE_WORDS if month_of(source) else _TITLE_WORDS)
-    publisher = (
-        ""
-        if source.publisher.lower().partition(" ")[0] in title.lower()
-        else _uncited(_shortened(source.publisher, 3), "{}")
+def _by_source(excerpts: Iterable[Excerpt]) -> list[list[Excerpt]]:
+    """In the order of their first excerpts, but with one subject's reports together and the newest first."""
+
+    def reporter(excerpt: Excerpt) -> str:
+        source = excerpt.evidence.source
+        return source.profile.subject if _is_own_report(source.profile) else document_of(source)
+
+    by_date = (
+        sorted(own, key=lambda one: ending(one.evidence.source), reverse=True) for own in _grouped(excerpts, reporter)
     )
-    return " · ".join(filter(None, [_uncited(title, "**{}**"), publisher, source.published]))
+    return [same for own in by_date for same in _grouped(own, lambda one: document_of(one.evidence.source))]
+
+
+def _is_own_report(profile: Profile) -> bool:
+    return bool(profile.subject) and is_report(profile)
+
+
+@lru_cache(maxsize=4096)
+def _source_line(profile: Profile, title: str, place: str) -> str:
+    if _is_own_report(profile):
+        name, whose, when = ", ".join(filter(None, [profile.short_name, profile.kind])), "", str(profile.period)
+    else:
+        name, whose = _shortened(_quiet(title), _TITLE_WORDS), _shortened(profile.short_name, 3)
+        when = str(profile.period) or profile.published or label("undated", title)
+    name = _uncited(name, "**{}**") or _uncited(place, "**{}**")
+    whose = "" if whose.lower().partition(" ")[0] in name.lower() else _uncited(whose, "{}")
+    return " · ".join(filter(None, [name, whose, when]))
 
 
 @lru_cache(maxsize=4096)
@@ -157,8 +189,8 @@ def _uncited(text: str, form: str) -> str:
     return ""
 
 
-def _grouped(excerpts: Iterable[Excerpt], key: Callable[[Excerpt], Key]) -> list[list[Excerpt]]:
-    groups: dict[Key, list[Excerpt]] = {}
-    for excerpt in excerpts:
-        groups.setdefault(key(excerpt), []).append(excerpt)
+def _grouped(items: Iterable[Item], key: Callable[[Item], object]) -> list[list[Item]]:
+    groups: dict[object, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return list(groups.values())

@@ -5,18 +5,15 @@ from dataclasses import dataclass
 
 from fsr_core.research.extractive.terms import keywords, pattern
 from fsr_core.research.writing.length import count_words
+from fsr_core.retrieval.questions import in_title_case, is_instruction, proper_names
 from fsr_core.text.sentences import sentences
 
 NARROWED = " → "
 """Stands between a question and the side of it that a follow-up todo or a section is about."""
-OWNER = re.compile(r"\b(?!(?:What|Who|How|Where|There|That|It|Let|Today)\b)([A-Z][\w&-]+)['’]s\b")
-_MOST_QUESTIONS = 8
 _ASKS, _SECOND_QUESTION, _COMPARES = pattern("asks"), pattern("second_question"), pattern("compares")
 _ITEM = re.compile(r"^\s*(?:[-*•]\s|\(?\d{1,2}[.)]\s|[（(]?\d{1,2}[、）])\s*")
 _NAME = r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*"
 _NAMES = re.compile(rf"(?<=\s)((?:{_NAME}(?:['’]s)?, )*{_NAME})(?:['’]s)?,? (?:and|vs\.?|versus) ({_NAME})(?![\w&-])")
-_ON_FORM = re.compile(r"(?:List|Give|Summari[sz]e|Outline) (?:this|these|it|them)\b(?! \w+s\b)")
-"""An instruction on the form of the answer asks for nothing new."""
 _REFERS_BACK, _INSTRUCTION = pattern("refers_back"), pattern("instruction")
 _SEQUEL = re.compile(rf"(?<=[?？。])\s?(?=\S)|(?<=\w{{3}}\.)\s|，|{_SECOND_QUESTION.pattern}", _SECOND_QUESTION.flags)
 
@@ -28,12 +25,19 @@ class Question:
     """What the rest of the request says about it."""
     leans: bool = False
     """Whether it makes little sense without its context."""
-    sequel: str = ""
-    """What goes on to ask about it, such as "and what drove it?"."""
+
+    @property
+    def lead(self) -> str:
+        """Without what goes on to ask about it, such as "and what drove it?"."""
+        for joint in _SEQUEL.finditer(self.text):
+            lead, sequel = self.text[: joint.start()], self.text[joint.end() :]
+            if keywords(lead) and _follows(_SEQUEL.split(sequel)[0]):
+                return lead
+        return self.text
 
     @property
     def whole(self) -> str:
-        return f"{self.context} {self.text} {self.sequel}".strip()
+        return f"{self.context} {self.text}".strip()
 
     @property
     def meant(self) -> str:
@@ -44,26 +48,24 @@ class Question:
 def split_request(topic: str) -> list[str]:
     """The questions, in the analyst's words."""
     parts = (part for question in _read(topic)[1] for part in _for_each_name(question))
-    return list(dict.fromkeys(parts))[:_MOST_QUESTIONS]
+    return list(dict.fromkeys(parts))
 
 
 def read_question(text: str, topic: str) -> Question:
-    """A todo's, a section's or Ask's question, in the light of the research's topic."""
-    text = text.partition(NARROWED)[0]
-    background, questions = _read(topic)
+    """A todo's or a section's question, in the light of the research's topic."""
+    text, _, side = text.partition(NARROWED)
+    (background, questions), asked = _read(topic), split_request(topic)
+    if side:
+        return Question(side, read_question(text, topic).whole, leans=True)
     if text == " ".join(topic.split()) and len(questions) == 1:
         text = questions[0]
-    asked, (lead, sequel) = split_request(topic), _lead_and_sequel(text)
     if text == asked[0]:
-        # "What went wrong, and how does it affect Acme?" is about Acme from the start.
-        if not background and not proper_names(lead) and (names := " ".join(proper_names(sequel))):
-            return Question(lead, f"{names}:", sequel=sequel)
         # Sentences before the first question set its scene. A subject before a colon only names the field.
-        return Question(lead, background, bool(background) and background[-1] not in ":：", sequel)
+        return Question(text, background, bool(background) and background[-1] not in ":：")
     if text not in asked or (text in questions and not background):
-        background = f"{background} {_lead_and_sequel(asked[0])[0]}".strip()
-    bare = not keywords(lead)[1:] and ":" not in background and text in asked
-    return Question(lead, background, bare or _follows(lead), sequel)
+        background = f"{background} {Question(asked[0]).lead}".strip()
+    bare = not keywords(text)[1:] and ":" not in background and text in asked
+    return Question(text, background, bare or _follows(Question(text).lead))
 
 
 def _follows(clause: str) -> bool:
@@ -74,28 +76,15 @@ def _follows(clause: str) -> bool:
     return not (keywords(before) if pronoun[0].lower() in ("its", "their") else proper_names(before))
 
 
-def _lead_and_sequel(question: str) -> tuple[str, str]:
-    for joint in _SEQUEL.finditer(question):
-        lead, sequel = question[: joint.start()], question[joint.end() :]
-        if keywords(lead) and _follows(_SEQUEL.split(sequel)[0]):
-            return lead, sequel
-    return question, ""
-
-
-def proper_names(question: str) -> list[str]:
-    """Words that are written as names, where capitals say so. An abbreviation is none: sources may spell it out."""
-    inside = [] if _in_title_case(question) else re.findall(r"(?<=[a-z,] )[A-Z][a-z][A-Za-z]+\b", question)
-    return [name for name in dict.fromkeys([*OWNER.findall(question), *inside]) if keywords(name)]
-
-
-def _in_title_case(text: str) -> bool:
-    return not re.search(r"\b(?!(?:and|the|for|of|in|on|at|to|vs)\b)[a-z]{2}", text)
+def _without_form(line: str) -> str:
+    """Without the sentences that only say how to answer, which a digest cannot follow."""
+    return "".join(one for one in sentences(line) if not is_instruction(one))
 
 
 def _read(topic: str) -> tuple[str, list[str]]:
     """The background that a request gives, and what it asks."""
     background, questions = [], list[str]()
-    for line in filter(str.strip, topic.splitlines()):
+    for line in filter(str.strip, map(_without_form, topic.splitlines())):
         listed = bool(_ITEM.match(line))
         for sentence in (" ".join(one.split()) for one in sentences(_ITEM.sub("", line)) if one.strip()):
             subject, rest = re.split(r"(?<=:) (?!.*: )|(?<=：)(?!.*：)|$", sentence, maxsplit=1)
@@ -108,7 +97,7 @@ def _read(topic: str) -> tuple[str, list[str]]:
             else:
                 background.append(sentence)
     joined: list[str] = []
-    for question in (one for one in questions if any(map(str.isalnum, one)) and not _ON_FORM.match(one)):
+    for question in (one for one in questions if any(map(str.isalnum, one))):
         joined.append(f"{joined.pop()} {question}" if joined and _follows(_SEQUEL.split(question)[0]) else question)
     return (" ".join(background), joined) if joined else ("", [" ".join(topic.split())])
 
@@ -142,13 +131,13 @@ def _for_each_name(question: str) -> list[str]:
     found = _NAMES.search(question)
     if (
         not found
-        or _in_title_case(question)
+        or in_title_case(question)
         or not (_COMPARES.search(question) or re.match("['’]s", question[found.end() :]))
     ):
         return [question]
     before, after = question[: found.start()], question[found.end() :]
     names = [*re.sub("['’]s", "", found[1]).split(", "), found[2]]
     # "Acme and Globex" that is all there is to compare, or that "between" leads, makes no sense for one of them.
-    if before.endswith("between ") or not keywords(before + after):
+    if before.endswith("between ") or not keywords(_COMPARES.sub("", before + after)):
         return [question]
     return [f"{before}{name}{after}".removeprefix("Compare ") for name in names]

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsr_core.research.extractive.excerpts import Excerpt
-from fsr_core.research.extractive.quoting import is_quotable, overhead_of_passage, overhead_of_source
+from fsr_core.research.extractive.quoting import document_of, is_quotable, overhead_of_passage, overhead_of_source
 from fsr_core.research.extractive.relevance import Found
-from fsr_core.research.extractive.series import document_of
 from fsr_core.retrieval.embeddings import Vectors
 
 _LEAST_WORTH = 0.35
@@ -21,8 +20,6 @@ _LEAST_WORTH_OF_A_TABLE = 0.62
 _COST_OF_A_TABLES_WORD, _COST_OF_ANOTHER_TABLE = 0.0015, 0.03
 _SLIGHT = 9
 """A sentence of fewer words needs as much: it would get in only because it fits the last gap."""
-_WORDS_A_PERIOD = 16
-"""What a row of the series takes in the table that gathers them."""
 _RELATED, _SAME = 0.6, 0.9
 """How alike two sentences are when they start to overlap, and when one is the other reworded."""
 
@@ -44,7 +41,7 @@ def choose(demands: Sequence[Demand], words: int | None = None) -> list[list[Exc
         shelf.open[n] = False
         if is_quotable(excerpt := shelf.found.excerpts[n]):
             left -= shelf.take(n)
-            for other, one in product(shelves, shelf.brings(excerpt) if excerpt.row else [excerpt]):
+            for other, one in product(shelves, excerpt.with_needs() if excerpt.row else [excerpt]):
                 other.heed(one, shelf.found.vectors[n], own=other is shelf)
     return [shelf.taken for shelf in shelves]
 
@@ -57,7 +54,7 @@ class _Shelf:
         self.taken: list[Excerpt] = []
         self._quoted: set[Excerpt] = set()
         excerpts = self.found.excerpts
-        self.open = np.full(len(excerpts), self.found.answers)
+        self.open = np.full(len(excerpts), True)
         self._worth = self.found.scores.copy()
         self._favour = 0.1 * np.array([excerpt.evidence.id in demand.favoured for excerpt in excerpts])
         self._repeats = np.zeros(len(excerpts))
@@ -65,9 +62,7 @@ class _Shelf:
         slight = np.array([excerpt.words < _SLIGHT for excerpt in excerpts], bool)
         self._least = np.where(self._is_row | slight, _LEAST_WORTH_OF_A_TABLE, _LEAST_WORTH)
         self._passages = np.array([excerpt.evidence.id for excerpt in excerpts], str)
-        self._documents = np.array(
-            [document_of(e.evidence.source) + e.evidence.source.published for e in excerpts], str
-        )
+        self._documents = np.array([document_of(excerpt.evidence.source) for excerpt in excerpts], str)
         self._own = np.array([self._words_of(excerpt) for excerpt in excerpts])
         self._for_passage = np.array([overhead_of_passage(excerpt.evidence) for excerpt in excerpts])
         self._for_source = np.array([overhead_of_source(excerpt.evidence.source) for excerpt in excerpts])
@@ -76,8 +71,6 @@ class _Shelf:
         for n, excerpt in enumerate(excerpts):
             for particular in excerpt.particulars:
                 self._holders.setdefault(particular, []).append(n)
-        in_series = np.array([excerpt in self.found.series for excerpt in excerpts], bool)
-        self._for_passage[in_series] = self._for_source[in_series] = 0
 
     def best(self, left: int) -> tuple[float, int] | None:
         """The gain and the place of the excerpt to take next. A demand that has nothing yet has a head start."""
@@ -94,8 +87,6 @@ class _Shelf:
         cost, excerpts = int(self._own[n] + self._for_passage[n] + self._for_source[n]), self.found.excerpts
         self._left -= cost
         self.taken.append(excerpts[n])
-        if excerpts[n] in self.found.series:
-            return cost
         self._quoted.update(excerpts[n].with_needs())
         beside = self._passages == self._passages[n]
         if not self._is_row[n]:
@@ -115,7 +106,7 @@ class _Shelf:
         if taken.row:
             for n in np.flatnonzero(self.open & self._is_row & elsewhere):
                 repeats = excerpts[n].label == taken.label and excerpts[n].adds_no_figure_to(taken)
-                self.open[n] = not repeats or excerpts[n] in self.found.series
+                self.open[n] = not repeats
         elif self.found.vectors.shape[1:] == vector.shape:
             alike = self.found.vectors @ vector
             related, same_figures = self.open & ~self._is_row & (alike > _RELATED), self._add_no_figure_to(taken)
@@ -130,10 +121,5 @@ class _Shelf:
             unshared[self._holders.get(particular, [])] -= 1
         return np.asarray(unshared == 0)
 
-    def brings(self, excerpt: Excerpt) -> list[Excerpt]:
-        return [] if excerpt in self.found.series else excerpt.with_needs()
-
     def _words_of(self, excerpt: Excerpt) -> int:
-        return sum(one.words for one in self.brings(excerpt) if one not in self._quoted) + _WORDS_A_PERIOD * (
-            excerpt in self.found.series
-        )
+        return sum(one.words for one in excerpt.with_needs() if one not in self._quoted)

@@ -15,7 +15,6 @@ from fsr_core.errors import CapReachedError, FsrError, PausedError, StoppedError
 from fsr_core.research.runs.ledger import WorkspaceLedger
 from fsr_core.research.runs.metering import MeteredModel, count_lost_calls
 from fsr_core.retrieval.library import Library
-from fsr_core.retrieval.ranking import Ranker
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings
 from fsr_core.workspace.records import Event, Outcome, Role, RunMark, Stage
 from fsr_core.workspace.workspace import Workspace
@@ -41,7 +40,6 @@ class Run:
         self.workspace = workspace
         self.settings = workspace.settings
         self.gate = Gate(workspace)
-        self.ranker = Ranker(workspace)
         self.library = Library(workspace, credentials, self.checkpoint)
         self.budget = Budget(self.settings.max_cost, self.settings.max_tokens, WorkspaceLedger(workspace))
         self._round = 0

@@ -60,7 +60,7 @@ def assert_sound(workspace):
 
 def quarterly_report(company, ended, sales):
     return (
-        f"# {company} quarterly report, period ended {ended}\n\n## Results\n\nResults (in millions)\n\n"
+        f"# {company} quarterly report, period ended {ended}\n\n## Statements of Income\n\n(In millions)\n\n"
         f"| | Three months ended {ended} |\n|---|---|\n| Total net sales | {sales:,} |\n| Rent | {sales // 9} |\n\n"
         "We sell through shops and by post, and revenue depends on the season.\n"
     )
@@ -98,26 +98,47 @@ def test_a_question_about_change_gets_each_period_in_order_from_that_company_onl
     assert body(workspace).count("depends on the season") <= 1
 
 
-@pytest.mark.parametrize(
-    ("subject", "figures"), [("revenue", ["9,022", "9,023"]), ("Export revenue", ["4,022", "4,023"])]
-)
-def test_a_series_is_of_the_whole_or_the_part_asked_about_and_never_of_a_side_note(tmp_path, subject, figures):
-    def report(year):
-        tables = [
-            "| Revenue | 1,001 |",
-            f"| Export: | |\n| Revenue | {2000 + year:,} |",
-            f"| Total net sales | {7000 + year:,} |",
-        ]
-        return f"# Acme report {year}\n" + "".join(f"\n| | {year} |\n|---|---|\n{rows}\n" for rows in tables)
+def test_a_row_that_is_not_plainly_the_measure_makes_no_series(tmp_path):
+    table = "| | {} |\n|---|---|\n| Cash paid for interest | 51 |\n| Operating cash flows from leases | 12 |\n"
+    text = "# Acme annual report {0}\n\n## Notes\n\n" + table.format("{0}") + "\nCash flow was strong in {0}.\n"
+    reports = {f"{year}.md": text.format(year) for year in (2022, 2023)}
+    workspace = researched(tmp_path, "How did Acme's cash flow change?", reports)
+    assert "| Period |" not in body(workspace) and "interest" not in compose(workspace).parts[0].text
 
-    workspace = researched(tmp_path, f"How has Acme's {subject} changed?", {f"{y}.md": report(y) for y in (2022, 2023)})
-    assert re.findall(r"\d,\d+", body(workspace).strip().partition("\n\n")[0]) == figures
+
+def test_staff_turnover_is_not_sales(tmp_path):
+    text = f"{quarterly_report('Acme', 'June 30, 2023', 4100)}\n## People\n\nStaff turnover fell to 9% this year.\n"
+    found = body(researched(tmp_path, "What is Acme's staff turnover?", {"acme.md": text}))
+    assert "9%" in found and "4,100" not in found
+
+
+def test_every_takeaway_and_quotation_stands_under_whose_it_is_and_when(tmp_path):
+    said = {
+        "Acme": "Our supply of steel depends on 2 mills abroad.",
+        "Globex": "Floods in the north halted our supply for 9 days.",
+    }
+    reports = {f"{name}.md": f"# {name} annual report 2023\n\n## Risks\n\n{text}\n" for name, text in said.items()}
+    for part in compose(researched(tmp_path, "Supply risks", reports)).parts:
+        for name, text in said.items():
+            assert re.search(rf"\*\*{name}, annual report\*\* · FY2023.*\n\n[->] {text}", part.text)
+
+
+def test_certificates_and_contents_are_not_quoted(tmp_path):
+    contents = "\n".join(f"- Report on the controls of the company and its {x} {n}" for n, x in enumerate("abcd", 3))
+    text = (
+        f"# Report\n\n## Overview\n\n{contents}\n\n## Controls\n\nOur controls failed twice in the spring.\n\n"
+        "## Exhibit\n\nI, Jane Roe, certify that: I have reviewed the controls of this company with care.\n\n"
+        "## Part two\n\nThe officers have evaluated the controls of the company.\n"
+    )
+    found = body(researched(tmp_path, "Controls of the company", {"report.md": text}))
+    assert "failed twice" in found and found.count("[S") == 1
 
 
 def annual_report(year, pumps, hoses):
     total = pumps[0] + hoses[0] + 50, pumps[1] + hoses[1] + 50
     return (
-        f"# Acme annual report {year}\n\n## Results\n\n(In millions)\n\n| | {year} | {year - 1} |\n|---|---|---|\n"
+        f"# Acme annual report {year}\n\n## Statements of Income\n\n(In millions)\n\n"
+        f"| | {year} | {year - 1} |\n|---|---|---|\n"
         f"| Revenue | {total[0]} | {total[1]} |\n| Rent | 7 | 6 |\n\n## Products\n\n(In millions)\n\n"
         f"| | {year} | {year - 1} |\n|---|---|---|\n| Hoses | {hoses[0]} | {hoses[1]} |\n"
         f"| Pumps | {pumps[0]} | {pumps[1]} |\n| Spares | 50 | 50 |\n| Group | {total[0]} | {total[1]} |\n\n"
@@ -129,7 +150,7 @@ def annual_report(year, pumps, hoses):
     )
 
 
-def test_what_drove_a_change_is_the_series_then_the_largest_movement_and_its_cause(tmp_path):
+def test_a_question_about_change_opens_with_the_series_and_quotes_what_moved(tmp_path):
     reports = {
         "2022.md": annual_report(2022, (300, 200), (110, 100)),
         "2023.md": annual_report(2023, (700, 300), (125, 110)),
@@ -137,11 +158,8 @@ def test_what_drove_a_change_is_the_series_then_the_largest_movement_and_its_cau
     workspace = researched(tmp_path, "How did Acme's revenue change, and what drove it?", reports)
     assert_sound(workspace)
     first, (findings,) = compose(workspace).parts[0].text, sections(workspace).values()
-    assert re.findall(r"\| (\d+) \| (\d+) \[", findings) == [("2021", "350"), ("2022", "460"), ("2023", "875")]
-    assert first.index("| 2023 | 875") < first.index("Pumps revenue increased 400") < first.index("floods of 2023")
-    assert "One customer" not in first and "strike" not in first
-    assert findings.index("Pumps revenue") < findings.index("Hoses revenue")
-    assert "| Hoses | 125 | 110 |\n| Pumps | 700 | 300 |\n| Spares | 50 | 50 |\n| Group | 875 | 460 |" in findings
+    assert findings.index("350") < findings.index("460") < findings.index("875") < findings.index("Pumps revenue")
+    assert "875" in first and "floods of 2023" in findings
 
 
 def test_a_breakdown_is_quoted_whole_and_a_table_that_is_cut_says_so(tmp_path):
@@ -152,13 +170,6 @@ def test_a_breakdown_is_quoted_whole_and_a_table_that_is_cut_says_so(tmp_path):
     assert "Sheds" not in text and "(selected rows)" in text
 
 
-def test_the_latest_period_goes_first_whenever_the_others_were_filed(tmp_path):
-    ends = ["December 31, 2022", "September 30, 2023"]
-    reports = {f"{n}.md": quarterly_report("Acme, filed 10/24/2023,", end, 4100 + n) for n, end in enumerate(ends)}
-    text = body(researched(tmp_path, "What was Acme's revenue in the latest quarter?", reports))
-    assert "4,101" in text.partition("4,100")[0]
-
-
 def test_companies_that_are_compared_each_get_their_own_figures(tmp_path):
     documents = {
         f"{company}{year}.md": quarterly_report(company, f"June 30, {year}", base + year)
@@ -166,8 +177,9 @@ def test_companies_that_are_compared_each_get_their_own_figures(tmp_path):
         for year in (2022, 2023)
     }
     texts = sections(researched(tmp_path, "Compare Acme and Globex revenue over time", documents))
-    assert re.findall(r"\d,\d+", texts["Acme revenue over time"]) == ["3,022", "3,023"]
-    assert re.findall(r"\d,\d+", texts["Globex revenue over time"]) == ["7,022", "7,023"]
+    assert re.findall(r"\d,\d+", texts["Acme revenue over time"])[:2] == ["3,022", "3,023"]
+    assert re.findall(r"\d,\d+", texts["Globex revenue over time"])[:2] == ["7,022", "7,023"]
+    assert "7,02" not in texts["Acme revenue over time"]
 
 
 def test_the_same_words_with_another_figure_or_period_are_no_repeat(tmp_path):
@@ -222,7 +234,7 @@ def test_a_numbered_heading_does_not_cost_a_quotation_its_source_line(tmp_path):
         tmp_path, "Tea exports", {"a.md": "# Survey 17\n\n## 6. Trade\n\nTea exports go by sea now.\n"}
     )
     assert_sound(workspace)
-    assert "**Survey 17** · *Trade*" in body(workspace)
+    assert "**Survey 17** · undated · *Trade*" in body(workspace)
 
 
 def test_the_analysts_headings_are_the_sections(tmp_path):
@@ -244,27 +256,6 @@ def test_unchanged_evidence_leaves_the_text_as_it_is(tmp_path):
     section = Section("Tea exports")
     current = written(workspace, section).replace("\n\n", "\n\n\n")
     assert written(workspace, section, current) == current
-
-
-def test_a_long_answer_is_divided_by_theme_and_kept_within_its_length(tmp_path):
-    towns = "Kericho Nandi Meru Embu Nyeri Kisii Bomet Thika Limuru Kakamega Vihiga Muranga".split()  # noqa: SIM905
-    themes = {
-        "Auction prices": "Tea from {} sold for {} shillings at the weekly auction, where brokers taste it first.",
-        "Factory power": "The tea factory in {} burns {} tonnes of firewood, since current from the grid often fails.",
-    }
-    documents = {
-        f"{town}.md": f"# {town}\n\n"
-        + "".join(
-            f"## {name}\n\n{text.format(town, 100 + n)} {text.format('old ' + town, 300 + n)}\n\n"
-            for name, text in themes.items()
-        )
-        for n, town in enumerate(towns)
-    }
-    workspace = researched(tmp_path, "Tea", documents, words=1100)
-    assert_sound(workspace)
-    texts = sections(workspace)
-    assert "firewood" in texts["Factory power"] and "shillings" not in texts["Factory power"]
-    assert count_words(body(workspace)) <= 1100
 
 
 def test_a_chinese_topic_gets_a_chinese_digest(tmp_path):

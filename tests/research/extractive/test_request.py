@@ -1,6 +1,7 @@
 import pytest
 
 from fsr_core.research.extractive.request import read_question, split_request
+from fsr_core.research.extractive.terms import keywords
 
 
 @pytest.mark.parametrize(
@@ -32,12 +33,16 @@ def test_a_request_is_split_into_its_questions(topic, questions):
 def test_a_follow_up_is_read_with_the_question_that_it_follows():
     topic = "Did Acme's costs rise? If so, what drove this?"
     question = read_question(*split_request(topic), topic)
-    assert (question.text, question.sequel) == ("Did Acme's costs rise?", "If so, what drove this?")
+    assert (question.lead, question.text) == ("Did Acme's costs rise?", topic)
 
 
-def test_a_name_in_a_follow_up_is_the_subject_of_the_first_question_too():
-    topic = "Which lawsuits are still pending, and how could they affect Acme?"
-    assert read_question(split_request(topic)[0], topic).context == "Acme:"
+def test_no_question_is_dropped_however_many_there_are():
+    questions = [f"Who buys tea in district {n}?" for n in range(30)]
+    assert split_request(" ".join(questions)) == questions
+
+
+def test_only_grammar_is_left_out_of_a_questions_words():
+    assert keywords("How many US truck drivers changed jobs in 2023?") == ["US", "truck", "drivers", "changed", "jobs"]
 
 
 def test_a_short_aspect_is_searched_with_its_subject():

@@ -1,7 +1,6 @@
 import pytest
 
 from fsr_core.errors import FsrError
-from fsr_core.research.ask import answers, ask, keep_as_note
 from fsr_core.research.checking import audit
 from fsr_core.research.updates import follow_up, redline
 from fsr_core.research.updates.outstanding import NOTHING_NEW
@@ -31,21 +30,6 @@ def affected(proposals):
         for p in proposals
         for one in p.affected
     }
-
-
-@both_engines
-def test_ask_answers_from_the_workspace_alone(the, backbone):
-    workspace = the.finished(backbone)
-    fetched, report = len(the.site.requests), report_of(workspace)
-    answer = ask(workspace, "Who was the largest buyer of the coffee harvest?", the.credentials)
-    assert "Belgium" in answer.answer
-    assert ask(workspace, "When did Vesuvius erupt?", the.credentials).answer == ""
-    assert len(answers(workspace)) == 2 and len(the.site.requests) == fetched
-    assert "Belgium" in workspace.files.read(keep_as_note(workspace, answer)).text
-    the.run(workspace)
-    assert report_of(workspace) == report
-    with pytest.raises(FsrError, match="empty"):
-        ask(workspace, " ? ", the.credentials)
 
 
 @both_engines

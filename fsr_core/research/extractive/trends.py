@@ -1,0 +1,43 @@
+"""A measure that a question names: its rows in each period's report, and its series."""
+
+from collections.abc import Sequence
+
+from fsr_core.research.extractive.excerpts import Excerpt
+from fsr_core.research.extractive.request import Question
+from fsr_core.research.tables.series import Series, series
+from fsr_core.retrieval.coverage import Coverage
+from fsr_core.retrieval.subjects import ending
+from fsr_core.tables.measures import standard_measure, terms_of
+from fsr_core.workspace.workspace import Workspace
+
+_LONGEST_NAME = 5
+"""Words."""
+
+
+def series_for(workspace: Workspace, question: Question, coverage: Coverage) -> list[Series]:
+    """One for each subject whose reports have a row that is plainly the measure, unless one period is asked about."""
+    if len(coverage.scope.period.years) == 1 or not coverage.has_subject:
+        return []
+    groups = (group for group in coverage.scope.groups if group.has_period)
+    return list(filter(None, (series(workspace, question.meant, list(group.fits)) for group in groups)))
+
+
+def rows_named(question: str, ranked: Sequence[Excerpt]) -> list[Excerpt]:
+    """Rows whose whole label stands in the question, under any of its standard names: the best of each period."""
+    words = question.split()
+    phrases = {" ".join(words[n : n + size]) for n in range(len(words)) for size in range(1, _LONGEST_NAME + 1)}
+    measures, asked = {measure for measure in map(standard_measure, phrases) if measure}, terms_of(question)
+    named = {}
+    for row in (excerpt for excerpt in ranked if excerpt.row and excerpt.figures):
+        measure, terms = standard_measure(row.label), terms_of(row.label)
+        if measure in measures:
+            named[row] = max((name for name in measure.names if name <= asked), key=len, default=terms)
+        elif terms and terms <= asked:
+            named[row] = terms
+    # "Interest" is not asked for where "interest expense" is.
+    fullest = {terms for terms in set(named.values()) if not any(terms < other for other in set(named.values()))}
+    best: dict[object, Excerpt] = {}
+    for row, terms in named.items():
+        if terms in fullest:
+            best.setdefault((terms, row.evidence.source.profile.subject, ending(row.evidence.source)), row)
+    return list(best.values())

@@ -1,0 +1,49 @@
+from playwright.sync_api import expect
+
+from fsr_core.research.collecting import create_collection
+from tests.support.filings import add_reports
+from tests.support.pages import button, finished_research, visit
+
+
+def ask(page, question):
+    box = page.get_by_test_id("stChatInputTextArea")
+    box.fill(question)
+    box.press("Enter")
+    expect(page.locator(".answer").last).to_contain_text(question)
+
+
+def test_beside_a_report_passages_are_cited_and_kept_and_an_unknown_is_offered_for_research(dashboard, page):
+    workspace = finished_research()
+    visit(page, dashboard, workspace, "report")
+    page.get_by_role("tab", name="Ask").click()
+    ask(page, "What were tea exports by year?")
+    button(page, "Keep as a note").click()
+    expect(page.get_by_role("link", name="Open the note")).to_be_visible()
+    assert "[S1.2]" in workspace.files.read(workspace.notes("answers")[0]).text
+    page.locator('.answer a.cite[data-passage="S1.2"]').click()
+    expect(page.locator("#pane .passage.current")).to_contain_text("4,800")
+    page.keyboard.press("Escape")
+
+    button(page, "New thread").click()
+    expect(page.locator(".answer")).to_have_count(0)
+    ask(page, "Who invented zeppelins?")
+    expect(page.locator(".answer")).to_contain_text("found no answer")
+    button(page, "Research it").click()
+    page.wait_for_url("**/progress?*")
+    assert "Who invented zeppelins?" in [todo.question for todo in workspace.todos.all()]
+
+
+def test_a_collection_is_asked_in_threads_and_a_question_starts_a_research(dashboard, page):
+    visit(page, dashboard, add_reports(create_collection("Filings")), "ask")
+    ask(page, "What were Acme's net sales in 2022?")
+    ask(page, "And how does that compare with Target's?")
+    expect(page.locator(".answer").last).to_contain_text("Understood as: net sales; Acme, Target; 2022")
+    expect(page.locator(".answer").last).to_contain_text("7,022")
+    button(page, "New thread").click()
+    expect(page.locator(".answer")).to_have_count(0)
+    ask(page, "What was Globex's net income?")
+    expect(page.locator(".answer")).to_contain_text("No source is about Globex.")
+    page.get_by_role("link", name="What were Acme's net sales").click()
+    expect(page.locator(".answer")).to_have_count(2)
+    button(page, "Research it").first.click()
+    expect(page.get_by_label("What do you want to find out?")).to_have_value("What were Acme's net sales in 2022?")
