@@ -69,7 +69,7 @@ def printed_figure(evidence: Evidence, label: str, column: int, cell: str) -> Ce
     fact = next(
         (f for f in read_passage(evidence.id, evidence.text).facts if (f.row, f.position, f.text) == place), None
     )
-    if fact is None or not re.fullmatch(r"[\W_]*", fact.text.replace(fact.figure.text, "", 1)):
+    if fact is None or not re.fullmatch(r"[\W_]*(?:\^[\w,]+)?", fact.text.replace(fact.figure.text, "", 1)):
         return None
     kind, scale = fact.readings[0]
     return _figure(fact.figure.number * (fact.figure.sign or 1), fact.figure.decimals, scale, kind, str(fact.measure))

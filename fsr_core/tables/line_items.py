@@ -108,7 +108,7 @@ def _figure(line: Line, column: int, cell: str) -> CellFigure | None:
 
 def _items(line: Line, measure: str) -> Iterator[LineItem]:
     table, own, standard = line.table, line.evidence.source.profile.period, standard_measure(measure)
-    above = (table.header[0], line.group, *reversed(table.lead))
+    above = (table.header[0], line.group, *reversed(table.lead), line.evidence.passage.heading.rpartition(" › ")[2])
     is_balance = line.statement == "balance" or bool(standard and standard.statement == "balance")
     # "Net loss 120" is no net income of 120.
     says_its_sign = bool((terms_of(line.label) - terms_of(measure)) & _BELOW_ZERO)

@@ -24,7 +24,7 @@ _FRAMING = re.compile(
 # A footnote, the other sign or a unit. Anything else in brackets narrows the label, and so is part of it.
 _ASIDE = re.compile(
     r"(?i)\((?:[\d, ]+|[a-z]|(?:see )?notes? [^()]*|loss(?:es)?|deficit|benefit|income|expense|used(?: \w+)?"
-    r"|PP&E|[$€£%]|(?:in )?(?:thousand|[mb]illion)s?)\)|[,—-] ?net of (?:allowance|accumulated).*"
+    r"|PP&E|[$€£%]|(?:in )?(?:thousand|[mb]illion)s?)\)|\^[\w,]+|[,—-] ?net of (?:allowance|accumulated).*"
 )
 _OF_OTHERS = re.compile(r"(?i)non-?controlling|minority|redeemable|\bper\b|basic|diluted")
 
@@ -75,10 +75,12 @@ def gist_of(text: str) -> Terms:
 def statement_titled(title: str) -> str:
     """`income`, `balance` or `cash` for the title of a main financial statement. A mere mention is none."""
     if len(title) > 120 or re.search(
-        r"(?i)[.:]$|\b(?:following|(?:in|on|to|from) (?:the|our)|notes?|data|analysis)\b", title
+        r"(?i)[.:]$|\b(?:following|(?:in|on|to|from) (?:the|our)|notes?|data$|analysis)\b", title
     ):
         return ""
-    return next((name for name, pattern in _glossary()["statements"].items() if re.search(pattern, title, re.I)), "")
+    # A PDF may break a word in a heading with a space.
+    letters = re.sub(r"\s", "", title.lower())
+    return next((name for name, pattern in _glossary()["statements"].items() if re.search(pattern, letters, re.X)), "")
 
 
 @cache

@@ -15,7 +15,8 @@ _AROUND_A_PERIOD = frozenset(
     search_words("ended ending end year years fiscal period unaudited audited actual total zum am au al 年 年度 末 止")
 )
 _THE_WHOLE = {"subsidiary", "subsidiaries", "companies"}
-_FOOTNOTE = re.compile(r"\(\w\)|[*†]")
+_FOOTNOTE = re.compile(r"\(\w\)|[*†]|\^[\w,]+")
+_ENDED = re.compile(r"(?i)\bend(?:ed|ing)\b")
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,18 @@ def span_in(text: str) -> Span:
 @lru_cache(maxsize=8192)
 def column_span(header: str, above: tuple[str, ...], subject: str) -> Span | None:
     """Of a column whose header is a period and nothing else. Texts `above` it, the nearest first, may add to that."""
-    span = span_in(header)
+    span = span_in(_FOOTNOTE.sub(" ", header))
     if not span.year or not is_only_a_period(header, subject):
         return None
-    for more in map(span_in, above):
-        if not (span.month or span.quarter):
+    for text in above:
+        more = span_in(text)
+        if not span.months and more.months:
+            # Under "Quarterly data", a column may as well be the year's total.
+            if not (more.quarter or _ENDED.search(text) or is_only_a_period(text, subject)):
+                return None
+            span = replace(span, months=more.months, quarter=more.quarter)
+        if not span.month:
             span = replace(span, month=more.month, day=more.day)
-        span = replace(span, months=span.months or more.months)
     return span
 
 

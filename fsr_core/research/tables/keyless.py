@@ -98,9 +98,10 @@ def _is_for(span: Span, wanted: Span, years_back: int = 0) -> bool:
 
 
 def _of_length(items: Sequence[LineItem], asked: int, usual: int) -> LineItem | None:
-    """A length that was asked for is a condition. Failing the report's own length, the only stated one will do."""
+    """A length that was asked for is a condition. Failing a report's own quarter, its year to date will do."""
     items = [item for item in items if asked or not item.arithmetic]
-    only = items[0] if not asked and len({item.span.months for item in items}) == 1 else None
+    to_date = [item for item in items if not asked and (usual < item.span.months < 12 or not usual)]
+    only = to_date[0] if len({item.span.months for item in to_date}) == 1 else None
     return next((item for item in items if item.span.months in (0, asked or usual)), only)
 
 

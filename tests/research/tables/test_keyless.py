@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from fsr_core.research.collecting import create_collection
@@ -6,6 +8,7 @@ from fsr_core.tables import editing
 from fsr_core.tables.lines import lines_of
 from fsr_core.tables.model import PickedLine
 from fsr_core.tables.view import view
+from fsr_core.workspace.profiles.profile import ReportingPeriod
 from tests.support.ferry_lines import ferry_lines, filled, values
 from tests.support.filings import add
 
@@ -81,3 +84,14 @@ def test_a_source_in_another_language_is_read_in_its_own_notation():
     table = "Angaben in Mio. €\n\n| | 2031 | 2030 |\n|---|---|---|\n| Umsatzerlöse | 4.215,3 | 3.980,1 |\n"
     add(workspace, f"# Bericht\n\nDie Gesellschaft ist mit dem Verlauf des Jahres sehr zufrieden.\n\n{table}")
     assert values(filled(workspace, ["S1"], ["Umsatzerlöse 2030"])) == {"Bericht": ["€3,980.1 million"]}
+
+
+@pytest.mark.parametrize("title", ["Quarterly data", "Fourth quarter results", "Three months ended December 31"])
+def test_a_column_with_only_a_year_is_not_taken_for_the_year_under_a_title_that_says_otherwise(title):
+    workspace, period = create_collection("Reports"), ReportingPeriod(end=date(2031, 12, 31), months=12)
+    add(
+        workspace,
+        f"# Report\n\n## {title}\n\n| | 2031 |\n|---|---|\n| Revenue | 410 |\n",
+        period=period,
+    )
+    assert [*values(filled(workspace, ["S1"], ["Revenue", "Revenue in 2031"])).values()] == [["", ""]]
