@@ -11,6 +11,7 @@ Both print every cell with the line that it came from, to be read beside the fil
 
 import argparse
 import gzip
+import html
 import json
 import random
 import tempfile
@@ -95,7 +96,10 @@ def trials(arguments):
                 document = readers.parse(f"# {paper['title']}\n\n{paper['text']}".encode(), ".md")
                 ids[paper["id"]] = workspace.sources.add(document, origin=paper["id"], filename=paper["id"]).id
     subject = "{outcome}, with {intervention} compared with {comparator}"
-    rows = [TableRow(subject=" ".join(subject.format(**f).split()), sources=(ids[f["doc_id"]],)) for f in drawn]
+    rows = [
+        TableRow(subject=" ".join(html.unescape(subject.format(**f)).split()), sources=(ids[f["doc_id"]],))
+        for f in drawn
+    ]
     shown = filled(
         workspace, "findings", rows, [f"Effect = What did the trial find for this outcome? [{EFFECTS}]"], arguments
     )

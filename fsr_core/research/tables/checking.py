@@ -43,7 +43,7 @@ def reviewed(reviewer: Reviewer, answers: Sequence[tuple[str, Cell, Verdict]]) -
     """Whether each cell answers its question, and means what its passages say. The rules cannot tell either."""
     claims = []
     for question, cell, verdict in answers:
-        about = ", ".join(filter(None, [cell.basis, cell.period]))
+        about = ", ".join(filter(None, [cell.basis.rstrip("."), cell.period]))
         text = f"The answer to “{question}” is: {cell.value} ({about}) {cell.citation}."
         claims.append(replace(verdict, claim=replace(verdict.claim, text=text, start=0, end=len(text))))
     judgements = {judgement.key: judgement for judgement in reviewer(claims, claims)} if claims else {}
