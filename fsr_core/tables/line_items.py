@@ -9,11 +9,13 @@ from fsr_core.tables.figures import CellFigure, printed_figure
 from fsr_core.tables.lines import Line, lines_like, lines_naming, lines_of
 from fsr_core.tables.measures import standard_measure, terms_of
 from fsr_core.tables.spans import Span, column_span, own_span, placed
-from fsr_core.text.units import PERCENT
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Archive, Evidence
 
 _BELOW_ZERO = terms_of("loss used")
+# Some accounts print an outlay in brackets and others do not, so its sign says nothing.
+_OUTLAY = re.compile(r"(?i)\b(?:expenses?|costs?|paid|payments?|(?:re)?purchases?)\b")
+_EITHER_WAY = re.compile(r"(?i)[(/]|\b(?:benefit|credit|gain|net|other|accrued|prepaid|and)\b")
 _COUNTS = re.compile(r"(?i)\b(?:shares|number|employees|units)\b")
 _EXCEPTS_COUNTS = re.compile(r"(?i)(?:except|shares in).*?(?<!per )(?<!per-)(?<!common )(?:share|number|thousand)")
 
@@ -112,9 +114,10 @@ def _items(line: Line, measure: str) -> Iterator[LineItem]:
     is_balance = line.statement == "balance" or bool(standard and standard.statement == "balance")
     # "Net loss 120" is no net income of 120.
     says_its_sign = bool((terms_of(line.label) - terms_of(measure)) & _BELOW_ZERO)
+    is_cost = standard.cost if standard else bool(_OUTLAY.search(line.label) and not _EITHER_WAY.search(line.label))
     for column, (header, cell) in enumerate(zip(table.header[1:], line.cells[1:], strict=False), 1):
         span, figure = column_span(header, above, line.evidence.source.profile.subject), _figure(line, column, cell)
-        if not (span and figure) or (standard and figure.unit == PERCENT) or (says_its_sign and figure.number > 0):
+        if not (span and figure) or (standard and figure.unit) or (says_its_sign and figure.number > 0):
             continue
         is_bare, span = not (span.month or span.quarter or span.months), placed(span, own)
         if is_balance:
@@ -126,7 +129,7 @@ def _items(line: Line, measure: str) -> Iterator[LineItem]:
             line.statement and not (is_balance or span.months or is_bare)
         ):
             continue
-        figure = replace(figure, number=abs(figure.number)) if standard and standard.cost else figure
+        figure = replace(figure, number=abs(figure.number)) if is_cost else figure
         is_grouped = not standard and not terms_of(measure) <= terms_of(line.label)
         label = f"{line.group.rstrip(':')}: {line.label}" if is_grouped else line.label
         yield LineItem(label, figure, span, (line.evidence,))

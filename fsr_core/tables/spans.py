@@ -103,6 +103,8 @@ def placed(span: Span, own: ReportingPeriod) -> Span:
         return Span(year, month + 1, 0, 12, reported.quarter, span.year)
     if not span.month:
         return replace(span, fiscal_year=span.fiscal_year or span.year)
+    if not span.day and (span.year, span.month) == (reported.year, reported.month):
+        span = replace(span, day=reported.day)
     years, months = divmod(reported.ends - span.ends, 12)
     return span if months else replace(span, fiscal_year=reported.fiscal_year - years, quarter=reported.quarter)
 

@@ -22,8 +22,9 @@ MONTH_WORDS = frozenset(name.lower() for name in _WIDE | _ENGLISH)
 """Those that are a month wherever they stand. The rest, such as `set` and `ago`, are also ordinary words."""
 MONTH = (
     rf"(?:(?=[^\W\d_]{{3}})(?<![^\W\d_])(?:{any_of(_WIDE | _ENGLISH)}"
-    rf"|(?=[A-Z]+\.? \d\d?,? \d{{4}}){any_of(map(str.upper, _ENGLISH))}"
-    rf"|(?=\w+\.? (?:de )?(?:19|20)\d\d(?!\d))(?i:{any_of(set(MONTHS) - {'ago', 'set', 'out', 'led', 'pro', 'gen'})}))"
+    rf"|(?=[A-Z]+\.?\s\d\d?,?\s\d{{4}}){any_of(map(str.upper, _ENGLISH))}"
+    rf"|(?=\w+\.?\s(?:de\s)?(?:19|20)\d\d(?!\d))"
+    rf"(?i:{any_of(set(MONTHS) - {'ago', 'set', 'out', 'led', 'pro', 'gen'})}))"
     r"(?![^\W\d_])\.?)"
 )
 """A pattern for a month's name as its language writes it, or in any case and abbreviated before a year."""

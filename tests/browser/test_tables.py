@@ -22,7 +22,8 @@ def test_a_table_is_made_filled_opened_picked_and_corrected(page, dashboard):
 
     grid.get_by_text("$2,222 million").click()
     expect(page.locator("#pane .passage.current")).to_contain_text("Net sales")
-    page.keyboard.press("Escape")
+    page.get_by_label("Close the passage").click()
+    expect(page.locator("#pane")).to_be_hidden()
     page.get_by_text("Correct it").click()
     page.get_by_label("Value").fill("$2,300 million")
     page.get_by_role("button", name="Save").click()

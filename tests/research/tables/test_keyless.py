@@ -21,6 +21,7 @@ from tests.support.filings import add
         ("Tern, Q1 2031", "Revenue", "$2,111 million", "3 months ended April 1, 2031"),
         ("Skerry", "Revenue a year earlier", "$950 million", "3 months ended June 30, 2030"),
         ("Skerry", "Inventories", "$82 million", "June 30, 2031"),
+        ("Skerry, JUNE 30, 2031", "Revenue", "$1,222 million", "3 months ended June 30, 2031"),
         ("Skerry", "Operating cash flow", "$1,000 million", "6 months ended June 30, 2031"),
         ("S1", "Berth and harbour dues", "$301 million", "3 months ended March 31, 2031"),
     ],
