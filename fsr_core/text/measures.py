@@ -91,4 +91,6 @@ def _registry() -> Any:
     for unit in ("IU", "celsius_degree", "fahrenheit_degree"):
         registry.define(f"{unit} = [{unit}]")
     registry.define("ppb = 1e-9")
+    for name, power in (("Mcf", 3), ("MMcf", 6), ("Bcf", 9), ("Tcf", 12)):
+        registry.define(f"{name} = 1e{power} * foot ** 3")
     return registry

@@ -52,7 +52,7 @@ def find_figures(text: str, notation: Notation | None = None) -> tuple[Figure, .
     notation = notation or notation_of(text)
     periods, hidden = scan_periods(text)
     for period in periods:
-        if period.facet == "span" and re.fullmatch(r"\d+ months", text[period.start : period.end]):
+        if period.facet == "span" and re.fullmatch(r"\w+ months", text[period.start : period.end]):
             hidden = hidden[: period.start] + text[period.start : period.end] + hidden[period.end :]
     fractions = []
     for start, end, number, unit in find_fractions(text):
@@ -120,7 +120,7 @@ def _figure(found: re.Match[str], text: str, taken: int, notation: Notation) -> 
     bound = "over" if suffix.more else _bound(text, start, end)
     unit, scale = suffix.unit or unit, scale * suffix.scale
     role = role_of(text, found.span(), number, unit, scale, suffix.measure, bool(bound or sign), notation.language)
-    if number >= 10 and PER.search(text, max(start - 12, 0), start):
+    if re.fullmatch("10+", f"{number * scale:.0f}") and not unit and PER.search(text, max(start - 12, 0), start):
         role = "name"  # The base of a rate, which its quantity carries.
     return Figure(text[start:end], start, end, number, decimals, scale, unit, sign, bound, role, suffix.measure)
 

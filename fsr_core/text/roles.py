@@ -7,7 +7,7 @@ from typing import Literal
 from fsr_core.text.measures import TIME_UNITS, Measure
 from fsr_core.text.numerals import read_number
 from fsr_core.text.units import PERCENT, TIMES, is_currency
-from fsr_core.text.words import FUNCTION_WORDS
+from fsr_core.text.words import CJK, FUNCTION_WORDS
 
 Role = Literal["quantity", "fraction", "count", "name"]
 
@@ -62,7 +62,7 @@ def role_of(
         return "name"
     # The "(2)" of a list, and "3个方面".
     is_small = number <= 10 and "." not in written and re.match(r"\)|、| ?[个种点大项方]", after)
-    return "count" if is_small else "quantity"
+    return "count" if is_small or (written == "1" and re.match(f"[{CJK}]", after)) else "quantity"
 
 
 def _is_model(before: str, written: str, number: float, language: str) -> bool:

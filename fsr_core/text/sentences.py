@@ -29,8 +29,9 @@ def sentence_starts(text: str, language: str = "") -> list[int]:
         return []
     language = language or language_of(text)
     starts = {sentence["start_index"] for sentence in sentencex.get_sentence_boundaries(language, text)[1:]}
-    # The library reads on when a digit or a small letter follows a full stop, which a full-width one never calls for.
-    starts |= {found.end() for found in re.finditer(r"[。！？] *(?=\w)", text)}
+    # The library reads on when a digit or a small letter follows a full stop, which a full-width one never calls for,
+    # and takes "May." for an abbreviation.
+    starts |= {found.end() for found in re.finditer(r"[。！？] *(?=\w)|(?<=\bMay)\. (?=[A-Z])", text)}
     return sorted(start for start in starts if text[start:].strip() and not _goes_on(text, start, language))
 
 

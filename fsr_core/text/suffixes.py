@@ -14,7 +14,7 @@ PER = re.compile(rf"{_PER_WORD}$")
 # Up to three words may part a quantity from its rate base: "18 maternal deaths per 1,000".
 _WORD_BETWEEN = rf"(?: (?!{any_of(VOCABULARY['joins'].split('|'))} )[^\s\d,;.()][^\s,;.()]*| ?CO2\w*)"
 _PER = re.compile(rf"(?: ?CO2\w*| [A-Za-z]\w*)? ?/ ?|{_WORD_BETWEEN}{{0,3}}? ?{_PER_WORD}")
-_OF_WHAT = re.compile(r"(?: of [A-Za-z]\w*)?")
+_OF_WHAT = re.compile(r"(?: of [A-Za-z]\w*| [a-z]+s(?= an? ))?")
 _OF = re.compile(rf"\.?(?: {any_of(VOCABULARY['of'].split('|'))}(?:(?<=')| ))?")
 _SCALE_LETTER = re.compile(r" ?(mm|md|[kmbt])", re.I)
 _COUNT = re.compile(rf"(?=1[,. ']?0)(?:{DIGITS})")
@@ -112,7 +112,7 @@ def _with_measure(text: str, suffix: Suffix, notation: Notation) -> Suffix:
     position, language = suffix.end, notation.language
     while len(suffix.measure.per) < 3:
         base, end = "", position
-        what = _OF_WHAT.match(text, position) if suffix.measure.unit else None
+        what = None if _measure(text, position, language) else _OF_WHAT.match(text, position)
         if (rate := _measure(text, what.end() if what else position, language)) and not rate[0].unit:
             base, end = rate[0].per[0], rate[1]
         elif per := _PER.match(text, position):

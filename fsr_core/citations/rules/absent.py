@@ -32,6 +32,10 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
         says_more = claimed.readings[0][1] != 1 or claimed.measure or _digits(fact) == _digits(claimed)
         if agrees and says_more and states_but_for_scale(claimed, fact.figure.number):
             return f"no scale or unit for {figure.text} was read in {fact.source}: check it, or cite the unit line"
+    if claimed.unit == POINTS and (
+        twin := next((f for f in facts if f.unit == PERCENT and states(claimed, f.value, POINTS)), None)
+    ):
+        return f"{twin.source} gives {figure.text} in percent: check that it is a difference of percentages"
     for each in (each for each in derivations if each.unit not in RATIOS and claimed.readings[0][1] > 1):
         if all(f.position and f.lacks_scale for f in each.inputs) and states_but_for_scale(claimed, each.value):
             return f"no scale for {figure.text} was read in {each.inputs[0].source}: also cite the unit line"

@@ -4,17 +4,16 @@ import re
 from functools import lru_cache
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.phrases import CONTRAST, EARLIER, are_listed, is_baseline
+from fsr_core.citations.rules.phrases import CONTRAST, EARLIER, are_alike, are_listed, is_baseline
+from fsr_core.citations.rules.words import pattern
 from fsr_core.text.periods import Facet, named, scan_periods
 from fsr_core.text.words import CJK
 
-# A date is "#" in the text that these search.
-_DATE_FOLLOWS = re.compile(
-    r"\)?(?:, respectively,)?(?: [A-Za-z]+){0,8}? (?:in|for|at|on|as of|during|by|en|im|em|au|nel|no|di|de|fin"
-    r"|[Ee]nde) [a-z ]{0,24}#|\)? \(#"
+_COMPARED_WITH = pattern(
+    r"(?:\b(?:from|than|since|below|above|with|over|als|que|sobre|sur|rispetto)\b[^\d#]{0,24}|[较比])\#"
 )
-_COMPARED_WITH = re.compile(r"(?:from|than|since|versus|below|above|with|over|[较比])[a-z ]{0,24}#")
-_DATE_LEADS = re.compile(rf"#(?:[{CJK} ]{{0,4}}|: )$")
+_CLAUSE_END = re.compile(r"(?<!#)(?<!respectively), (?!respectively)(?![^()]*\))")
+_AND = re.compile(r"\b(?:and|und|et|y|e)\b|、")
 
 
 @lru_cache(maxsize=16384)
@@ -40,12 +39,14 @@ def period(fact: Fact, facet: Facet) -> int | None:
         (n, place) for n, run in enumerate(runs) for place, f in enumerate(run) if f.figure.start == fact.figure.start
     )
     start, end, own = runs[n][0].figure.start, runs[n][-1].figure.end, []
-    if _DATE_FOLLOWS.match(hidden, end):
-        stop = runs[n + 1][0].figure.start if n + 1 < len(runs) else len(hidden)
-        cut = CONTRAST.search(hidden, end, stop) or _COMPARED_WITH.search(hidden, end, stop)
-        own = between(end, cut.start() if cut else stop)
-    elif _DATE_LEADS.search(hidden, max(start - 6, 0), start):
+    stop = next((run[0].figure.start for run in runs[n + 1 :] if are_alike(run[0], fact)), len(hidden))
+    if re.search(rf"#(?:[{CJK} ]{{0,4}}|: )$", hidden[max(start - 6, 0) : start]):
         own = between(runs[n - 1][-1].figure.end if n else 0, start)[-1:]
+    elif not re.match(f"[{CJK}]", hidden[end : end + 1]):
+        # The date that follows in its clause, unless that is what it is compared with.
+        cuts = [CONTRAST.search(hidden, end, stop), _CLAUSE_END.search(hidden, end, stop)]
+        cuts += [_COMPARED_WITH.search(hidden, end, stop), len(runs[n]) == 1 and _AND.search(hidden, end, stop)]
+        own = between(end, min((cut.start() for cut in cuts if cut), default=stop))
     if not own and (facet == "span" or not is_baseline(fact)):
         opening = max((found.end() for found in CONTRAST.finditer(hidden, 0, start)), default=0)
         own = between(opening, start) if opening else []

@@ -187,7 +187,8 @@ def _parts(claimed: Fact, one: Fact, other: Fact) -> Iterator[Derivation]:
     if not _alike(one, other):
         return
     part, whole = sorted((one, other), key=lambda fact: abs(fact.value))
-    is_share = _SHARE.search(claimed.words) or f"({claimed.figure.text})" in claimed.text
+    is_beside = part.line is claimed.line and not (claimed.position or direction(claimed))
+    is_share = is_beside or _SHARE.search(claimed.words) or f"({claimed.figure.text})" in claimed.text
     if part.unit != PERCENT and is_share and not (claimed.figure.sign > 0 or claimed.figure.sign < 0 < part.value):
         yield Derivation("{0} / {1}", (part, whole), PERCENT)
     # "Fell $1.3 billion to $23.2 billion" tells where it started, and so by what percentage it fell.

@@ -7,29 +7,29 @@ from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import value_as
 from fsr_core.citations.rules.phrases import (
+    EARLIER,
     are_alike,
-    are_listed,
     direction,
-    gap,
     in_change_cell,
+    interval_of,
     is_baseline,
+    is_earlier_level,
     is_level,
-    naming,
-    neighbours,
     other_end,
     phrase,
-    words_beside,
+    sides,
 )
-from fsr_core.citations.rules.words import pattern, terms
+from fsr_core.citations.rules.rivals import about_place
+from fsr_core.citations.rules.words import NEGATION, pattern
 from fsr_core.text.measures import TIME_UNITS
-from fsr_core.text.periods import scan_periods
+from fsr_core.text.periods import named, scan_periods
 from fsr_core.text.units import PERCENT, is_currency
-from fsr_core.text.words import CJK
 
 _MOST_RIVALS = 200
 _WAY = {1: "a rise", -1: "a fall"}
 _SEQUENTIAL = re.compile("sequential|quarter.o(?:n|ver)|环比")
 _BELOW_ZERO, _ABOVE_ZERO, _PER = pattern("below_zero"), pattern("above_zero"), pattern("rate")
+_COMPARISON = pattern("comparison")
 
 
 def about_figure(claimed: Fact, fact: Fact, passage: Sequence[Fact]) -> str:
@@ -37,13 +37,16 @@ def about_figure(claimed: Fact, fact: Fact, passage: Sequence[Fact]) -> str:
     rivals = [f for f in passage if f.is_quantity and f.value != fact.value and are_alike(f, fact)][:_MOST_RIVALS]
     return (
         _bound(claimed, fact)
-        or _direction(claimed, fact)
-        or _sign(claimed, fact)
+        or about_way(claimed, fact)
         or _rate_base(claimed, fact)
         or _interval(claimed, fact)
         or _period(claimed, fact, rivals)
-        or _place(claimed, fact, rivals)
+        or about_place(claimed, fact, rivals)
     )
+
+
+def about_way(claimed: Fact, fact: Fact) -> str:
+    return _direction(claimed, fact) or _sign(claimed, fact)
 
 
 def about_order(repeats: Sequence[tuple[Fact, Fact]], above: Sequence[tuple[Fact, Fact]]) -> Iterator[str]:
@@ -67,20 +70,11 @@ def _rate_base(claimed: Fact, fact: Fact) -> str:
 
 def _interval(claimed: Fact, fact: Fact) -> str:
     """An estimate and the two ends of its interval must belong together in the passage too."""
-    for related in (other_end, _interval_of):
+    for related in (other_end, interval_of):
         ours, theirs = related(claimed), related(fact)
         if ours and theirs and value_as(ours, theirs) is None and any(value_as(ours, f) is not None for f in fact.line):
             return f"{claimed.figure.text} goes with {theirs.figure.text} in {fact.source}, not with {ours.figure.text}"
     return ""
-
-
-def _interval_of(fact: Fact) -> Fact | None:
-    """The lower end of the range that follows an estimate."""
-    if fact.figure.number == 95:
-        return None
-    following = (f for f in neighbours(fact) if f.figure.start > fact.figure.start and f.figure.text[:2] != "95")
-    low = next(following, None)
-    return low if low and other_end(low) and not other_end(fact) and len(gap(fact, low)) < 45 else None
 
 
 def about_direction(claimed: Fact, theirs: int, source: str) -> str:
@@ -94,7 +88,7 @@ def _bound(claimed: Fact, fact: Fact) -> str:
     excess = round(abs(value_as(claimed, fact) or fact.value) / (abs(claimed.value) or 1) - 1, 9)
     opposed = {ours, theirs} == {"over", "under"} and not excess
     wrong_side = theirs in ("", "about") and 0 < excess * {"over": -1, "under": 1}.get(ours, 0) < 0.2
-    if not (opposed or wrong_side):
+    if not (opposed or wrong_side) or any(NEGATION.search(sides(each)[0]) for each in (claimed, fact)):
         return ""
     written = f"{theirs} {fact.figure.text}".strip()
     return f"{fact.source} says {written}, which is not {ours} {claimed.figure.text}: match its bound"
@@ -109,7 +103,9 @@ def _sign(claimed: Fact, fact: Fact) -> str:
         return f"{claimed.figure.text} is not negative in {fact.source}: check its sign"
     # Statements also put costs and payments in brackets, and nobody calls those negative.
     is_cost = is_currency(fact.unit) and fact.position and not _ABOVE_ZERO.search(fact.row)
-    is_minus = "(" not in fact.text[: fact.figure.start + 2] or not fact.position
+    is_minus = ("(" not in fact.text[: fact.figure.start + 2] or not fact.position) and not _COMPARISON.search(
+        claimed.words
+    )
     matters = ours or (
         (fact.unit == PERCENT or _ABOVE_ZERO.search(fact.row) or (is_minus and not is_cost))
         and not _BELOW_ZERO.search(claimed.words)
@@ -156,71 +152,31 @@ def _way_from_earlier(fact: Fact) -> int:
 
 
 def _period(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
-    """Mostly only where the passage has another figure for the period claimed, as fiscal and calendar names differ."""
+    """Fiscal and calendar names differ, so mostly only where the passage knows the period claimed by that name."""
+    siblings = [f for f in rivals if f.line is fact.line and not f.position]
+    is_undated = not (claimed.position or scan_periods(claimed.text)[0] or is_baseline(claimed) or direction(claimed))
+    if is_undated and any(
+        is_earlier_level(f) != is_earlier_level(fact) != bool(EARLIER.search(claimed.text)) for f in siblings
+    ):
+        return f"{claimed.figure.text} is for another period in {fact.source}: check the date"
     # A column headed "Year earlier" is not for the period that its row names.
     for facet in ("span",) if claimed.position and is_baseline(claimed) else ("year", "span", "quarter", "month"):
-        if (ours := period(claimed, facet)) and period(fact, facet) not in (None, ours):
-            # A period of whole weeks may end in the first days of the month after the one that it is named for.
-            if facet == "month" and period(fact, facet) == ours % 12 + 1 and (period(fact, "day") or 31) < 7:
-                continue
-            # Between sentences only years are compared: one sentence's span seldom holds for all its figures.
-            in_step = (f for f in rivals if f.line is fact.line or (f.position if fact.position else facet == "year"))
-            is_plain = fact.position and (
-                facet == "span" or (facet == "year" and abs(ours - (period(fact, facet) or 0)) > 1)
-            )
-            if is_plain or any(period(rival, facet) == ours for rival in in_step):
-                return f"{claimed.figure.text} is for another period in {fact.source}: check the date"
+        ours, theirs = period(claimed, facet), period(fact, facet)
+        # A period of whole weeks may end in the first days of the month after the one that it is named for.
+        if (
+            not ours
+            or ours == theirs
+            or (facet == "month" and theirs == ours % 12 + 1 and (period(fact, "day") or 31) < 7)
+        ):
+            continue
+        known = [f for f in rivals if period(f, facet) == ours and (f.position or not fact.position)]
+        if theirs and fact.position:
+            is_other = bool(known) or facet == "span" or (facet == "year" and abs(ours - theirs) > 1)
+        elif theirs:
+            is_other = bool(known) or (facet == "year" and any(ours in named(f.text, facet) for f in rivals))
+        else:
+            is_earlier = facet == "year" and is_baseline(fact) and is_level(fact) and not is_baseline(claimed)
+            is_other = is_earlier and any(f.line is fact.line for f in known)
+        if is_other:
+            return f"{claimed.figure.text} is for another period in {fact.source}: check the date"
     return ""
-
-
-def _place(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
-    """Whether the claim's words name another row, column or phrase, and nothing that is particular to this one."""
-    is_meant = _names_cell if fact.position else _names_phrase
-    if not any(is_meant(claimed, rival, fact) for rival in rivals):
-        return ""
-    place = f"{fact.section} {fact.row} {fact.column}" if fact.position else phrase(fact)
-    return f'{fact.source} gives {claimed.figure.text} for "{place.strip()[:70]}": check what it measures'
-
-
-def _names_cell(claimed: Fact, rival: Fact, fact: Fact) -> bool:
-    words = f"{claimed.row} {claimed.column}" if claimed.position else claimed.text
-    said = terms(words)
-    if rival.position == fact.position:
-        theirs, ours = (terms(f"{each.section} {each.row}") for each in (rival, fact))
-        # A total may be meant by the name of what it sums.
-        fits = (
-            naming(words, rival) == 1
-            and not ours & said - theirs
-            and (fact.row.lower() != "total" or fact.section != rival.section)
-        )
-    elif rival.line is fact.line:
-        theirs, ours = (
-            terms(re.sub(r"\(.*?\)", "", scan_periods(each.column)[1])) - {"end", "chang"} for each in (rival, fact)
-        )
-        fits = theirs - ours <= said and bool(ours - theirs) and not (ours - theirs) & said
-        fits &= rival.figure.unit == fact.figure.unit
-    else:
-        return False
-    return fits and bool((theirs - ours) & _said_of(claimed))
-
-
-def _names_phrase(claimed: Fact, rival: Fact, fact: Fact) -> bool:
-    if rival.position or are_listed(fact, rival):
-        return False
-    is_apart = rival.line is not fact.line
-    said, theirs, ours = (_said_of(each, is_apart) for each in (claimed, rival, fact))
-    for beside, theirs_beside, ours_beside in zip(*map(words_beside, (claimed, rival, fact)), strict=True):
-        if not is_apart and beside == theirs_beside and beside - ours and ours_beside - said:
-            return True
-    parallel = len(theirs & ours) * 2 >= min(len(theirs), len(ours))
-    # Chinese is compared by pairs of characters, of which one word makes several.
-    needed = 1 if parallel else 5 if re.search(f"[{CJK}]", claimed.text) else 3
-    return len((theirs - ours) & said) >= needed and bool(ours - theirs) and not (ours - theirs) & said
-
-
-def _said_of(fact: Fact, widely: bool = False) -> frozenset[str]:
-    """`widely`, a whole sentence is about its only figure of a unit."""
-    if fact.position:
-        return terms(f"{fact.row} {fact.column}")
-    is_alone = widely and sum(other.unit == fact.unit for other in fact.line) == 1
-    return terms(fact.text.replace(fact.figure.text, " ") if is_alone else phrase(fact))

@@ -37,6 +37,7 @@ class Fact:
     section: str = ""
     """The row without figures, such as `Europe:`, that it stands under."""
     caption: str = ""
+    language: str = "en"
 
     @property
     def is_quantity(self) -> bool:
@@ -106,7 +107,17 @@ def sentence_facts(text: str, notation: Notation, source: str = "", scales: Sequ
     figures = _figures(text, notation, source)
     for figure in figures:
         readings = [(figure.unit, scale) for scale in (figure.scale, *(scales if figure.scale == 1 else ()))]
-        line.append(Fact(figure, text, source, (*readings, *_other_readings(figure, figures)), figure.measure, line))
+        line.append(
+            Fact(
+                figure,
+                text,
+                source,
+                (*readings, *_other_readings(figure, figures)),
+                figure.measure,
+                line,
+                language=notation.language,
+            )
+        )
     return line
 
 
@@ -125,7 +136,20 @@ def row_facts(
                 readings, measure = ((figure.unit, figure.scale), *readings), figure.measure
             readings += _other_readings(figure, figures)
             line.append(
-                Fact(figure, cell, source, readings, measure, line, position, cells[0], column, section, caption)
+                Fact(
+                    figure,
+                    cell,
+                    source,
+                    readings,
+                    measure,
+                    line,
+                    position,
+                    cells[0],
+                    column,
+                    section,
+                    caption,
+                    notation.language,
+                )
             )
     return line
 

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.words import clauses, pattern, stem_list, stems
+from fsr_core.citations.rules.words import clauses, pattern, stems
 from fsr_core.text.periods import scan_periods
-from fsr_core.text.units import PERCENT
+from fsr_core.text.units import PERCENT, POINTS, same_unit
 
 DIRECTION = pattern("(?P<up><<up>>)|<<down>>")
 CONTRAST, EARLIER, _CHANGE = map(pattern, ("contrast", "earlier", "change"))
@@ -43,11 +43,15 @@ def neighbours(fact: Fact) -> list[Fact]:
 
 
 def are_alike(one: Fact, other: Fact) -> bool:
-    """Whether one could be taken for the other."""
+    """Whether one could be taken for the other. Within a sentence, the second may leave out the unit of the first."""
+    first, second = sorted((one, other), key=lambda fact: fact.figure.start)
+    if one.line is other.line and first.unit == POINTS and not (second.unit or second.measure or one.position):
+        return True
+    same_kind = bool(one.measure.factor_to(other.measure)) and bool(one.measure.unit) == bool(other.measure.unit)
     return (
-        one.unit == other.unit
-        and bool(one.measure.factor_to(other.measure))
-        and bool(one.measure.unit) == bool(other.measure.unit)
+        same_kind
+        and same_unit(one.unit, other.unit)
+        and (bool(one.unit) == bool(other.unit) or min(one.figure.scale, other.figure.scale) > 1)
     )
 
 
@@ -58,26 +62,30 @@ def other_end(fact: Fact) -> Fact | None:
     return next(ends, None)
 
 
+def interval_of(fact: Fact) -> Fact | None:
+    """The lower end of the range that follows an estimate."""
+    if fact.figure.number == 95:
+        return None
+    following = (f for f in neighbours(fact) if f.figure.start > fact.figure.start and f.figure.text[:2] != "95")
+    low = next(following, None)
+    return low if low and other_end(low) and not other_end(fact) and len(gap(fact, low)) < 70 else None
+
+
 def phrase(fact: Fact) -> str:
     """The words of its clause that are about it and not about a neighbouring figure, without the figure."""
-    return " ".join(_sides(fact))
-
-
-def words_beside(fact: Fact) -> tuple[set[str], set[str]]:
-    """The two content words before it, and the one after."""
-    left, right = map(stem_list, _sides(fact))
-    return set(left[-2:]), set(right[:1])
+    return " ".join(sides(fact))
 
 
 @lru_cache(maxsize=8192)
-def _sides(fact: Fact) -> tuple[str, str]:
+def sides(fact: Fact) -> tuple[str, str]:
     figure = fact.figure
     start, end = next(span for span in clauses(fact.text) if figure.start < span[1])
     left, right = fact.text[start : figure.start], fact.text[figure.end : end]
     # The two ends of a range share their words.
     others = [other.figure for other in neighbours(fact) if are_alike(fact, other) and other is not other_end(fact)]
     if earlier := [other.end for other in others if start <= other.start < figure.start]:
-        left = _AND.split(fact.text[earlier[-1] : figure.start])[-1]
+        # Without an "and" between them, the words that follow a figure are that figure's.
+        left = "".join(_AND.split(fact.text[earlier[-1] : figure.start])[1:][-1:])
     if later := [other.start for other in others if figure.start < other.start < end]:
         right = _AND.split(fact.text[figure.end : later[0]])[0]
     return left.strip(), right.strip()
@@ -108,6 +116,13 @@ def is_baseline(fact: Fact) -> bool:
     return bool(in_column or _BASELINE.search(_before(fact)) or _EARLIER_AFTER.match(fact.text, fact.figure.end))
 
 
+def is_earlier_level(fact: Fact) -> bool:
+    """Whether its sentence gives it for the period before: `2.8x a year ago`, `Vorjahr: 120`."""
+    return not direction(fact) * (not is_level(fact)) and bool(
+        _EARLIER_AFTER.match(fact.text, fact.figure.end) or EARLIER.search(sides(fact)[0][-24:])
+    )
+
+
 def is_level(fact: Fact) -> bool:
     """Whether it is where something went from or to, and not by how much."""
     return bool(_LEVEL.search(_before(fact, 24)))
@@ -124,7 +139,9 @@ def sense(found: re.Match[str]) -> int:
 @lru_cache(maxsize=8192)
 def direction(fact: Fact) -> int:
     """1 for up, -1 for down, 0 when the text does not say."""
-    if found := _DIRECTION_AFTER.match(fact.text, fact.figure.end) or _VERB_LAST.match(fact.text, fact.figure.end):
+    found = _DIRECTION_AFTER.match(fact.text, fact.figure.end) or _VERB_LAST.match(fact.text, fact.figure.end)
+    # "Fell 4 kg more" is a fall.
+    if found and not (found[0].endswith(("more", "less")) and DIRECTION.search(_before(fact))):
         return sense(found)
     if fact.figure.sign and not is_level(fact):
         return fact.figure.sign

@@ -1,6 +1,6 @@
 """Whether each figure of a claim is in its evidence, or follows from it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TypeVar
@@ -15,7 +15,7 @@ from fsr_core.citations.rules.derivations import (
     from_proportions,
     from_rows_above,
 )
-from fsr_core.citations.rules.doubts import about_direction, about_figure, about_order
+from fsr_core.citations.rules.doubts import about_direction, about_figure, about_order, about_way
 from fsr_core.citations.rules.facts import Fact, ParsedPassage
 from fsr_core.citations.rules.finding import Cells, Located, Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, states, value_as
@@ -59,11 +59,11 @@ class Support:
             self._compute(fact, (each for each in self._given(fact) if not each.doubt))
         # Twice, because one computed figure may be the input of another.
         for _ in range(2):
-            for fact in [fact for fact in unsettled if self._compute(fact, self._derivations(fact))]:
+            for fact in [fact for fact in unsettled if self._compute(fact, self._derivations(fact, unsettled))]:
                 del unsettled[fact]
                 self._repeats.pop(fact, None)
         for fact, doubt in unsettled.items():
-            facts, derivations = self._facts(fact), list(self._derivations(fact))
+            facts, derivations = self._facts(fact), list(self._derivations(fact, unsettled))
             if doubt := doubt or doubt_if_unread(self.claim, fact, facts, derivations):
                 self.doubts.append(doubt)
             else:
@@ -125,7 +125,10 @@ class Support:
         doubt, best = _least_doubtful(
             (d.doubt or about_direction(claimed, d.direction, d.arithmetic), d) for d in fitting
         )
-        if doubt and claimed in self._repeats:
+        # The same number by way of a sum does not settle which way the passage says that it went.
+        if claimed in self._repeats and (
+            doubt or (not best.written and not best.direction and about_way(claimed, self._repeats[claimed]))
+        ):
             return False
         self.doubts += filter(None, [doubt])
         value, scales = _in_measure(claimed, best), (claimed.figure.scale, *(scale for _, scale in claimed.readings))
@@ -173,18 +176,22 @@ class Support:
             except ValueError as error:
                 self._errors[expression] = str(error)
 
-    def _derivations(self, claimed: Fact) -> Iterator[Derivation]:
+    def _derivations(self, claimed: Fact, unsettled: Collection[Fact]) -> Iterator[Derivation]:
         yield from self._given(claimed)
         for exact in (True, False):
             inputs, rows = self._inputs(claimed, exact), [c.exact if exact else c.written for c in self.above]
             own, above = from_claim(claimed, inputs), from_rows_above(claimed, inputs, rows) if rows else ()
             # The first that fits is shown to the reader, and only a row or column of changes looks up first.
             yield from chain(above, own) if in_change_cell(claimed) else chain(own, above)
-        facts, repeated = self._facts(claimed), [] if claimed.position else list(self._repeats.values())[:2]
+        repeated = [f for ours, f in self._repeats.items() if ours not in unsettled and not claimed.position][:2]
+        # Prose yields some sum too easily for that to clear a figure that it gives for something else.
+        facts = [fact for fact in self._facts(claimed) if fact.position or claimed not in self._repeats]
         stated = from_proportions(claimed, [fact for fact in facts if fact.is_quantity])
         for each in chain(stated, from_passages(claimed, facts, repeated)):
             # Taking next to nothing from a doubtful figure does not clear it.
-            if not any(states(claimed, fact.value, fact.unit) for fact in each.inputs):
+            is_circular = any(states(claimed, fact.value, fact.unit) for fact in each.inputs)
+            # A claim that gives both sides of a multiple is held to them.
+            if not is_circular and not (each.unit == TIMES and repeated[1:] and set(repeated).isdisjoint(each.inputs)):
                 yield each
 
 

@@ -47,11 +47,12 @@ def about_count(claimed: Fact, facts: Sequence[Fact]) -> str:
         return re.findall(rf"^[ -]?((?!the|and|quarter)[a-z]{{3,}}?(?=s?\b)|[年天倍]|[{CJK}]{{2}})", after)
 
     number = claimed.figure.number
-    if number == 1 or any(fact.figure.number == number for fact in facts) or matches(claimed, facts):
+    same = [fact for fact in facts if fact.figure.number == number]
+    if number == 1 or matches(claimed, facts) or any(not (f.measure and claimed.measure) for f in same):
         return ""
     word = anchor(claimed)
     rivals = (fact for fact in facts if not fact.unit and fact.figure.number != 1 and word and anchor(fact) == word)
-    rival = next(rivals, None)
+    rival = next(rivals, same[0] if same else None)
     return f"{rival.source} has {rival.figure.text}, not {claimed.figure.text}: check it" if rival else ""
 
 
@@ -89,7 +90,7 @@ def _way(text: str) -> int:
 def _scopes(text: str, reach: int) -> list[set[str]]:
     """For each negation, the content words that follow it in its clause."""
     return [
-        set(stem_list(part[found.end() : found.end() + 100])[:reach])
+        set(stem_list(part[found.end() : found.end() + 100].partition("(")[0])[:reach])
         for part in _parts(text)
         for found in NEGATION.finditer(part)
     ]

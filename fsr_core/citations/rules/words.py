@@ -10,8 +10,8 @@ from fsr_core.text import sentences as splitting
 from fsr_core.text.lexicon import LETTER
 from fsr_core.text.words import CJK, FUNCTION_WORDS, stem
 
-VOCABULARY: dict[str, str] = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
-_WORD = re.compile(rf"({LETTER}(?:{LETTER}|&)*+\d*)|(?=([{CJK}]{{2}}))")
+VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+_WORD = re.compile(rf"({LETTER}(?:{LETTER}|&)*+\d*)|(?=([{CJK}]{{2}}))|(\d+(?:[.,]\d+)*)")
 
 
 def pattern(template: str) -> re.Pattern[str]:
@@ -20,6 +20,7 @@ def pattern(template: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
 
+GLOSSARY = pattern("|".join(f"(?P<{meaning}>{words})" for meaning, words in VOCABULARY["glossary"].items()))
 NEGATION = pattern("negation")
 _CLAUSE_BREAK = pattern(r"(?![而但]|compared)<<contrast>>|、|,(?=\ (?!\d{4}\b(?!\ ?年)))")
 
@@ -29,10 +30,14 @@ def sentences(text: str) -> tuple[str, ...]:
     return tuple(sentence.strip() for sentence in splitting.sentences(text))
 
 
-def stem_list(text: str) -> list[str]:
-    """Its content words as stems, and Chinese, Japanese and Korean as pairs of characters, in order."""
+def term_list(text: str) -> list[str]:
+    """Its content words as stems, its numbers, and Chinese, Japanese and Korean as pairs of characters, in order."""
     found = _WORD.findall(text.lower())
-    return [pair or stem(word) for word, pair in found if pair or (word[1:] and word not in FUNCTION_WORDS)]
+    return [pair or n or stem(word) for word, pair, n in found if not word or (word[1:] and word not in FUNCTION_WORDS)]
+
+
+def stem_list(text: str) -> list[str]:
+    return [term for term in term_list(text) if not term[0].isdecimal()]
 
 
 @lru_cache(maxsize=8192)
@@ -43,7 +48,7 @@ def stems(text: str) -> frozenset[str]:
 @lru_cache(maxsize=8192)
 def terms(text: str) -> frozenset[str]:
     """Its stems and its numbers."""
-    return stems(text).union(re.findall(r"\d+(?:[.,]\d+)*", text))
+    return frozenset(term_list(text))
 
 
 @lru_cache(maxsize=8192)
