@@ -204,7 +204,9 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
     if label := LABEL.match(text):
         words = "X" * label.end() + words[label.end() :]
     position = 0
-    for opening in sentence_starts(words, language_of(words, language_of(markdown))):
+    # A short paragraph does not tell its own language.
+    language = language_of(markdown if len(words) < 150 else words, language_of(markdown))
+    for opening in sentence_starts(words, language):
         stop = len(words[:opening].rstrip())
         # The library also breaks before the "2022)" of a date, as if it numbered a list, and inside "![" and "<!-".
         if not _SENTENCE_END.search(words, max(stop - 4, 0), stop) or words.startswith(("![", "!-"), stop - 1):

@@ -19,6 +19,7 @@ class Lexicon(Generic[T]):
     def __init__(self, words: Mapping[str, T], symbols: Mapping[str, T] = {}) -> None:
         """`words` are read in any case, and `symbols` only in their own."""
         self._words, self._symbols = {word.lower(): meaning for word, meaning in words.items()}, symbols
+        self.first_words = {re.split(r"[\W\d]", key.lower())[0] for key in (*words, *symbols)}
         self._lengths: dict[str, list[int]] = {}
         for first, length in sorted({(key[0].lower(), len(key)) for key in (*words, *symbols)}, reverse=True):
             self._lengths.setdefault(first, []).append(length)

@@ -8,7 +8,7 @@ from typing import Any
 from fsr_core.text.languages import locale
 from fsr_core.text.lexicon import VOCABULARY, Lexicon, spelled
 
-TIME_UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
+TIME_UNITS = ("second", "minute", "hour", "day", "week", "month", "year", "decayear")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ class Measure:
 
         What only one of them says is taken to hold for both.
         """
-        if self == other or not (self and other):
+        same_unit = self.unit == other.unit or not (self.unit and other.unit)
+        if same_unit and (self.per == other.per or not (self.per and other.per)):
             return 1.0
         (ours, our_size), (theirs, their_size) = (_base(each.unit or self.unit or other.unit) for each in (self, other))
         our_bases, their_bases = (dict(map(_base, each.per)) for each in (self, other))

@@ -40,6 +40,9 @@ _TELLING = {
     )
     for mark, other in (".,", ",.")
 }
+_LOOKS_FOREIGN = re.compile(
+    r"[^\W\x00-\x7fμ]|\d,\d\d?\b|\d[. ]\d{3}\b|\b(?:de[rnslt]?|di|en|em|mil|van|och)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,9 @@ class Notation:
 @lru_cache(maxsize=4096)
 def notation_of(text: str, language: str = "en") -> Notation:
     """By the text's own numbers where they tell, or else by its language. `language` is for a text that has none."""
-    language = language_of(text, language)
+    # The few words of a table or a short sentence seldom tell, so they are asked only when something looks foreign.
+    if ("|" not in text and len(text) > 100) or _LOOKS_FOREIGN.search(text):
+        language = language_of(text, language)
     usual = get_decimal_symbol(locale(language))
     other = "," if usual == "." else "."
     # One number against its language's habit may be a section's, and `[9,11]` is two footnotes.

@@ -20,7 +20,7 @@ _SCALE_LETTER = re.compile(r" ?(mm|md|[kmbt])", re.I)
 _COUNT = re.compile(rf"(?=1[,. ']?0)(?:{DIGITS})")
 # These only look like a unit: 成为 is "become", and "a year earlier" is no rate.
 _NO_UNIT = re.compile(
-    r" ?(?:成[为本员功立果长熟不]|割[合引]|[年月日년월일]|an? \w+ (?:earlier|ago|before|later|after)| ?p ?[<=>])"
+    r" ?(?:成[为本员功立果长熟不]|割[合引]|[年月日년월일]|[Aa]n? \w+ (?i:earlier|ago|before|later|after)| ?p ?[<=>])"
 )
 
 
@@ -51,13 +51,16 @@ def read_prefix(text: str, start: int, taken: int, language: str) -> tuple[int, 
 
 def read_suffix(text: str, end: int, unit: str, notation: Notation) -> Suffix:
     """What follows a number. `unit` is the one that stood before it."""
-    language = notation.language
-    closes = text[end : end + 1] == ")" and bool(unit or re.match(" ?%", text[end + 1 : end + 3]))
+    # "$(11)", "(8)%" and "($5) million" are negative, and a plain "($38)" is an aside.
+    language, is_opened = notation.language, bool(unit and re.search(r"\([\d.,]+$", text[max(end - 20, 0) : end]))
+    closes = text[end : end + 1] == ")" and bool(
+        is_opened or text[end + 1 :].lstrip(" ").startswith("%") or scale_words(language).at(text, end + 1)
+    )
     more = bool(re.match(r"[多余]|\+(?! ?[\d/])", text[end : end + 3]))
     suffix = Suffix(end + (closes or more), more=more, closes=closes)
     if not unit and (ratio := _ratio(text, suffix.end)):
         suffix = replace(suffix, end=ratio[1], unit=ratio[0][0], scale=ratio[0][1])
-        return _with_measure(text, suffix, notation) if is_currency(suffix.unit) else suffix
+        return _with_measure(text, suffix, notation)
     suffix = _with_scale(text, suffix, bool(unit), language)
     joined = _OF.match(text, suffix.end + (text[suffix.end : suffix.end + 1] in tuple("多余여")))
     place = joined.end() if joined and suffix.scale != 1 else suffix.end

@@ -2,18 +2,18 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from fsr_core.text.lexicon import LETTER
-from fsr_core.text.measures import NO_MEASURE, TIME_UNITS, Measure
-from fsr_core.text.numerals import Notation, notation_of
+from fsr_core.text.measures import NO_MEASURE, TIME_UNITS, Measure, measure_words
+from fsr_core.text.numerals import Notation, notation_of, scale_words
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.quantities import find_figures
 from fsr_core.text.suffixes import Suffix, read_suffix
-from fsr_core.text.units import RATIOS, currency_words, is_currency
-from fsr_core.text.words import CJK
+from fsr_core.text.units import RATIOS, currency_words, is_currency, ratio_words
+from fsr_core.text.words import CJK, STOPWORDS
 
-_OPENING = re.compile(rf"(?<!{LETTER}|[\d/-])(?:{LETTER}|[$€£¥₹₩%‰°])|(?:(?<=[(:位])|(?<=[:,] ))[{CJK}]")
+_OPENING = re.compile(rf"(?<!{LETTER}|[\d/-])(?:{LETTER}+|[$€£¥₹₩%‰°])|(?:(?<=[(:位])|(?<=[:,] ))[{CJK}]")
 _THOUSANDS = re.compile(
     r"'000s?|(?<![\d.,])(?<!\d )000s?\b|(?:(?<=in )|(?<=[x×] )|(?<=[€$£] )|(?<=[(€$£x×])|(?<=[A-Z]{3} ))1[., ]?000\b(?![.,]\d)"
 )
@@ -45,20 +45,30 @@ def read_unit_label(text: str, notation: Notation | None = None) -> UnitLabel:
     )
 
 
+@cache
+def _first_words(language: str) -> set[str]:
+    lexicons = (scale_words(language), currency_words(language), measure_words(language), ratio_words())
+    return {word for lexicon in lexicons for word in lexicon.first_words}
+
+
 def _units(text: str, notation: Notation) -> list[Suffix]:
     text = _THOUSANDS.sub(" thousand", text)
     hidden = scan_periods(text)[1]
     for figure in (figure for figure in find_figures(text, notation) if figure.role != "name"):
         hidden = hidden[: figure.start] + "#" * len(figure.text) + hidden[figure.end :]
     found, end = [], 0
-    for start in (opening.start() for opening in _OPENING.finditer(hidden)):
-        if start < end:
+    for opening in _OPENING.finditer(hidden):
+        start, word = opening.start(), opening[0]
+        # Most words start no unit. A short one may have two parts, as `TEUR` has.
+        if start < end or (
+            (len(word) > 4 or word in STOPWORDS) and word.lower() not in _first_words(notation.language)
+        ):
             continue
         unit, place = currency_words(notation.language).at(hidden, start) or ("", start)
         suffix = read_suffix(hidden, place, unit, notation)
         end, written, before = suffix.end, hidden[start : suffix.end], hidden[:start]
         # A lone letter, a word of time and "millions of people" are mostly prose.
-        is_set_off = before.endswith(("(", ", ", "in ")) and not re.match(r" ?[\w=<>#]", hidden[end:])
+        is_set_off = before.endswith(("(", ", ", "in ")) and not re.match(r" ?[\w=<>#$€£]", hidden[end:])
         is_prose = re.fullmatch("[A-Za-z]|times|points?|won", written) or suffix.measure.unit in TIME_UNITS
         if (is_set_off or not is_prose) and (suffix.unit or suffix.measure or not _OF_THINGS.match(hidden, end)):
             found.append(replace(suffix, unit=suffix.unit or unit))

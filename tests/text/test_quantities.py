@@ -1,6 +1,8 @@
 import pytest
 
+from fsr_core.text.measures import Measure
 from fsr_core.text.quantities import find_figures
+from fsr_core.text.unit_labels import UnitLabel, read_unit_label
 from fsr_core.text.words import plain
 
 
@@ -44,3 +46,48 @@ def test_reads_scale_unit_and_sign(text, expected):
 )
 def test_dates_names_and_small_counts_are_not_quantities(text):
     assert quantities(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "unit", "measure"),
+    [
+        ("₹11.11 lakh crore", 11.11e12, "INR", ""),
+        ("La empresa facturó 4.215 millones de euros", 4.215e9, "EUR", ""),
+        ("Die Schulden betrugen 2,6 Billionen Euro", 2.6e12, "EUR", ""),
+        ("Le déficit est de 154,0 Md€", 154e9, "EUR", ""),
+        ("2兆3,400億円", 2.34e12, "JPY", ""),
+        ("17조 6,400억 원", 17.64e12, "KRW", ""),
+        ("Выручка выросла на 18%", 0.18, "%", ""),
+        ("a dose of 40.000 IU", 40000, "", "IU"),
+        ("2000 IU/day", 2000, "", "IU per day"),
+        ("18·7", 18.7, "", ""),
+        ("310.75-", -310.75, "", ""),
+        ("△45", -45, "", ""),
+        ("1.53E+04", 15300, "", ""),
+        ("2.5 × 10⁸ cells", 2.5e8, "", ""),
+        ("a week's supply (US$38)", 38, "USD", ""),
+        ("18 maternal deaths for every 100,000 births", 18, "", "per 100000"),
+        ("238 gCO2/kWh", 238, "", "g per kWh"),
+        ("25(OH)D was 30 nmol/L", 30, "", "nmol per L"),
+    ],
+)
+def test_reads_a_quantity_in_the_conventions_of_its_text(text, value, unit, measure):
+    (figure,) = (figure for figure in find_figures(plain(text)) if figure.role == "quantity")
+    assert (figure.value, figure.unit, str(figure.measure)) == (pytest.approx(value), unit, measure)
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("Kennzahlen in TEUR", UnitLabel((1e3,), "EUR")),
+        ("As at 31 March, £'000", UnitLabel((1e3,), "GBP")),
+        ("（単位：百万円）", UnitLabel((1e6,), "JPY")),
+        ("Omzet (x € 1.000)", UnitLabel((1e3,), "EUR")),
+        ("Dose (mg/kg)", UnitLabel(measure=Measure("mg", ("kg",)))),
+        ("Change (bps)", UnitLabel(ratio=("points", 0.0001))),
+        ("A year earlier", UnitLabel()),
+        ("Sales rose $5 million, as millions of people came", UnitLabel()),
+    ],
+)
+def test_reads_the_unit_that_a_label_gives_its_cells(label, expected):
+    assert read_unit_label(plain(label)) == expected

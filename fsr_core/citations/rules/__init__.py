@@ -17,6 +17,7 @@ from fsr_core.citations.rules.finding import Cells, Finding, Located, Outcome, W
 from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verbatim, quotations
 from fsr_core.citations.rules.support import Support
 from fsr_core.citations.rules.wording import about_dates, about_wording
+from fsr_core.text.languages import language_of
 from fsr_core.text.words import plain
 
 __all__ = ["Finding", "Located", "Outcome", "Working", "check_claim", "check_claims", "check_text"]
@@ -104,7 +105,7 @@ def _copy(claim: Claim, id_: str, passage: str) -> Finding:
 def check_text(claim: str, evidence: str) -> Finding:
     """Check a claim from outside a workspace: all of the evidence counts as cited, and its `[3]` is ignored."""
     text = re.sub(rf"\[{_FOOTNOTES}\]", "", claim)
-    return check_claim(Claim(text, 0, len(text), (_EVIDENCE,)), {_EVIDENCE: evidence})
+    return check_claim(Claim(text, 0, len(text), (_EVIDENCE,), language=language_of(text)), {_EVIDENCE: evidence})
 
 
 def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, ParsedPassage]:

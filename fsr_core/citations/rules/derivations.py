@@ -15,9 +15,12 @@ from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.phrases import direction, gap, in_change_cell, is_level, naming, other_end
 from fsr_core.citations.rules.words import pattern, stems
+from fsr_core.text.measures import TIME_UNITS, Measure
+from fsr_core.text.periods import named as named_periods
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, TIMES, same_unit
 
 _SHARE, _OUT_OF, _TOTAL, _COMPARISON, _RELATIVE = map(pattern, ("share", "out_of", "total", "comparison", "relative"))
+_ANNUAL = pattern(r"annual|yearly|(?:a|each|per)\ year|jährlich|anual|annuel")
 _MOST_INPUTS = 4
 _MOST_TERMS = 20
 
@@ -106,7 +109,8 @@ def from_passages(claimed: Fact, facts: Sequence[Fact], repeated: Sequence[Fact]
     for row in rows:
         # Statements set a period beside the one it is compared with.
         for cells in _by_unit([fact for fact in row if fact.position]):
-            for one, other in pairwise(cells):
+            dated = [cell for cell in cells if period(cell, "year") in named_periods(claimed.words, "year")]
+            for one, other in (*pairwise(cells), *pairwise(dated)):
                 yield from _changes(claimed, one, other) if period(one, "span") == period(other, "span") else ()
     for position in sorted({fact.position for row in rows[1:] for fact in row} - {0}):
         column = [fact for row in rows for fact in row if fact.position == position]
@@ -206,10 +210,14 @@ def _total(claimed: Fact, parts: Sequence[Fact]) -> Iterator[Derivation]:
 
 
 def from_proportions(claimed: Fact, facts: Sequence[Fact]) -> Iterator[Derivation]:
-    """What a text states in another form: `173 of 412` is 42%, and a hazard ratio of 0.74 is 26% lower."""
+    """What a text states in another form: `173 of 412` is 42%, a hazard ratio of 0.74 is 26% lower, and so on."""
     for part, whole in pairwise(facts):
         if part.text is whole.text and _alike(part, whole) and _OUT_OF.fullmatch(gap(part, whole)):
             yield Derivation("{0} / {1}", (part, whole), PERCENT)
+    for rate in facts if _ANNUAL.search(claimed.words) and not claimed.measure.per else ():
+        if rate.measure.per[-1:] and rate.measure.per[-1] in TIME_UNITS:
+            times = Measure(per=rate.measure.per[-1:]).factor_to(Measure(per=("year",))) or 1
+            yield Derivation(f"{{0}} * {times:.0f}", (rate,), rate.unit)
     for ratio in (fact for fact in facts if direction(claimed) and not fact.unit and fact.figure.decimals):
         if _RELATIVE.search(f"{ratio.caption} {ratio.words}") and 0 < ratio.value < 10 and not other_end(ratio):
             yield Derivation("{0} - 1", (ratio,), PERCENT, 1 if ratio.value > 1 else -1)

@@ -15,6 +15,8 @@ from fsr_core.citations.rules.phrases import (
     is_baseline,
     is_earlier_level,
     is_level,
+    is_start,
+    neighbours,
     other_end,
     phrase,
     sides,
@@ -129,6 +131,14 @@ def _direction(claimed: Fact, fact: Fact) -> str:
     ends = {(each.value, not is_baseline(each)) for each in claimed.line if is_level(each)}
     if len(ends) > 1 and ends == {(each.value, is_baseline(each)) for each in fact.line if is_level(each)}:
         return f"{fact.source} goes from and to these figures the other way round: check the direction"
+    if (
+        direction(claimed)
+        and is_level(claimed)
+        and not is_baseline(claimed)
+        and not is_start(claimed)
+        and is_start(fact)
+    ):
+        return f"{claimed.figure.text} is where it started in {fact.source}, not where it ended: check the direction"
     is_change = (in_change_cell(fact) or fact.unit == PERCENT) and not is_level(claimed)
     alike = is_change if fact.position else is_level(claimed) == is_level(fact)
     theirs = direction(fact) if alike else 0
@@ -145,6 +155,7 @@ def _way_from_earlier(fact: Fact) -> int:
         if are_alike(other, fact)
         and other.is_quantity
         and fact.value * other.value > 0
+        and (other.position or is_level(other) or is_earlier_level(other) or period(other, "year"))
         and period(other, "span") == period(fact, "span")
         and later_first(fact, other) == (fact, other)
     }
@@ -169,14 +180,31 @@ def _period(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
             or (facet == "month" and theirs == ours % 12 + 1 and (period(fact, "day") or 31) < 7)
         ):
             continue
+        if facet == "year" and _names_years_otherwise(claimed, fact):
+            continue
         known = [f for f in rivals if period(f, facet) == ours and (f.position or not fact.position)]
         if theirs and fact.position:
             is_other = bool(known) or facet == "span" or (facet == "year" and abs(ours - theirs) > 1)
+        elif theirs and facet == "span" and any(each.is_quantity for each in neighbours(claimed)):
+            is_other = False  # One sentence's span seldom holds for all its figures.
         elif theirs:
             is_other = bool(known) or (facet == "year" and any(ours in named(f.text, facet) for f in rivals))
         else:
-            is_earlier = facet == "year" and is_baseline(fact) and is_level(fact) and not is_baseline(claimed)
-            is_other = is_earlier and any(f.line is fact.line for f in known)
+            # In "67%, down from 69% in 2017" and "67% in 2019, down from 69%", the year is the other figure's.
+            is_compared = facet == "year" and not is_baseline(claimed) and not claimed.position
+            is_other = is_compared and any(
+                f.line is fact.line
+                and is_baseline(f) != is_baseline(fact)
+                and (is_level(f) or is_level(fact))
+                and not (is_baseline(f) and direction(claimed))
+                for f in known
+            )
         if is_other:
             return f"{claimed.figure.text} is for another period in {fact.source}: check the date"
     return ""
+
+
+def _names_years_otherwise(claimed: Fact, fact: Fact) -> bool:
+    """Whether the claim's row has the source row's years, each shifted by one. Their order is checked elsewhere."""
+    ours, theirs = ({period(f, "year") or 0 for f in each.line if f.position} - {0} for each in (claimed, fact))
+    return len(ours) > 1 and not ours <= theirs and any({year + shift for year in ours} <= theirs for shift in (1, -1))

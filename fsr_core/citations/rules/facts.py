@@ -82,11 +82,15 @@ def read_passage(source: str, text: str, unit_line: str = "") -> ParsedPassage:
     else:
         lines, rows = split_spaced(text)
     notation, lead = notation_of(plain(text)), plain(" ".join(lines))
-    caption = plain(" ".join([lead, *header[:1]]))
+    # In prose, a unit line stands in brackets or on a short line of its own.
+    unit_lines = [lead] if rows else re.findall(r"(?m)^.{1,60}$|[(（][^()（）\d]{3,80}[)）]", text)
+    caption = plain(" ".join([*unit_lines, *header[:1]]))
     if rows and not read_unit_label(caption, notation).scales:
         caption += f" {unit_line}"
     scales = read_unit_label(caption, notation).scales
-    facts = [fact for each in sentences(lead) for fact in sentence_facts(each, notation, source, scales)]
+    facts = [
+        fact for each in sentences(lead, notation.language) for fact in sentence_facts(each, notation, source, scales)
+    ]
     facts += (fact for cell in header for fact in sentence_facts(plain(cell), notation, source))
     # Accounts give the currency's sign in their first row only.
     signs = {f.unit for cells, _ in rows[:3] for cell in cells[1:] for f in find_figures(plain(cell), notation)}
@@ -192,7 +196,7 @@ def _in_table(figure: Figure, cell: str, texts: Sequence[str], notation: Notatio
     measure = figure.measure or (Measure(per=named.per) if figure.unit else named)
     if figure.unit in RATIOS:
         return ((figure.unit, figure.scale),), Measure()
-    nearest = next((n for n, label in enumerate(labels) if label.scales or label.measure), len(labels) - 1)
+    nearest = next((n for n, label in enumerate(labels) if label.scales or label.measure.unit), len(labels) - 1)
     unit = figure.unit or next((label.currency for label in labels[: nearest + 1] if label.currency), "")
     if figure.scale != 1 or figure.measure.unit:
         return ((figure.unit if measure.unit else unit, figure.scale),), measure

@@ -8,7 +8,7 @@ from fsr_core.citations.rules.words import clauses, pattern, stems
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.units import PERCENT, POINTS, same_unit
 
-DIRECTION = pattern("(?P<up><<up>>)|<<down>>")
+DIRECTION = pattern(r"(?<![a-z])(?=\w)(?:(?P<up><<up>>)|<<down>>)")
 CONTRAST, EARLIER, _CHANGE = map(pattern, ("contrast", "earlier", "change"))
 # "12% higher", "a 12% annual rise", "um 12 % gestiegen" and "12%増".
 _DIRECTION_AFTER = pattern(
@@ -21,6 +21,8 @@ _VERB_LAST = pattern(r"(?:\ (?!und)\S+){0,5}?\ (?=ge|zur|zug)(?:(?P<up><<up>>)|<
 _BASELINE = pattern(r"<<baseline>>(?:\ (?!to\ )[a-z]+){0,4}\ ?$")
 _EARLIER_AFTER = pattern(r"(?:\ (?!from|than|over|on|que|als|sur)[a-z']+){0,3}?[\ -](?:<<earlier>>|before)")
 _LEVEL = pattern(r"<<level>>(?:\ (?:about|around|nearly|almost|roughly|just|over|under|rund|knapp))*\ ?$")
+_FROM = re.compile(r"\b(?:from|von|van|del?|dal?|från|z|с) $")
+_TO = re.compile(r"(?: \S+){0,3} (?:to|auf|naar|tot|à|al?|para|till|do|до) ")
 _LISTED = re.compile(r",? (?:and |or |und |et |y |e )?|[和与及、]| ?\((?:by |or |up |down )?")
 _RANGE = re.compile(r" ?(?:[-~]|to|bis|à|a|至) ?")
 _AND = re.compile(r"\b(?:and|with|und|et|y|e|en|och)\b")
@@ -118,9 +120,16 @@ def is_baseline(fact: Fact) -> bool:
 
 def is_earlier_level(fact: Fact) -> bool:
     """Whether its sentence gives it for the period before: `2.8x a year ago`, `Vorjahr: 120`."""
-    return not direction(fact) * (not is_level(fact)) and bool(
-        _EARLIER_AFTER.match(fact.text, fact.figure.end) or EARLIER.search(sides(fact)[0][-24:])
+    is_marked = _EARLIER_AFTER.match(fact.text, fact.figure.end) or EARLIER.search(
+        re.split(r"\d", _before(fact, 20))[-1]
     )
+    return bool(is_marked) and (is_level(fact) or not direction(fact))
+
+
+def is_start(fact: Fact) -> bool:
+    """Whether something went from it to the figure that follows."""
+    ends = (f for f in neighbours(fact) if f.figure.start > fact.figure.start and are_alike(f, fact))
+    return bool(_FROM.search(_before(fact, 8))) and any(_TO.fullmatch(gap(fact, end)) for end in ends)
 
 
 def is_level(fact: Fact) -> bool:
@@ -151,10 +160,7 @@ def direction(fact: Fact) -> int:
         # In "growth eased to 12%" the noun tells nothing of the level, and a bracket may hold any measure.
         is_noun = is_level(fact) and last[0].lower() == "growth"
         is_aside = between.count("(") > between.count(")") and not between.endswith(("(", "(by ", "(or "))
-        return (
-            0
-            if is_noun or is_aside or re.search(r"\b(?:was|were|is|are|of which)\b(?! (?:about )?$)", between)
-            else sense(last)
-        )
+        is_new_clause = re.search(r"\b(?:was|were|is|are|of which)\b(?! (?:about )?$)", between)
+        return 0 if is_noun or is_aside or is_new_clause else sense(last)
     names_a_fall = any(not found["up"] for found in DIRECTION.finditer(re.sub(r"\(.*?\)|/\w+", "", fact.row)))
     return int(fact.unit == PERCENT and in_change_cell(fact) and not names_a_fall)

@@ -8,8 +8,9 @@ from functools import lru_cache
 
 from fsr_core.citations.rules import phrases
 from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.matching import value_as
 from fsr_core.citations.rules.phrases import are_alike, is_baseline, naming, neighbours, other_end, phrase, sides
-from fsr_core.citations.rules.words import GLOSSARY, pattern, term_list
+from fsr_core.citations.rules.words import GLOSSARY, pattern, stems, term_list
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.units import PERCENT
 from fsr_core.text.words import CJK
@@ -17,7 +18,7 @@ from fsr_core.text.words import CJK
 Words = frozenset[str]
 _BASES = frozenset({"@year_on_year", "@quarter_on_quarter", "@month_on_month"})
 _SPELLING = str.maketrans("ykzw", "icsv", "h")
-_IDLE = pattern("idle")
+_IDLE, _SPREAD = pattern("idle"), pattern(r"\bS[DE]\b|deviation|error|range|±|<<earlier>>")
 
 
 def about_place(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
@@ -66,6 +67,16 @@ class _Match:
         fact = self.fact
         if bool(rival.position) != bool(fact.position) or rival is other_end(fact):
             return False
+        # A claim that sets the two side by side has its words for both.
+        if any(
+            value_as(f, rival) and not stems(phrases.gap(f, self.claimed)) - {"vs", "versus", "against"}
+            for f in _siblings(self.claimed)
+        ):
+            return False
+        if fact.position and rival.line is fact.line and rival.position == fact.position:
+            # The second figure of "67.4 (8.1)" is a spread or an earlier value, and a claim has to say so.
+            is_second = phrases.gap(fact, rival) == " (" and rival.figure.start < fact.figure.start
+            return is_second and not (_siblings(self.claimed) or _SPREAD.search(self.claimed.words))
         if fact.position:
             return self._names_row(rival) if rival.position == fact.position else self._names_column(rival)
         meant, theirs, ours = ({w for w in self.said(f) - _BASES if w[0] == "@"} for f in (self.claimed, rival, fact))
@@ -77,7 +88,9 @@ class _Match:
         fact, words, said = self.fact, self.claimed.words, self.said(self.claimed)
         theirs, ours = (self.words(f"{each.section} | {each.row}") for each in (rival, fact))
         label = self.words(re.sub(r"\(.*?\)", "", rival.row))
-        is_named = naming(words, rival) == 1 or 2 * len(label & said) > len(label) or (self.loosely and label & said)
+        is_named = (
+            naming(words, rival) == 1 or 2 * len(label & said) >= len(label) > 0 or (self.loosely and label & said)
+        )
         # A total may be meant by the name of what it sums, and a row by its initials.
         is_total = not self.words(fact.row) and fact.section == rival.section
         return (
@@ -114,6 +127,11 @@ class _Match:
         is_compared = is_baseline(fact) or phrases.gap(fact, rival) == " ("
         if rival.figure.start < fact.figure.start and is_alone and is_compared and not (our_left or our_right):
             return self.said(claimed) <= self.words(fact.text) and not scan_periods(claimed.text)[0]
+        for_us, for_them = (
+            len((self.said(a) - self.said(b)) & self.said(claimed)) for a, b in ((fact, rival), (rival, fact))
+        )
+        if for_us > 1 and for_us > for_them + (rival.figure.start > fact.figure.start):
+            return False
         if phrases.are_listed(fact, rival):
             return self._names_in_turn(rival)
         # Words on a side where the other has none hold for both: a subject, or a closing "in the year".
@@ -124,8 +142,7 @@ class _Match:
         if self.points_to(theirs - self.words(phrase(fact)), ours.difference(their_left, their_right)):
             return True
         # "In urban schools" and "in rural ones" differ by their first word.
-        firsts = frozenset(their_right[:1]), frozenset(our_right[:1])
-        return all(firsts) and self.points_to(*firsts) and is_alone
+        return is_alone and any(self.points_to(frozenset(theirs[:1]), frozenset(ours[:1])) for theirs, ours in pairs)
 
     def _names_in_turn(self, rival: Fact) -> bool:
         """In `A and B were 5 and 7, respectively`, the first figure is A's."""

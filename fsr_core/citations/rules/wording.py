@@ -7,6 +7,7 @@ from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import matches
 from fsr_core.citations.rules.phrases import DIRECTION, sense
 from fsr_core.citations.rules.words import NEGATION, clauses, sentences, stem_list, stems, terms
+from fsr_core.text.numerals import notation_of
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.words import CJK, plain
 from fsr_core.workspace.tables import Table
@@ -75,7 +76,7 @@ def about_wording(text: str, evidence: Mapping[str, str]) -> Iterator[str]:
 
 def _prose(passage: str) -> tuple[str, ...]:
     table = Table.parse(passage)
-    return sentences(plain(" ".join(table.lead) if table else passage))
+    return sentences(plain(" ".join(table.lead) if table else passage), notation_of(plain(passage)).language)
 
 
 def _parts(sentence: str) -> list[str]:

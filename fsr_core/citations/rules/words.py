@@ -20,14 +20,15 @@ def pattern(template: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
 
-GLOSSARY = pattern("|".join(f"(?P<{meaning}>{words})" for meaning, words in VOCABULARY["glossary"].items()))
+_MEANINGS = "|".join(f"(?P<{meaning}>{words})" for meaning, words in VOCABULARY["glossary"].items())
+GLOSSARY = pattern(rf"(?<![a-z])(?=\w)(?:{_MEANINGS})")
 NEGATION = pattern("negation")
 _CLAUSE_BREAK = pattern(r"(?![而但]|compared)<<contrast>>|、|,(?=\ (?!\d{4}\b(?!\ ?年)))")
 
 
 @lru_cache(maxsize=4096)
-def sentences(text: str) -> tuple[str, ...]:
-    return tuple(sentence.strip() for sentence in splitting.sentences(text))
+def sentences(text: str, language: str) -> tuple[str, ...]:
+    return tuple(sentence.strip() for sentence in splitting.sentences(text, language))
 
 
 def term_list(text: str) -> list[str]:

@@ -169,7 +169,7 @@ def _meanings(number: float, job: str, facts: Sequence[Fact], claimed: Fact) -> 
         is_bare = not (unit or fact.measure) and value == fact.figure.number
         distinct.setdefault((value, unit), _Meaning(value, fact, None if is_bare else unit not in RATIOS))
     meanings += distinct.values()
-    if job == "factor" and (number in _CALENDAR or (number.is_integer() and number < 100 and not meanings)):
+    if job == "factor" and (number in _CALENDAR or (number.is_integer() and number < 100 and number not in (1, 10))):
         is_rate = number in _CALENDAR and _RATE.search(f"{claimed.words} {claimed.caption}")
         meanings.insert(0 if is_rate else len(meanings), _Meaning(number, is_assumed=not is_rate))
     if not meanings:
