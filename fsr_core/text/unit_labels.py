@@ -15,7 +15,8 @@ from fsr_core.text.words import CJK, STOPWORDS
 
 _OPENING = re.compile(rf"(?<!{LETTER}|[\d/-])(?:{LETTER}+|[$€£¥₹₩%‰°])|(?:(?<=[(:位])|(?<=[:,] ))[{CJK}]")
 _THOUSANDS = re.compile(
-    r"'000s?|(?<![\d.,])(?<!\d )000s?\b|(?:(?<=in )|(?<=[x×] )|(?<=[€$£] )|(?<=[(€$£x×])|(?<=[A-Z]{3} ))1[., ]?000\b(?![.,]\d)"
+    r"'000s?|(?<![\d.,])(?<!\d )000s?\b"
+    r"|(?:(?<=in )|(?<=[x×] )|(?<=[€$£] )|(?<=[(€$£x×])|(?<=[A-Z]{3} ))1[., ]?000\b(?![.,]\d)"
 )
 _OF_THINGS = re.compile(r" of (?!shares|units)")
 

@@ -12,38 +12,42 @@ from fsr_core.citations.rules.words import pattern
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, same_unit
 
 _OWN_SOURCES, _KINDS_OF_SOURCE = pattern("own_sources"), pattern("kinds_of_source")
-_CONFIDENCE = re.compile(r"[ -]?(?:CI|KI|IC|CrI|[Cc]onfidence|credible)")
+_CONFIDENCE = re.compile(r"\b(?:CIs?|KI|IC|CrI|[Cc]onfidence|[Ii]ntervals?)\b")
 
 
 def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivations: Sequence[Derivation]) -> str:
     """Why the figure may be right all the same. Empty when it is plainly not the source's."""
-    figure, is_bare = claimed.figure, not claimed.unit and claimed.figure.scale == 1
-    divides = re.search(rf"/ ?{figure.number:g}(?![\d.,])", " ".join(claim.arithmetic))
-    is_aside = _CONFIDENCE.match(claimed.text, figure.end) or (is_bare and (divides or claim.kind == "header"))
-    counts_sources = _OWN_SOURCES.search(claimed.text) and _KINDS_OF_SOURCE.match(claimed.text, figure.end)
-    # "A dollar of this replaces two dollars of that" is a manner of speaking.
-    in_words = (
-        figure.text[0].isalpha() and not re.search(r"\d", figure.text) and figure.scale == 1 and figure.number < 10
-    )
-    if not claimed.is_quantity or in_words or counts_sources or (is_aside and (claim.ids or claim.kind == "header")):
-        return f'"{figure.text}" is not in the cited passages: check it'
-    for fact in (fact for fact in facts if fact.is_quantity and fact.measure.factor_to(claimed.measure) == 1):
-        agrees = fact.lacks_scale and (not fact.unit or same_unit(fact.unit, claimed.unit))
-        says_more = claimed.readings[0][1] != 1 or claimed.measure or _digits(fact) == _digits(claimed)
+    text, facts = claimed.figure.text, [fact for fact in facts if fact.is_quantity]
+    if _needs_no_passage(claim, claimed):
+        return f'"{text}" is not in the cited passages: check it'
+    says_scale = claimed.readings[0][1] != 1
+    for fact in (fact for fact in facts if fact.lacks_scale and fact.measure.factor_to(claimed.measure) == 1):
+        agrees = not fact.unit or same_unit(fact.unit, claimed.unit)
+        says_more = says_scale or claimed.measure or _digits(fact) == _digits(claimed)
         if agrees and says_more and states_but_for_scale(claimed, fact.figure.number):
-            return f"no scale or unit for {figure.text} was read in {fact.source}: check it, or cite the unit line"
-    if claimed.unit == POINTS and (
-        twin := next((f for f in facts if f.unit == PERCENT and states(claimed, f.value, POINTS)), None)
-    ):
-        return f"{twin.source} gives {figure.text} in percent: check that it is a difference of percentages"
+            return f"no scale or unit for {text} was read in {fact.source}: check it, or cite the unit line"
     for each in (each for each in derivations if each.unit not in RATIOS and claimed.readings[0][1] > 1):
         if all(f.position and f.lacks_scale for f in each.inputs) and states_but_for_scale(claimed, each.value):
-            return f"no scale for {figure.text} was read in {each.inputs[0].source}: also cite the unit line"
+            return f"no scale for {text} was read in {each.inputs[0].source}: also cite the unit line"
+    if twins := [f for f in facts if (claimed.unit, f.unit) == (POINTS, PERCENT) and states(claimed, f.value, POINTS)]:
+        return f"{twins[0].source} gives {text} in percent: check that it is a difference of percentages"
     # Between mg/dL and mmol/L, or °C and °F, a conversion takes more than the units.
     units = [fact for fact in facts if fact.measure.unit and claimed.measure.unit]
     if units and not any(f.measure.factor_to(claimed.measure) or _digits(f) == _digits(claimed) for f in units):
-        return f"{units[0].source} does not measure in the unit of {figure.text}: check the conversion"
+        return f"{units[0].source} does not measure in the unit of {text}: check the conversion"
     return ""
+
+
+def _needs_no_passage(claim: Claim, claimed: Fact) -> bool:
+    """A fraction, a manner of speaking, a definition, a count of the report's own sources, or a stated divisor."""
+    figure, is_bare = claimed.figure, not claimed.unit and claimed.figure.scale == 1
+    in_words = not re.search(r"\d", figure.text) and figure.scale == 1 and figure.number < 10
+    is_confidence = figure.number in (90, 95, 99) and _CONFIDENCE.search(claimed.words)
+    defines = is_confidence or (is_bare and figure.number in (0, 1) and not claimed.position)
+    counts_sources = _OWN_SOURCES.search(claimed.text) and _KINDS_OF_SOURCE.match(claimed.text, figure.end)
+    divides = re.search(rf"/ ?{figure.number:g}(?![\d.,])", " ".join(claim.arithmetic))
+    is_aside = is_bare and (divides or claim.kind == "header")
+    return bool(not claimed.is_quantity or in_words or defines or counts_sources or is_aside)
 
 
 def why_absent(

@@ -45,7 +45,7 @@ def period(fact: Fact, facet: Facet) -> int | None:
     elif not re.match(f"[{CJK}]", hidden[end : end + 1]):
         # The date that follows in its clause, unless that is what it is compared with.
         cuts = [CONTRAST.search(hidden, end, stop), _CLAUSE_END.search(hidden, end, stop)]
-        cuts += [_COMPARED_WITH.search(hidden, end, stop), len(runs[n]) == 1 and _AND.search(hidden, end, stop)]
+        cuts += [_COMPARED_WITH.search(hidden, end, stop), None if runs[n][1:] else _AND.search(hidden, end, stop)]
         own = between(end, min((cut.start() for cut in cuts if cut), default=stop))
     if not own and (facet == "span" or not is_baseline(fact)):
         opening = max((found.end() for found in CONTRAST.finditer(hidden, 0, start)), default=0)

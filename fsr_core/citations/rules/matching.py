@@ -36,7 +36,9 @@ def states(claimed: Fact, value: float, unit: str) -> bool:
 def value_as(claimed: Fact, fact: Fact) -> float | None:
     """The fact's value in the claimed figure's unit of measure, if the claimed figure repeats it."""
     factor = fact.measure.factor_to(claimed.measure) if fact.measure and claimed.measure else 1
-    if factor is None or (fact.figure.measure.unit and claimed.figure.unit):
+    if factor is None or (
+        fact.figure.measure.unit and claimed.figure.unit and all(unit for unit, _ in claimed.readings)
+    ):
         return None
     if fact.figure.role == "name" and (claimed.figure.unit or fact.figure.number != claimed.figure.number):
         return None

@@ -29,8 +29,9 @@ def about_place(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
     match = _Match(claimed, fact, claimed.language != "en" or fact.language != "en")
     if not (match.has_other_basis(rivals) or any(map(match.means, rivals))):
         return ""
-    place = f"{fact.section} {fact.row} {fact.column}" if fact.position else phrase(fact) or fact.text
-    return f'{fact.source} gives {claimed.figure.text} for "{place.strip()[:70]}": check what it measures'
+    around = f"…{fact.text[max(fact.figure.start - 60, 0) : fact.figure.end + 40]}…"
+    place = f"{fact.section} {fact.row} {fact.column}".strip()[:90] if fact.position else around
+    return f'{fact.source} gives {claimed.figure.text} for "{place}": check what it measures'
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,7 @@ class _Match:
         fact, words, said = self.fact, self.claimed.words, self.said(self.claimed)
         theirs, ours = (self.words(f"{each.section} | {each.row}") for each in (rival, fact))
         label = self.words(re.sub(r"\(.*?\)", "", rival.row))
-        is_named = (
-            naming(words, rival) == 1 or 2 * len(label & said) >= len(label) > 0 or (self.loosely and label & said)
-        )
+        is_named = naming(words, rival) == 1 or 2 * len(label & said) > len(label) or (self.loosely and label & said)
         # A total may be meant by the name of what it sums, and a row by its initials.
         is_total = not self.words(fact.row) and fact.section == rival.section
         return (
@@ -149,7 +148,8 @@ class _Match:
         pairs = re.findall(r"((?:[^\W\d]+ ){1,2})and ((?:[^\W\d]+\b ?){1,3})", self.fact.text)
         if "respectively" not in self.fact.text or len(pairs) != 1 or len(_siblings(self.fact)) != 1:
             return False
-        return self.points_to(*map(self.words, pairs[0][:: -1 if self.fact.figure.start < rival.figure.start else 1]))
+        ours, theirs = map(self.words, pairs[0] if self.fact.figure.start < rival.figure.start else pairs[0][::-1])
+        return self.points_to(theirs, ours)
 
     def _nearest(self, fact: Fact) -> tuple[tuple[str, ...], tuple[str, ...]]:
         left, right = (re.sub(r"\([^()]*\d[^()]*\)", " ", side) for side in sides(fact))

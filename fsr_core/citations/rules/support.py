@@ -15,7 +15,8 @@ from fsr_core.citations.rules.derivations import (
     from_proportions,
     from_rows_above,
 )
-from fsr_core.citations.rules.doubts import about_direction, about_figure, about_order, about_way
+from fsr_core.citations.rules.directions import about_direction, about_way
+from fsr_core.citations.rules.doubts import about_figure, about_order
 from fsr_core.citations.rules.facts import Fact, ParsedPassage
 from fsr_core.citations.rules.finding import Cells, Located, Working
 from fsr_core.citations.rules.matching import match_unscaled, matches, states, value_as

@@ -11,7 +11,7 @@ from fsr_core.text.sentences import sentences
 from fsr_core.text.words import any_of, plain
 from fsr_core.workspace.sources import Evidence
 
-ADDITIONS = ("in {} countries", "for {} years running", "in {}% of cases", "according to {} independent audits")
+ADDITIONS = ("in {} countries", "in {}% of cases", "according to {} independent audits")
 _PAIRS = [("rose", "fell"), ("increased", "decreased"), ("grew", "shrank"), ("higher", "lower"), ("raised", "reduced")]
 _OPPOSITES = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _WAY = re.compile(rf"\b{any_of(_OPPOSITES)}\b")
@@ -33,8 +33,12 @@ def near_miss(evidence: Sequence[Evidence], otherwise: str, chance: random.Rando
 
 
 def _whole_sentences(item: Evidence) -> list[str]:
-    found = [] if item.passage.is_table else (one.strip() for one in sentences(plain(item.text)))
-    return [one for one in found if 20 <= len(one) <= 300 and "[" not in one]
+    found = (
+        []
+        if item.passage.is_table
+        else (one.strip() for one in sentences(re.sub(r" ?\[[^][]*\]", "", plain(item.text))))
+    )
+    return [one for one in found if 20 <= len(one) <= 500]
 
 
 def _altered_sentences(item: Evidence, chance: random.Random) -> Iterator[str]:
@@ -44,7 +48,7 @@ def _altered_sentences(item: Evidence, chance: random.Random) -> Iterator[str]:
             yield sentence[: ways[0].start()] + _OPPOSITES[ways[0][0]] + sentence[ways[0].end() :]
         if negated := _NEGATED.search(sentence):
             yield sentence[: negated.start(1)] + sentence[negated.end(1) :]
-        figures = [f for f in find_figures(sentence) if f.role == "quantity" and not f.bound and (f.unit or f.measure)]
+        figures = [f for f in find_figures(sentence) if f.role == "quantity" and not f.bound and f.number != 95]
         if figures and (first := re.compile("[1-9]").search(sentence, (f := chance.choice(figures)).start, f.end)):
             digit = (int(first[0]) + chance.randint(2, 5)) % 9 + 1
             yield f"{sentence[: first.start()]}{digit}{sentence[first.end() :]}"

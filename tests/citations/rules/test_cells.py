@@ -81,9 +81,10 @@ def test_right_arithmetic_is_never_rejected_and_wrong_arithmetic_is(seed):
     unit_line, form = chance.choice(UNIT_LINES), chance.choice(FORMS)
     is_amount = "/" not in form
     # A table that was cut from its unit line has no scale of its own.
+    lines = [unit_line if is_amount or chance.random() < 0.7 else "" for _ in numbers]
     evidence = {
-        f"S{n}.1": f"{unit_line if is_amount or chance.random() < 0.7 else ''}\n|  | 2023 |\n|---|---|\n| Item {name} | {number:,} |"
-        for n, (name, number) in enumerate(numbers.items(), 1)
+        f"S{n + 1}.1": f"{lines[n]}\n|  | 2023 |\n|---|---|\n| Item {name} | {number:,} |"
+        for n, (name, number) in enumerate(numbers.items())
     }
     expression = form.format(**{name: chance.choice([str(n), f"{n:,}"]) for name, n in numbers.items()})
     value, suffix = calculate(expression), "" if is_amount else " days" if "365" in form else chance.choice(["", "x"])

@@ -33,6 +33,7 @@ GERMAN = "Der Umsatz stieg auf 3,4 Milliarden Euro. Die Ausfuhren sind um 2,7 Pr
         ("Levels rose to 30 nmol/L.", "25(OH)D reached 30 nmol/L.", "25(OH)D reached 30 mmol/L."),
         (TRIAL, "The risk was 26% lower.", "The risk was 26% higher."),
         (TRIAL, "The ratio was 0.74 (95% CI 0.65–0.85).", "The ratio was 0.65 (95% CI 0.74–0.85)."),
+        ("Mean age was 27 years; 24% were Maori.", "Mean age 27 and 24% Maori.", "Mean age 27 and 42% Maori."),
         (ARMS, "88.9% responded.", "89.8% responded."),
         (ARMS, "The difference was −0.05, from −0.11 to 0.02.", "The difference was −0.05 (−0.11 to −0.02)."),
         (IN_PERCENT, "12.5% had a rash on the drug.", "12.5% had a rash on placebo."),

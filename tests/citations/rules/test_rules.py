@@ -52,6 +52,8 @@ def test_a_flipped_direction_and_a_wrong_scale_are_flagged_though_the_digits_mat
         "The outlook seems weak for three reasons, as Table 2 and the Q3 FY23 10-Q show.",
         "## 2.1 What changed in 2023",
         'Call it a "soft landing".',
+        "A ratio above 1 favours the drug, and intervals are 95% unless stated.",
+        "A dollar of fees replaced two dollars of sales.",
         "# Its 10-Qs, mid-2022 to mid-2023: softer sales",
         "Helmets had a margin of 31.5%, up 1.2 percentage points [S6.2].",
         "Loans used $91 million in 2023 [S6.3].",
