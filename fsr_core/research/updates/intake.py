@@ -25,7 +25,7 @@ def read_what_was_given(run: Run) -> int:
             unchecked = run.library.attach(attached, lambda text: run.doing(session, text))
             for url, result in zip(urls, run.library.read_all(urls), strict=True):
                 if isinstance(result, UnreadableError) and any(gap.subject == url for gap in workspace.open_gaps()):
-                    workspace.notice(f"The page {url} could not be read: {result}")
+                    workspace.notice(f"A start page was left out: {result}")
     if not run.settings.web and not workspace.sources.all():
         raise FsrError(knowledge.why_no_evidence(workspace))
     if workspace.manifest.kind != "collection":
