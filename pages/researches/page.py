@@ -5,9 +5,10 @@ import math
 import htpy as h
 import streamlit as st
 
-from fsr_core.jobs import example, listing
+from fsr_core.jobs import listing
 from fsr_core.jobs.listing import Row
 from pages.researches import actions
+from pages.researches.welcome import welcome
 from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.frame import ACTIVE, STATES
@@ -17,27 +18,6 @@ from pages.widgets.message import say
 ROWS_A_PAGE = 12
 POLL_SECONDS = 3
 who = viewer()
-
-
-def welcome() -> None:
-    show(
-        h.div(".welcome")[
-            h.h2["What would you like to find out?"],
-            h.p(".muted")[
-                "Ask a question of the web or of your own documents. You get a report in which every factual "
-                "sentence opens the passage that supports it."
-            ],
-        ]
-    )
-    with st.container(horizontal=True, horizontal_alignment="center"):
-        if st.button("Start a research", type="primary", icon=":material/add:"):
-            st.switch_page("pages/new/page.py")
-        actions.offer_the_example(who.name)
-        if st.button("Try the sample", icon=":material/play_arrow:"):
-            actions.try_the_sample(who.name)
-    finished = "A language model wrote the example from fictional documents. " * example.PACKED.is_file()
-    sample = "The sample makes a digest of quotations from fictional documents. It needs no key, and works offline."
-    st.caption(finished + sample, text_alignment="center")
 
 
 def link(row: Row) -> None:
@@ -149,4 +129,4 @@ with st.container(key="shelf"):
         """The first time, it has the rows that the page has just read."""
         show_list(fresh.pop() if fresh else listing.researches(who.name)[0])
 
-    listed() if rows else welcome()
+    listed() if rows else welcome(who.name)
