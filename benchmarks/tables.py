@@ -1,9 +1,9 @@
 """Evidence tables: how many cells are filled and right, and how fast a large table opens.
 
-    python benchmarks/tables.py items COLLECTION [--filings 10] [--seed 1]    line items, with no model
-    python benchmarks/tables.py peers COLLECTION --backbone SPEC --base-url URL
-    python benchmarks/tables.py trials DATA/trials --backbone SPEC --base-url URL [--findings 60] [--seed 1]
-    python benchmarks/tables.py large FOLDER                                  200 rows by 10 columns
+    python -m benchmarks.tables items COLLECTION [--filings 10] [--seed 1]    line items, with no model
+    python -m benchmarks.tables peers COLLECTION --backbone SPEC --base-url URL
+    python -m benchmarks.tables trials DATA/trials --backbone SPEC --base-url URL [--findings 60] [--seed 1]
+    python -m benchmarks.tables large FOLDER                                  200 rows by 10 columns
 
 COLLECTION is what `fsr collect` made of DATA/financebench/filings for `items`, and of DATA/sec10q/filings for `peers`.
 Both print every cell with the line that it came from, to be read beside the filings.
@@ -13,10 +13,13 @@ import argparse
 import gzip
 import html
 import json
+import os
 import random
 import tempfile
 import time
 from pathlib import Path
+
+import psutil
 
 from fsr_core.cli.options import own_credentials
 from fsr_core.export.formats import export_table
@@ -29,7 +32,9 @@ from fsr_core.tables import editing
 from fsr_core.tables.definitions import parse_column
 from fsr_core.tables.model import TableRow
 from fsr_core.tables.view import view
+from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.workspace import Workspace, table_path
+from tests.support.dashboard import Dashboard, chromium, settle
 
 ITEMS = ["Revenue", "Net income", "Total assets", "Cash and cash equivalents", "Operating cash flow"]
 MEASURES = {
@@ -122,8 +127,10 @@ def trials(arguments):
 
 
 def large(arguments):
-    """It leaves the collection behind, to be opened on the dashboard as well."""
-    workspace, names = create_collection("Large", folder=arguments.path), [f"Cargo of kind {c}" for c in "BCEFGHJK"]
+    """The page is timed from the click on the table's link until the grid shows a cell, on a server that is warm."""
+    dashboard = Dashboard(arguments.path)
+    os.environ.update(FSR_HOME=str(dashboard.home), FSR_CACHE=str(dashboard.cache))
+    workspace, names = create_collection("Large"), [f"Cargo of kind {c}" for c in "BCEFGHJK"]
     for n in range(200):
         lines = "".join(f"| {name} | ${1000 + 7 * n + k:,} | $900 |\n" for k, name in enumerate(names))
         text = f"# Port {n}\n\n(In millions)\n\n| | 2031 | 2030 |\n|---|---|---|\n{lines}"
@@ -134,6 +141,17 @@ def large(arguments):
         started = time.process_time()
         work(Workspace(workspace.root), "large")
         print(f"{task}: {time.process_time() - started:.2f} CPU seconds")
+    with dashboard, chromium() as browser:
+        page, server = browser.new_page(), psutil.Process(dashboard.process.pid)
+        page.goto(dashboard.link("tables", research=entry_of(workspace).id))
+        for _ in range(4):
+            page.get_by_role("link", name="large", exact=True).wait_for()
+            settle(page)
+            started, used = time.perf_counter(), server.cpu_times().user
+            page.get_by_role("link", name="large", exact=True).click()
+            page.frame_locator("iframe").get_by_text("$1,000 million").wait_for(timeout=120_000)
+            print(f"page: {time.perf_counter() - started:.2f} s, {server.cpu_times().user - used:.2f} server CPU s")
+            page.get_by_role("link", name="All tables").click()
 
 
 if __name__ == "__main__":

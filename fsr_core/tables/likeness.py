@@ -1,8 +1,9 @@
 """Like for like: the ways in which a column's cells are not the same kind of thing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from fsr_core.tables.figures import figure_in
@@ -19,6 +20,10 @@ class Unlikeness:
     respect: Respect
     groups: tuple[tuple[str, tuple[str, ...]], ...]
     """Each variant, with the rows that have it."""
+
+    @cached_property
+    def facts(self) -> set[tuple[str, str, str]]:
+        return {(self.respect, variant, row) for variant, rows in self.groups for row in rows}
 
     @property
     def details(self) -> str:
@@ -47,6 +52,16 @@ def unlikenesses(cells: Mapping[str, Cell]) -> tuple[Unlikeness, ...]:
             variants = ((members[0][0], tuple(row for _, row in members)) for members in groups.values())
             found.append(Unlikeness(respect, tuple(variants)))
     return tuple(found)
+
+
+def by_warning(columns: Iterable[tuple[str, Sequence[Unlikeness]]]) -> dict[Unlikeness, list[str]]:
+    """Each warning once, with its columns' names. One that only lacks some rows of another is told with that one."""
+    pairs = [(name, warning) for name, warnings in columns for warning in warnings]
+    fullest_first = sorted((warning for _, warning in pairs), key=lambda warning: -len(warning.facts))
+    grouped: dict[Unlikeness, list[str]] = {}
+    for name, warning in pairs:
+        grouped.setdefault(next(one for one in fullest_first if warning.facts <= one.facts), []).append(name)
+    return grouped
 
 
 def _period(cell: Cell) -> tuple[Hashable, str]:

@@ -1,13 +1,15 @@
 """A section refers to a table with one line. What stands in its place is an ordinary cited table, as of that moment."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from fsr_core.citations.gate import TABLE_REFERENCE, Gate
+from fsr_core.citations.gate import CHART, TABLE_REFERENCE, Gate
 from fsr_core.citations.verdicts import State, Verdict
 from fsr_core.tables import store
-from fsr_core.tables.likeness import Unlikeness
+from fsr_core.tables.likeness import by_warning
 from fsr_core.tables.model import Cell
+from fsr_core.tables.spans import span_in
 from fsr_core.tables.view import TableView, view
 from fsr_core.text.markdown import escape
 from fsr_core.workspace.files import slug
@@ -16,6 +18,7 @@ from fsr_core.workspace.workspace import Workspace
 
 UNLIKE = "Note: not like for like. {}"
 _BLANK = "–"
+_WITH_ITS_CHART = re.compile(rf"{TABLE_REFERENCE.pattern}(?:\s*({CHART.pattern}))?")
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class _Rendering:
     """Those that each line of the table shows."""
 
 
-def reference_line(name: str, columns: Sequence[str] = ()) -> str:
-    return f"<!-- table: {' | '.join([slug(name), *columns])} -->"
+def reference_line(name: str) -> str:
+    return f"<!-- table: {slug(name)} -->"
 
 
 def briefing_text(workspace: Workspace, name: str) -> str:
@@ -43,10 +46,9 @@ def with_tables(
     workspace: Workspace, text: str, verdicts: Sequence[Verdict], unlike: str = UNLIKE
 ) -> tuple[str, tuple[Verdict, ...]]:
     """The text with each table in place of its reference, and the verdicts on both. `unlike` words a warning."""
-    for found in reversed(list(TABLE_REFERENCE.finditer(text))):
-        rendering, (start, end) = _rendering(workspace, found[1], unlike), found.span()
+    for found in reversed(list(_WITH_ITS_CHART.finditer(text))):
+        rendering, (start, end) = _rendering(workspace, found[1], unlike, found[2] or ""), found.span()
         before = "" if not start or text[:start].endswith("\n\n") else "\n"
-        # A chart line stays right under its table.
         after = "" if text[end : end + 2] in ("", "\n", "\n\n") else "\n"
         inserted = f"{before}{rendering.markdown}{after}"
         verdicts = [verdict for verdict in verdicts if not start <= verdict.claim.start < end or rendering.markdown]
@@ -65,13 +67,15 @@ def state_of(cells: Sequence[Cell]) -> State:
     return "accepted" if "analyst" in by else "reviewed" if by == {"model"} else "figures"
 
 
-def _rendering(workspace: Workspace, reference: str, unlike: str) -> _Rendering:
+def _rendering(workspace: Workspace, reference: str, unlike: str, chart: str = "") -> _Rendering:
     """Of a table that has been deleted, nothing."""
     name, *columns = (part.strip() for part in reference.split("|"))
-    return _render(view(workspace, name), columns, unlike) if store.exists(workspace, name) else _Rendering("", {})
+    return (
+        _render(view(workspace, name), columns, unlike, chart) if store.exists(workspace, name) else _Rendering("", {})
+    )
 
 
-def _render(shown: TableView, names: Sequence[str], unlike: str) -> _Rendering:
+def _render(shown: TableView, names: Sequence[str], unlike: str, chart: str = "") -> _Rendering:
     """A doubtful cell is not published, and a row with nothing to show is left blank."""
     wanted = {name.casefold() for name in names}
     numbers = [n for n, column in enumerate(shown.columns) if column.name.casefold() in wanted]
@@ -82,22 +86,21 @@ def _render(shown: TableView, names: Sequence[str], unlike: str) -> _Rendering:
 
     def heading(number: int) -> str:
         periods = {cells[number].period for cells in sound if cells[number].value}
-        period = periods.pop() if len(periods) == 1 else ""
+        lengths = {f"{months} months" * bool(months) for months in (span_in(period).months for period in periods)}
+        period = next((shared.pop() for shared in (periods, lengths) if len(shared) == 1), "")
         return escape(shown.columns[number].name + f" ({period})" * bool(period))
 
     rows = tuple(
         (escape(row.name), *(_cited(cells[n]) for n in numbers)) for row, cells in zip(shown.rows, sound, strict=True)
     )
     table = str(Table((), ("", *map(heading, numbers)), rows))
-    columns: dict[Unlikeness, list[str]] = {}
-    for number in numbers:
-        for warning in shown.warnings[number]:
-            columns.setdefault(warning, []).append(shown.columns[number].name)
-    notes = " ".join(f"{', '.join(names)}: {warning.details}." for warning, names in columns.items())
-    blocks = [f"*{escape(shown.title)}*", table, *[f"*{escape(unlike.format(notes))}*"] * bool(notes)]
+    grouped = by_warning((shown.columns[number].name, shown.warnings[number]) for number in numbers)
+    notes = " ".join(f"{', '.join(names)}: {warning.details}." for warning, names in grouped.items())
+    blocks = [f"*{escape(shown.title)}*", table, chart, notes and f"*{escape(unlike.format(notes))}*"]
     by_line = zip(table.split("\n")[2:], sound, strict=True)
     return _Rendering(
-        "\n\n".join(blocks), {line: [cells[n] for n in numbers if cells[n].value] for line, cells in by_line}
+        "\n\n".join(filter(None, blocks)),
+        {line: [cells[n] for n in numbers if cells[n].value] for line, cells in by_line},
     )
 
 

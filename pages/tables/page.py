@@ -5,6 +5,7 @@ import streamlit as st
 
 from fsr_core.research.tables.filling import fill_status
 from fsr_core.tables import store
+from fsr_core.tables.likeness import by_warning
 from fsr_core.tables.view import TableView, view
 from pages.tables import controls, forms
 from pages.tables.cell import show_cell
@@ -34,18 +35,16 @@ def list_tables(opened: Opened) -> None:
 
 
 def warnings(shown: TableView) -> h.Node:
-    columns: dict[str, list[str]] = {}
-    for column, found in zip(shown.columns, shown.warnings, strict=True):
-        for warning in found:
-            columns.setdefault(str(warning), []).append(column.name)
-    lines = [h.li[h.strong[", ".join(names)], ". ", text] for text, names in columns.items()]
+    grouped = by_warning(zip((column.name for column in shown.columns), shown.warnings, strict=True))
+    lines = [h.li[h.strong[", ".join(names)], ". ", str(warning)] for warning, names in grouped.items()]
     summary = h.summary[f"⚠ Not like for like: {count(len(lines), 'warning')}"]
     return bool(lines) and h.details(open=len(lines) <= WARNINGS_SHOWN)[summary, h.ul[lines]]
 
 
 def show_table(opened: Opened, name: str) -> None:
     workspace = opened.workspace
-    shown, standing, version = view(workspace, name), fill_status(workspace, name), store.stamp(workspace, name)
+    # In this order, so that a row which is saved meanwhile is either shown now or noticed later.
+    standing, version, shown = fill_status(workspace, name), store.stamp(workspace, name), view(workspace, name)
     top = st.container(horizontal=True, vertical_alignment="center")
     with top:
         show(go(address("tables"))["← All tables"], h.h2(dir="auto")[shown.title], h.p(".muted")[shown.tally])

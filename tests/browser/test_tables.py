@@ -30,8 +30,10 @@ def test_a_table_is_made_filled_opened_picked_and_corrected(page, dashboard):
     expect(grid.get_by_text("✎ $2,300 million")).to_be_visible()
 
     grid.get_by_text("not found").first.click()
+    expect(page.get_by_text("Closest passages")).to_be_visible()
+    settle(page)
     page.get_by_label("A line of this source's tables").fill("Berth")
-    page.get_by_role("option").first.click()
+    page.get_by_role("option", name="Berth and harbour dues").click()
     page.get_by_role("button", name="Find it in every row").click()
     expect(grid.get_by_text("$302 million")).to_have_count(2)
     expect(grid.get_by_text("✎ $2,300 million")).to_be_visible()
@@ -60,4 +62,4 @@ def test_uploads_become_a_collection_from_part_of_which_a_research_starts(page, 
     page.get_by_role("button", name="Start research").click()
     page.wait_for_url("**/progress?*")
     research = Workspace(catalog.find(page.url.rpartition("=")[2]).folder)
-    assert [source.filename for source in wait_until(research.sources.all)] == ["Tern.md"]
+    assert [source.filename.lower() for source in wait_until(research.sources.all)] == ["tern.md"]

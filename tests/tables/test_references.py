@@ -17,6 +17,7 @@ def test_a_reference_passes_the_gate_and_becomes_a_cited_table_with_its_warning_
     text, (part,) = render(workspace), compose(workspace).parts
     assert "| Tern | $2,222 million [[2]](sources/S4-" in text
     assert "9.9%" in text
+    assert "| Revenue (3 months) |" in text
     assert "not like for like. Revenue, Operating income, Margin: June 30, 2031 (Skerry), July 1, 2031 (Tern)." in text
     assert all(part.text[v.claim.start : v.claim.end] == v.claim.text for v in part.verdicts)
     assert {verdict.state for verdict in part.verdicts}.isdisjoint({"failed", "doubtful"})

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from fsr_core.backbones.prices import price
 from fsr_core.errors import AlreadyRunningError, CapReachedError, FsrError, StoppedError
 from fsr_core.research.runs.estimate import Estimate
+from fsr_core.research.runs.metering import count_lost_calls
 from fsr_core.research.runs.run import Run, open_backbones
 from fsr_core.research.runs.status import Status
 from fsr_core.research.tables import keyless
@@ -57,6 +58,9 @@ def fill(workspace: Workspace, name: str, credentials: Credentials | None = None
         return mark
 
     with holding(workspace, name):
+        states = [mark.state for mark in _marks(workspace, name) if mark.state != "queued"]
+        if states[-1:] == ["started"] and not workspace.is_running():
+            count_lost_calls(workspace)
         marks.add(TableMark(table=slug(name), state="started"))
         try:
             run = Run(workspace, credentials, heeds_stop=False, patient=True)
