@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from fsr_core.tables.figures import CellFigure, printed_figure
 from fsr_core.tables.lines import Line, lines_like, lines_naming, lines_of
-from fsr_core.tables.measures import standard_measure, terms_of
+from fsr_core.tables.measures import asked_measure, standard_measure, terms_of
 from fsr_core.tables.spans import Span, column_span, own_span, placed
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Archive, Evidence
@@ -109,7 +109,7 @@ def _figure(line: Line, column: int, cell: str) -> CellFigure | None:
 
 
 def _items(line: Line, measure: str) -> Iterator[LineItem]:
-    table, own, standard = line.table, line.evidence.source.profile.period, standard_measure(measure)
+    table, own, standard = line.table, line.evidence.source.profile.period, asked_measure(measure)
     above = (table.header[0], line.group, *reversed(table.lead), line.evidence.passage.heading.rpartition(" › ")[2])
     is_balance = line.statement == "balance" or bool(standard and standard.statement == "balance")
     # "Net loss 120" is no net income of 120.

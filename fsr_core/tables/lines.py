@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from fsr_core.tables.measures import gist_of, standard_measure, statement_titled, terms_of
+from fsr_core.tables.measures import asked_measure, gist_of, standard_measure, statement_titled, terms_of
 from fsr_core.tables.spans import is_only_a_period
 from fsr_core.workspace.sources import Archive, Evidence
 from fsr_core.workspace.tables import Table
@@ -51,13 +51,15 @@ def lines_of(archive: Archive, source_id: str) -> Sequence[Line]:
 
 def lines_naming(lines: Sequence[Line], measure: str) -> list[Line]:
     """Those with the best claim to be the measure. They may still disagree."""
-    asked, standard = terms_of(measure), standard_measure(measure)
+    asked, standard = terms_of(measure), asked_measure(measure)
     # Under such a heading, `Inventories` is how much they moved.
     lines = [line for line in lines if asked and not _OF_MOVEMENTS.search(line.group)]
     same = [line for line in lines if terms_of(line.label) == asked]
     statements = {line.statement for line in lines} - {""}
     if standard:
         alike = [line for line in lines if standard_measure(line.label) == standard and not _A_SHARE.search(line.group)]
+        # Who asks for a profit attributable to someone does not want the whole of it.
+        alike = [line for line in alike if asked in standard.names or terms_of(line.label) not in standard.names]
         if stated := [line for line in alike if line.statement == standard.statement]:
             named = [line for line in stated if terms_of(line.label) in standard.names]
             return _wholes([line for line in stated if line in same], stated) or named or stated

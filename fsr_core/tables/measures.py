@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 from fsr_core.text.periods import scan_periods
-from fsr_core.text.words import plain, search_words, stem
+from fsr_core.text.words import any_of, plain, search_words, stem
 from fsr_core.workspace.source_file import Source
 
 Terms = frozenset[str]
@@ -32,13 +32,15 @@ _OF_OTHERS = re.compile(r"(?i)non-?controlling|minority|redeemable|\bper\b|basic
 @dataclass(frozen=True)
 class StandardMeasure:
     names: frozenset[Terms]
+    labels: frozenset[Terms]
+    """Those of its names that mean something else in a question."""
     openings: tuple[str, ...]
     statement: str
     cost: bool
 
     def is_named(self, label: str) -> bool:
         words = " ".join(re.findall(r"\w+", _ASIDE.sub(" ", plain(label).lower())))
-        return terms_of(label) in self.names or (words.startswith(self.openings) and not _OF_OTHERS.search(label))
+        return terms_of(label) in self.names or (f"{words} ".startswith(self.openings) and not _OF_OTHERS.search(label))
 
 
 @lru_cache(maxsize=65536)
@@ -46,15 +48,21 @@ def terms_of(label: str) -> Terms:
     return frozenset(map(stem, search_words(_ASIDE.sub(" ", plain(label)).replace("&", "")))) - _SILENT
 
 
-def asked_in(question: str, names: str = "") -> str:
-    """The measure that a question names: its words without the period, the framing and these names of its subject."""
-    words = _FRAMING.sub(" ", YEAR_EARLIER.sub(" ", scan_periods(plain(question))[1]))
-    own = set(search_words(names))
-    return " ".join(word for word in re.findall(r"[\w&]+", words) if word.lower() not in own)
+def asked_in(question: str, sources: Sequence[Source]) -> str:
+    """The measure that a question names: its words without the period, the framing and the sources' subject."""
+    profiles, words = [source.profile for source in sources], plain(question)
+    # A name goes only as a whole, and a ticker only in capitals: either may be a word of the measure.
+    if names := {plain(name) for profile in profiles for name in (profile.subject, *profile.names) if name}:
+        words = re.sub(rf"(?i)(?<!\w){any_of(names)}(?:'s)?(?!\w)", " ", words)
+    tickers = {ticker for profile in profiles for ticker in profile.tickers}
+    words = _FRAMING.sub(" ", YEAR_EARLIER.sub(" ", scan_periods(words)[1]))
+    return " ".join(word for word in re.findall(r"[\w&]+", words) if word not in tickers)
 
 
-def names_of(sources: Sequence[Source]) -> str:
-    return " ".join(name for s in sources for name in (s.profile.subject, *s.profile.names, *s.profile.tickers))
+def asked_measure(question: str) -> StandardMeasure | None:
+    """The standard measure that these words ask for. Some labels answer it and do not ask for it."""
+    standard = standard_measure(question)
+    return standard if standard and terms_of(question) not in standard.labels else None
 
 
 @lru_cache(maxsize=65536)
@@ -87,7 +95,8 @@ def statement_titled(title: str) -> str:
 def _measures() -> list[StandardMeasure]:
     return [
         StandardMeasure(
-            frozenset(terms_of(name) for name in entry["names"] if not name.endswith("*")),
+            frozenset(terms_of(name) for name in (*entry["names"], *entry.get("labels", ())) if "*" not in name),
+            frozenset(map(terms_of, entry.get("labels", ()))),
             tuple(name.rstrip("*") for name in entry["names"] if name.endswith("*")),
             entry["statement"],
             entry.get("cost", False),

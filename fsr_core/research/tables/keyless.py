@@ -9,7 +9,7 @@ from fsr_core.retrieval.scope import SourceFilter
 from fsr_core.retrieval.search import search
 from fsr_core.tables.line_items import LineItem, first_reported, line_items, with_quarters
 from fsr_core.tables.lines import lines_naming, lines_of
-from fsr_core.tables.measures import YEAR_EARLIER, asked_in, names_of
+from fsr_core.tables.measures import YEAR_EARLIER, asked_in
 from fsr_core.tables.model import Cell, Column
 from fsr_core.tables.spans import Span, own_span, span_in
 from fsr_core.text.periods import named
@@ -53,7 +53,7 @@ def plain_answer(workspace: Workspace, task: RowTask, column: Column) -> LineIte
     dated = column.asks if named(column.asks, "year") else asked
     if column.kind in ("choice", "text") or len(named(dated, "year")) > 1:
         return None
-    archive, measure = workspace.sources, asked_in(column.asks, names_of(task.own))
+    archive, measure = workspace.sources, asked_in(column.asks, task.own)
     picked = [
         line
         for pick in column.picked
@@ -107,6 +107,6 @@ def _of_length(items: Sequence[LineItem], asked: int, usual: int) -> LineItem | 
 
 def _closest(workspace: Workspace, task: RowTask, column: Column) -> tuple[str, ...]:
     found = search(workspace, f"{task.row.subject} {column.asks}", 3 * CLOSEST, SourceFilter(task.ids))
-    measure, best = asked_in(column.asks, names_of(task.own)), [s for s in found.scope.sources[:1] if s in task.own]
+    measure, best = asked_in(column.asks, task.own), [s for s in found.scope.sources[:1] if s in task.own]
     naming = [line.evidence for s in best for line in lines_naming(lines_of(workspace.sources, s.id), measure)]
     return tuple(dict.fromkeys(item.id for item in (*naming, *(hit.best for hit in found.hits))))[:CLOSEST]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fsr_core.tables.line_items import LineItem, first_reported, line_items, with_quarters
-from fsr_core.tables.measures import asked_in, names_of
+from fsr_core.tables.measures import asked_in
 from fsr_core.tables.spans import Span, own_span
 from fsr_core.text.markdown import escape
 from fsr_core.text.periods import named
@@ -65,8 +65,8 @@ def series(workspace: Workspace, question: str, sources: Sequence[Source]) -> Se
 def _measure_in(question: str, sources: Sequence[Source]) -> str:
     """Empty when the rest of the question narrows it, as `in Asia` does."""
     phrase, *rest = _AFTER_THE_MEASURE.split(_UP_TO_THE_MEASURE.sub("", _FURTHER_QUESTION.split(question)[0]))
-    narrowed = any(asked_in(part, names_of(sources)) for tail in rest for part in _NARROWED.split(tail)[1:])
-    return "" if narrowed else asked_in(phrase, names_of(sources))
+    narrowed = any(asked_in(part, sources) for tail in rest for part in _NARROWED.split(tail)[1:])
+    return "" if narrowed else asked_in(phrase, sources)
 
 
 def _lacking(items: Sequence[LineItem], sources: Sequence[Source], step: int, years: range) -> str:

@@ -96,3 +96,23 @@ def test_a_column_with_only_a_year_is_not_taken_for_the_year_under_a_title_that_
         period=period,
     )
     assert [*values(filled(workspace, ["S1"], ["Revenue", "Revenue in 2031"])).values()] == [["", ""]]
+
+
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [
+        ("Cost of sales", "600"),
+        ("What were COST's sales?", "900"),
+        ("Net income", "120"),
+        ("Net income attributable to shareholders", "110"),
+        ("Gross margin", ""),
+        ("Net loss", ""),
+    ],
+)
+def test_a_question_is_not_taken_for_a_neighbouring_measure(column, value):
+    lines = {"Sales": 900, "Cost of sales": 600, "Gross profit": 300, "Net income": 120}
+    lines["Net income attributable to Cost Cutters"] = 110
+    rows = "".join(f"| {label} | {figure} |\n" for label, figure in lines.items())
+    workspace, about = create_collection("Reports"), {"subject": "Cost Cutters", "tickers": ("COST",)}
+    add(workspace, f"# Report\n\n## Income statement\n\n| | 2031 |\n|---|---|\n{rows}", **about)
+    assert [*values(filled(workspace, ["S1"], [column])).values()] == [[value]]
