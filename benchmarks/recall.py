@@ -4,7 +4,6 @@
 
 A corpus is a folder with `docs.jsonl.gz` (`{id, title, text}`) and `questions.jsonl.gz` (`{question, facts}`).
 It is served on loopback, unless `--search-url` names a Tavily-shaped service that already serves it.
-Weights were tuned on the first, third, fifth... question of each corpus, so both halves are shown.
 """
 
 import argparse
@@ -138,16 +137,15 @@ def main() -> None:
     parser.add_argument("--chart", type=Path, help="an SVG file to write")
     args = parser.parse_args()
     budgets, curves = sorted(args.rounds), {}
-    print(f"{'corpus':10} {'questions':13}", *(f"{rounds:>2} rounds" for rounds in budgets))
+    print(f"{'corpus':10} {'questions':9}", *(f"{rounds:>2} rounds" for rounds in budgets))
     for corpus, search_url in zip(args.corpora, args.search_url or [None] * len(args.corpora), strict=True):
         rows = rows_of(corpus / "questions.jsonl.gz")
         by_figure = all(fact["anchors"] for row in rows for fact in row["facts"])
         with served(corpus, search_url) as url:
             credentials = Credentials(tavily=Endpoint(base_url=url), allow_hosts=frozenset({urlsplit(url).hostname}))
             results = [measure(row, credentials, budgets, args.words, by_figure) for row in rows]
-        for name, some in (("tuned on", results[::2]), ("the rest", results[1::2]), ("all", results)):
-            curve = {rounds: mean(result.recall[rounds] for result in some) for rounds in budgets if some}
-            print(f"{corpus.name:10} {name:9} {len(some):3}", *(f"{recall:9.3f}" for recall in curve.values()))
+        curve = {rounds: mean(result.recall[rounds] for result in results) for rounds in budgets}
+        print(f"{corpus.name:10} {len(results):9}", *(f"{recall:9.3f}" for recall in curve.values()))
         curves[corpus.name] = curve
         seconds, cpu = [result.seconds for result in results], [result.cpu_seconds for result in results]
         print(

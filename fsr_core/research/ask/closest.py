@@ -25,5 +25,10 @@ def closest_passages(workspace: Workspace, asked: Answer, words: int) -> Answer:
     text = Gate(workspace).screen("", digest(chosen or [found.excerpts[n] for n in found.ranked()[:1]]))[0]
     # The label is part of the text, so that no copy of it can pass for an answer.
     text = f"{label('closest', asked.question)}\n\n{text}" if cited_ids(text) else ""
-    update = {"answer": text, "digest": True, "searched": str(found.scope), "remark": str(found.coverage)}
+    update = {
+        "answer": text,
+        "digest": True,
+        "searched": str(found.scope) * found.coverage.has_subject,
+        "remark": str(found.coverage),
+    }
     return asked.model_copy(update=update)

@@ -22,7 +22,7 @@ from fsr_core.workspace.records import Query
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import NOTES
 
-_SEARCHES_A_ROUND = 4
+_SEARCHES_A_ROUND = 6
 _LEAST_WORDS = 800
 
 

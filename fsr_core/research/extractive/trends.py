@@ -1,9 +1,11 @@
 """A measure that a question names: its rows in each period's report, and its series."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from fsr_core.research.extractive.excerpts import Excerpt
+from fsr_core.research.extractive.excerpts import Excerpt, frame_of
 from fsr_core.research.extractive.request import Question
+from fsr_core.research.extractive.terms import stem_sequence
 from fsr_core.research.tables.series import Series, series
 from fsr_core.retrieval.coverage import Coverage
 from fsr_core.retrieval.subjects import ending
@@ -27,12 +29,17 @@ def rows_named(question: str, ranked: Sequence[Excerpt]) -> list[Excerpt]:
     words = question.split()
     phrases = {" ".join(words[n : n + size]) for n in range(len(words)) for size in range(1, _LONGEST_NAME + 1)}
     measures, asked = {measure for measure in map(standard_measure, phrases) if measure}, terms_of(question)
-    named = {}
-    for row in (excerpt for excerpt in ranked if excerpt.row and excerpt.figures):
+    rows = [excerpt for excerpt in ranked if excerpt.row and excerpt.figures]
+    # Where tables speak of "cash flow", a question about that does not name the row "Cash".
+    used = {pair for text in {f"{frame_of(row.evidence)} {row.label}" for row in rows} for pair in _pairs(text)}
+    compounds, named = _pairs(question) & used, {}
+    for row in rows:
         measure, terms = standard_measure(row.label), terms_of(row.label)
         if measure in measures:
             named[row] = max((name for name in measure.names if name <= asked), key=len, default=terms)
-        elif terms and terms <= asked:
+        elif (
+            terms and terms <= asked and not any(one in terms and next_one not in terms for one, next_one in compounds)
+        ):
             named[row] = terms
     # "Interest" is not asked for where "interest expense" is.
     fullest = {terms for terms in set(named.values()) if not any(terms < other for other in set(named.values()))}
@@ -41,3 +48,7 @@ def rows_named(question: str, ranked: Sequence[Excerpt]) -> list[Excerpt]:
         if terms in fullest:
             best.setdefault((terms, row.evidence.source.profile.subject, ending(row.evidence.source)), row)
     return list(best.values())
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(stem_sequence(text)))
