@@ -20,7 +20,7 @@ def test_beside_a_report_passages_are_cited_and_kept_and_an_unknown_is_offered_f
     button(page, "Keep as a note").click()
     expect(page.get_by_role("link", name="Open the note")).to_be_visible()
     assert "[S1.2]" in workspace.files.read(workspace.notes("answers")[0]).text
-    page.locator('.answer a.cite[data-passage="S1.2"]').click()
+    page.locator('.answer a.cite[data-passage="S1.2"]').first.click()
     expect(page.locator("#pane .passage.current")).to_contain_text("4,800")
     page.keyboard.press("Escape")
 
@@ -47,3 +47,19 @@ def test_a_collection_is_asked_in_threads_and_a_question_starts_a_research(dashb
     expect(page.locator(".answer")).to_have_count(2)
     button(page, "Research it").first.click()
     expect(page.get_by_label("What do you want to find out?")).to_have_value("What were Acme's net sales in 2022?")
+
+
+def test_a_collections_search_says_how_it_narrowed_and_that_there_is_more(dashboard, page):
+    visit(page, dashboard, add_reports(create_collection("Filings")), "collection")
+    box, main = page.get_by_role("searchbox"), page.get_by_test_id("stMain")
+    for query, marked in {"4023": "4,023", "IT": "IT"}.items():
+        box.fill(query)
+        box.press("Enter")
+        expect(main.locator("mark").first).to_have_text(marked)
+    box.fill("Acme 2022 goodwill, sales, employees, amounts")
+    box.press("Enter")
+    expect(main).to_contain_text("Searched Acme, 2022: 3 of 6 sources")
+    page.get_by_role("link", name="Search all sources").click()
+    page.get_by_role("link", name="Show more").click()
+    expect(main).not_to_contain_text("There are more results")
+    expect(main).to_contain_text("Target annual report")
