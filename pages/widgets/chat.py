@@ -85,9 +85,8 @@ def _answer(opened: Opened, answer: Answer) -> None:
     with st.container(horizontal=True):
         if (answer.digest or not answer.answer) and st.button("Research it", key, icon=":material/search:"):
             _research(opened, answer)
-        if answer.answer and st.button(
-            "Keep as a note", f"keep {key}", type="tertiary", icon=":material/bookmark_add:"
-        ):
+        keeps = answer.answer and workspace.manifest.kind != "collection"
+        if keeps and st.button("Keep as a note", f"keep {key}", type="tertiary", icon=":material/bookmark_add:"):
             show("Kept. ", go(address("knowledge", note=keep_as_note(workspace, answer)))["Open the note"])
         if answer.answer and not answer.digest:
             _add_to_a_report(opened, answer, key)

@@ -65,7 +65,15 @@ def search_results(workspace: Workspace, query: str, page: str) -> h.Node:
         return None
     found = [_hit(hit, words) for hit in results.hits] or h.p["No passage holds these words."]
     best = [hit.best for hit in results.hits]
-    return [bool(notes) and [h.h2["In notes"], notes], h.h2["In sources"], narrowed, found, more, previews(best)]
+    parts: h.Node = [
+        bool(notes) and [h.h2["In notes"], notes],
+        h.h2["In sources"],
+        narrowed,
+        found,
+        more,
+        previews(best),
+    ]
+    return h.div(data_query=query)[parts]
 
 
 def _hit(hit: Find, words: re.Pattern[str]) -> h.Node:
@@ -75,7 +83,7 @@ def _hit(hit: Find, words: re.Pattern[str]) -> h.Node:
     whole = tables and replace(tables[0], rows=tuple(row for table in tables for row in table.rows))
     return [
         h.p[place, marker(item, item.id), h.br, _snippet(item.text, words)],
-        h.details(".found-table")[h.summary["Whole table"], passage_text(Passage(str(whole)))] if whole else None,
+        h.details[h.summary["Whole table"], passage_text(Passage(str(whole)))] if whole else None,
     ]
 
 

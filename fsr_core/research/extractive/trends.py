@@ -44,8 +44,9 @@ def rows_named(question: str, ranked: Sequence[Excerpt]) -> list[Excerpt]:
     # "Interest" is not asked for where "interest expense" is.
     fullest = {terms for terms in set(named.values()) if not any(terms < other for other in set(named.values()))}
     best: dict[object, Excerpt] = {}
-    for row, terms in named.items():
-        if terms in fullest:
+    # A row under a label that was not asked for, such as a region's, is only a part.
+    for row in sorted(named, key=lambda row: bool(terms_of(row.gist) - terms_of(row.label) - asked)):
+        if (terms := named[row]) in fullest:
             best.setdefault((terms, row.evidence.source.profile.subject, ending(row.evidence.source)), row)
     return list(best.values())
 

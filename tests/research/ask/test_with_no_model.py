@@ -93,3 +93,11 @@ def test_what_cannot_be_done_is_refused(library):
         ask(library, "Why?", thread="absent")
     with pytest.raises(FsrError, match="no section"):
         add_to_report(library, ask(library, "Acme's sales"), library.report(), "sales")
+
+
+def test_the_whole_is_quoted_before_a_part_that_has_the_same_label():
+    library = create_collection("Filings")
+    top = "| | 2023 |\n|---|---|\n"
+    parts = f"## Net sales by region\n\n{top}| Europe: | |\n| Net sales | 310 |\n"
+    add(library, f"# Nova\n\n{parts}\n## Results\n\n{top}| Total net sales | 970 |\n", subject="Nova")
+    assert "970" in ask(library, "What were Nova's net sales?").answer.partition("310")[0]

@@ -99,8 +99,8 @@ def test_a_question_about_change_gets_each_period_in_order_from_that_company_onl
 
 
 def test_a_row_that_is_not_plainly_the_measure_makes_no_series(tmp_path):
-    table = "| | {} |\n|---|---|\n| Cash | 7 |\n| Cash paid for interest | 51 |\n| Operating cash flows from leases | 12 |\n"
-    text = "# Acme annual report {0}\n\n## Notes\n\n" + table.format("{0}") + "\nCash flow was strong in {0}.\n"
+    rows = "| Cash | 7 |\n| Cash paid for interest | 51 |\n| Operating cash flows from leases | 12 |\n"
+    text = "# Acme annual report {0}\n\n## Notes\n\n| | {0} |\n|---|---|\n" + rows + "\nCash flow was strong in {0}.\n"
     reports = {f"{year}.md": text.format(year) for year in (2022, 2023)}
     workspace = researched(tmp_path, "How did Acme's cash flow change?", reports)
     assert "| Period |" not in body(workspace) and "interest" not in compose(workspace).parts[0].text
