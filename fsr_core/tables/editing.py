@@ -28,6 +28,9 @@ def extend(
     if unknown := [id for row in rows for id in row.sources if not workspace.sources.get(id)]:
         raise FsrError(f"There is no source {unknown[0]}.")
 
+    files = {source.filename: source.id for source in workspace.sources.live() if source.filename}
+    rows = [TableRow(sources=(files[row.subject],)) if row.subject in files else row for row in rows]
+
     def identity(row: TableRow) -> tuple[str, ...]:
         return row.subject.casefold(), *map(workspace.sources.newest_version, row.sources)
 

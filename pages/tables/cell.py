@@ -55,7 +55,7 @@ def _about(column: Column, cell: Cell) -> h.Node:
 def _pick(opened: Opened, shown: TableView, column: Column, cell: Cell, evidence: list[Evidence]) -> None:
     if cell.by != "rules" or column.kind in ("choice", "text"):
         return
-    sources = dict.fromkeys(item.source.id for item in evidence)
+    sources = dict.fromkeys(item.source.id for item in evidence) or cell.read[:1]
     lines = [line for id in sources for line in lines_of(opened.workspace.sources, id)]
     # The closest first. The box can be searched for any other.
     lines.sort(key=lambda line: line.evidence.id not in cell.passages)

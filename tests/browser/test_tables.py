@@ -30,7 +30,7 @@ def test_a_table_is_made_filled_opened_picked_and_corrected(page, dashboard):
     expect(grid.get_by_text("✎ $2,300 million")).to_be_visible()
 
     grid.get_by_text("not found").first.click()
-    expect(page.get_by_text("Closest passages")).to_be_visible()
+    expect(page.get_by_text("No line of a table plainly")).to_be_visible()
     settle(page)
     page.get_by_label("A line of this source's tables").fill("Berth")
     page.get_by_role("option", name="Berth and harbour dues").click()

@@ -1,5 +1,6 @@
 """A row filled with no model: only where a line of a table plainly has the label, and the period is clear."""
 
+import re
 from collections.abc import Sequence
 
 from fsr_core.citations.gate import Gate
@@ -27,7 +28,7 @@ def fill_row(workspace: Workspace, gate: Gate, task: RowTask) -> dict[str, Cell]
     cells = {}
     for column in task.columns:
         if item := plain_answer(workspace, task, column):
-            cell = checked(gate, as_cell(item))[0]
+            cell = checked(gate, _as_cell(item))[0]
         else:
             remark = NEEDS_A_MODEL if column.kind in ("choice", "text") else NOT_PLAIN if task.own else NOT_ITS_OWN
             closest = _closest(workspace, task, column)
@@ -36,7 +37,7 @@ def fill_row(workspace: Workspace, gate: Gate, task: RowTask) -> dict[str, Cell]
     return cells
 
 
-def as_cell(item: LineItem) -> Cell:
+def _as_cell(item: LineItem) -> Cell:
     return Cell(
         value=str(item.figure),
         period=str(item.span),
@@ -53,16 +54,20 @@ def plain_answer(workspace: Workspace, task: RowTask, column: Column) -> LineIte
     dated = column.asks if named(column.asks, "year") else asked
     if column.kind in ("choice", "text") or len(named(dated, "year")) > 1:
         return None
-    archive, measure = workspace.sources, asked_in(column.asks, task.own)
+    archive, measure = workspace.sources, f"{task.part} {asked_in(column.asks, task.own)}".strip()
     picked = [
         line
         for pick in column.picked
+        if not task.part
         if (source := pick.passage.partition(".")[0]) not in archive.struck()
         for line in lines_of(archive, source)
         if (line.evidence.id, line.number) == (pick.passage, pick.line)
     ]
     items = [item for source in task.own for item in line_items(archive, source, measure, picked)]
     if not (wanted := _wanted(span_in(dated), task.own, items)):
+        return None
+    # "The year's revenue" is not a quarter's, and "at the end of the year" is not at the end of one.
+    if re.search(r"(?i)\byear\b", YEAR_EARLIER.sub("", column.asks)) and wanted.months not in (0, 12):
         return None
     back = bool(YEAR_EARLIER.search(column.asks))
     # An earlier figure is taken from the report that sets it beside the later one, in case it was restated.

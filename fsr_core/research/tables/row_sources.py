@@ -1,10 +1,12 @@
 """Which sources a row is answered from, and which of its cells are due."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from fsr_core.citations.markers import source_of
 from fsr_core.retrieval.scope import SourceFilter, scope_of
 from fsr_core.retrieval.subjects import named_in, subjects_of
+from fsr_core.tables.measures import asked_in
 from fsr_core.tables.model import Cell, Column, EvidenceTable, TableRow
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.words import search_words
@@ -30,6 +32,13 @@ class RowTask:
     @property
     def name(self) -> str:
         return self.row.subject or self.sources[0].title
+
+    @cached_property
+    def part(self) -> str:
+        """What its subject says beyond whose sources these are, and when: `freight` in `Acme freight, 2031`."""
+        known = {word for source in self.own for word in _title_words(source)}
+        words = asked_in(self.row.subject, self.own).split()
+        return " ".join(word for word in words if not known.issuperset(search_words(word)))
 
     def signed(self, column: Column, cell: Cell) -> Cell:
         """With what it answers and was read from, by which a later fill tells whether it is still current."""
@@ -78,5 +87,10 @@ def _sources(
         scope = scope_of(workspace, row.subject, SourceFilter([source.id for source in sources]))
         return scope.sources, tuple(next(iter(named)).sources) if len(named) == 1 else ()
     words = set(search_words(scan_periods(row.subject)[1]))
-    titled = tuple(s for s in sources if words <= set(search_words(f"{s.title} {s.filename} {s.profile.short_name}")))
+    titled = tuple(source for source in sources if words <= _title_words(source))
     return titled or sources, titled if len(subjects_of(titled)) < 2 else ()
+
+
+def _title_words(source: Source) -> set[str]:
+    profile = source.profile
+    return set(search_words(" ".join([source.title, source.filename, profile.short_name, *profile.tickers])))

@@ -23,6 +23,7 @@ from tests.support.filings import add
         ("Skerry", "Inventories", "$82 million", "June 30, 2031"),
         ("Skerry, JUNE 30, 2031", "Revenue", "$1,222 million", "3 months ended June 30, 2031"),
         ("Skerry", "Operating cash flow", "$1,000 million", "6 months ended June 30, 2031"),
+        ("Tern quarterly report 1.md", "Revenue", "$2,111 million", "3 months ended April 1, 2031"),
         ("S1", "Berth and harbour dues", "$301 million", "3 months ended March 31, 2031"),
     ],
 )
@@ -40,6 +41,8 @@ def test_a_line_that_plainly_has_the_label_and_period_fills_the_cell(row, column
         ("Skerry", "Revenue in 2031"),
         ("Skerry, Q3 2031", "Revenue"),
         ("Gannet", "Revenue"),
+        ("Skerry freight", "Revenue"),
+        ("Skerry", "Revenue for the fiscal year"),
         ("Skerry and Tern", "Revenue"),
         ("S2", "Capital spending in the quarter"),
     ],
