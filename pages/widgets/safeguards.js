@@ -92,6 +92,8 @@ export default function () {
   for (const listener of [refuseRepeat, confirmLeaving, onSubmit]) listen("click", listener)
   listen("keydown", onSubmit)
   listen("input", event => keep(event.target))
+  // After a correction, the same button asks for something new.
+  listen("input", () => (pressed = null))
   listen("beforeunload", event => [...document.querySelectorAll(FIELDS)].some(isUnsaved) && event.preventDefault())
   const observer = new MutationObserver(greet)
   observer.observe(document.body, { childList: true, subtree: true })
