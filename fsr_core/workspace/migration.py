@@ -2,17 +2,17 @@
 
 import json
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Any
 
 from fsr_core.errors import FsrError
-from fsr_core.workspace.files import Folder, naming, write_atomically
+from fsr_core.workspace.files import Folder, naming, now, version_of, write_atomically
 from fsr_core.workspace.journal import is_half_written
 from fsr_core.workspace.journals import journal
 from fsr_core.workspace.notes import NOTES, named_notes
-from fsr_core.workspace.outline import ROLES, Section
-from fsr_core.workspace.records import Event, RefreshMark, RoundStart, RunMark
-from fsr_core.workspace.report_records import Basis, Proposal
+from fsr_core.workspace.outline import ROLES, Outline, Section
+from fsr_core.workspace.records import Event, RefreshMark, RoundStart, RunMark, SourcesSeen
+from fsr_core.workspace.report_records import Basis, Proposal, SectionMark
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.sources import Archive
 from fsr_core.workspace.text_records import EngineClaims
@@ -31,71 +31,88 @@ def to_format_2(folder: Folder) -> None:
             archive.set_missing(id, True)
     if gathered := [event.round for event in journal(folder, Event).read() if event.stage == "gather"]:
         journal(folder, RoundStart).add(RoundStart(number=max(gathered)))
+    if any(mark.state == "done" for mark in journal(folder, RunMark).read()[-1:]):
+        journal(folder, SourcesSeen).add(SourcesSeen(up_to=archive.last_number()))
     for name in ["", *(path.parent.name for path in folder.root.glob("reports/*/request.json"))]:
-        _migrate_report(folder, archive, ReportFolder(folder, name))
-
-
-def _migrate_report(folder: Folder, archive: Archive, report: ReportFolder) -> None:
-    """A section counts as written from its notes as they stand, less the evidence that format 1 knew to be new."""
-    outline = None
-    with suppress(FsrError):  # an outline that does not read is named when it is used
-        outline = report.outline()
-    old = (mark for mark in _raw(folder, "reports") if mark["path"] == report.path and "delivered" not in mark)
-    progress = next(reversed(list(old)), None)
-    if outline is None or progress is None:
-        return
-    struck, notes = archive.struck(), {note: folder.read(note).text for note in folder.markdown_files(NOTES)}
-    known = {note: _known_part(text, set(progress["known_passages"]), struck) for note, text in notes.items()}
-    is_refreshing = any(not mark.finished for mark in journal(folder, RefreshMark).read()[-1:])
-    latest = {one.section: one for one in journal(folder, Proposal).read() if one.report == report.name}
-    marks, sections = _raw(folder, "sections"), outline.sections
-
-    def basis(section: Section, notes: dict[str, str], drafts: dict[str, str], **fields: Any) -> Basis:
-        earlier = (one.id for one in sections if ROLES.index(one.role) < ROLES.index(section.role))
-        texts = {
-            note: notes[note]
-            for note in (named_notes(section, notes) if section.evidence or section.role != "body" else notes)
-        }
-        texts |= {report.section_path(id): text for id in earlier if (text := drafts.get(id, report.section(id).text))}
-        inputs = dict(zip(texts, report.keep_inputs(texts.values()), strict=True))
-        fields = {"brief": section.brief, "last_source": archive.last_number(), "struck": sorted(struck), **fields}
-        return Basis(section=section.id, instructions=len(report.instructions(section.id)), inputs=inputs, **fields)
-
-    drafts: dict[str, str] = {}
-    for section in sorted(sections, key=lambda section: ROLES.index(section.role)):
-        path = report.section_path(section.id)
-        own = [mark for mark in marks if mark["path"] == path]
-        if not report.section(section.id).text or any(mark.get("basis") for mark in own):
+        report = ReportFolder(folder, name)
+        old = [mark for mark in _raw(folder, "reports") if mark["path"] == report.path and "delivered" not in mark]
+        try:
+            outline = report.outline()
+        except FsrError:  # it is named when it is used
             continue
-        written, asked = _written_and_asked(own)
-        saves = (one.at for one in journal(folder, EngineClaims).read() if one.path == path and one.saved)
-        proposal = latest.get(section.id)
-        waits = proposal and proposal.state == "pending" and all(at < proposal.at for at in saves)
-        unmet = {found[1] for text in asked if (found := _STRUCK.match(text))}
-        then = basis(
-            section,
-            known,
-            {},
-            brief=written.get("brief", section.brief),
-            written_without=sorted(struck - unmet),
-            **({"last_source": 0} if waits or is_refreshing else {}),
+        if outline and old:
+            _ReportMigration(folder, archive, report, outline, old[-1]).migrate()
+
+
+class _ReportMigration:
+    """A section counts as written from its notes as they stand, less the evidence that format 1 knew to be new."""
+
+    def __init__(
+        self, folder: Folder, archive: Archive, report: ReportFolder, outline: Outline, progress: dict[str, Any]
+    ) -> None:
+        self._folder, self._report, self._outline, self._progress = folder, report, outline, progress
+        self._struck, self._last_source = archive.struck(), archive.last_number()
+        self._notes = {note: folder.read(note).text for note in folder.markdown_files(NOTES)}
+        known = set(progress["known_passages"])
+        self._known = {note: _known_part(text, known, self._struck) for note, text in self._notes.items()}
+        self._waiting = _waiting_proposals(folder, report)
+
+    def migrate(self) -> None:
+        folder, report, progress = self._folder, self._report, self._progress
+        written = [section for section in self._outline.sections if report.section(section.id).text]
+        if not report.records():
+            journal(folder, SectionMark).add(*(mark for section in written for mark in self._marks(section)))
+        waiting = (section for section in written if section.id in self._waiting)
+        journal(folder, Proposal).add(*map(self._proposal, waiting))
+        is_paused = any(mark.state == "paused" for mark in journal(folder, RunMark).read()[-1:])
+        report.set_progress(
+            delivered=progress["reviewed"] and not progress["cut_short"],
+            outline_again=progress["outline_again"] or (progress["cut_short"] and not progress["known_passages"]),
+            shown_after=len(_raw(folder, "rounds")) if is_paused else None,
+            notes_seen={note: version_of(text) for note, text in self._notes.items() if self._known[note] == text},
         )
-        report.mark(then, digest=written.get("digest", False), stop_gap=_CUT_SHORT in asked)
-        for text in (text for text in asked if text != _CUT_SHORT and not _STRUCK.match(text)):
-            report.reopen(section.id, text)
-        if waits and proposal:
-            drafts[section.id] = proposal.draft
-            fields = proposal.model_dump(exclude={"at", "basis", "digest"})
-            journal(folder, Proposal).add(
-                Proposal(**fields, basis=basis(section, notes, drafts), digest=path in report.digest_paths())
-            )
-    is_paused = any(mark.state == "paused" for mark in journal(folder, RunMark).read()[-1:])
-    report.set_progress(
-        delivered=progress["reviewed"] and not progress["cut_short"],
-        outline_again=progress["outline_again"] or (progress["cut_short"] and not progress["known_passages"]),
-        shown_after=len(_raw(folder, "rounds")) if is_paused or marks else None,
-    )
-    report.see_notes(note for note in notes if known[note] == notes[note])
+
+    def _marks(self, section: Section) -> Iterator[SectionMark]:
+        path = self._report.section_path(section.id)
+        written, asked = _written_and_asked([mark for mark in _raw(self._folder, "sections") if mark["path"] == path])
+        is_refreshing = any(not mark.finished for mark in journal(self._folder, RefreshMark).read()[-1:])
+        still_cited = {found[1] for text in asked if (found := _STRUCK.match(text))}
+        then = {
+            "brief": written.get("brief", section.brief),
+            "written_without": tuple(sorted(self._struck - still_cited)),
+            "last_source": 0 if is_refreshing or section.id in self._waiting else self._last_source,
+        }
+        basis = self._basis(section, self._known, {}).model_copy(update=then)
+        yield SectionMark(path=path, basis=basis, digest=written.get("digest", False), stop_gap=_CUT_SHORT in asked)
+        standing = (text for text in asked if text != _CUT_SHORT and not _STRUCK.match(text))
+        yield from (SectionMark(path=path, reopened=text) for text in standing)
+
+    def _proposal(self, section: Section) -> Proposal:
+        basis = self._basis(section, self._notes, {id: one.draft for id, one in self._waiting.items()})
+        is_digest = self._report.section_path(section.id) in self._report.digest_paths()
+        return self._waiting[section.id].model_copy(update={"at": now(), "basis": basis, "digest": is_digest})
+
+    def _basis(self, section: Section, notes: dict[str, str], drafts: dict[str, str]) -> Basis:
+        report, rank = self._report, ROLES.index(section.role)
+        texts = {note: notes[note] for note in (named_notes(section, notes) if section.evidence or rank else notes)}
+        earlier = (other.id for other in self._outline.sections if ROLES.index(other.role) < rank)
+        texts |= {report.section_path(id): text for id in earlier if (text := drafts.get(id, report.section(id).text))}
+        return Basis(
+            section=section.id,
+            brief=section.brief,
+            instructions=len(report.instructions(section.id)),
+            inputs=dict(zip(texts, report.keep_inputs(texts.values()), strict=True)),
+            struck=tuple(sorted(self._struck)),
+            last_source=self._last_source,
+        )
+
+
+def _waiting_proposals(folder: Folder, report: ReportFolder) -> dict[str, Proposal]:
+    """By section. In format 1 a proposal lapsed when an engine saved its section."""
+    saved = {one.path: one.at for one in journal(folder, EngineClaims).read() if one.saved}
+    latest = {one.section: one for one in journal(folder, Proposal).read() if one.report == report.name}
+    pending = {id: one for id, one in latest.items() if one.state == "pending"}
+    return {id: one for id, one in pending.items() if saved.get(report.section_path(id), one.at) <= one.at}
 
 
 def _written_and_asked(marks: list[dict[str, Any]]) -> tuple[dict[str, Any], list[str]]:

@@ -156,7 +156,7 @@ class RefreshMark(Record):
     """A refresh has started, or has finished."""
 
     finished: bool
-    found_changes: bool = False
+    found_changes: bool = True
     unchecked: int = 0
     """The sources and searches that could not be checked."""
 

@@ -57,7 +57,6 @@ class ReportMark(Record):
     """Each folder of notes that was researched for one section, with that section's id."""
     stated: tuple[tuple[str, str], ...] = ()
     """Each thing that was not found and that the report itself says so of, with the fingerprint of that sentence."""
-    known_passages: tuple[str, ...] = ()
 
 
 class AffectedClaim(BaseModel):

@@ -13,11 +13,11 @@ from playwright.sync_api import expect
 from fsr_core.research.pipeline import research
 from fsr_core.research.runs.status import status
 from fsr_core.research.start import create_research
-from fsr_core.research.updates import redline, refresh
+from fsr_core.research.updates import redline
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.outline import Section
-from fsr_core.workspace.records import Event, RefreshMark, RunMark
+from fsr_core.workspace.records import RefreshMark, RunMark
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 from tests.support.dashboard import Dashboard, settle, wait_until
@@ -192,7 +192,8 @@ def test_a_refresh_shows_the_affected_claims_and_changes_only_what_is_accepted(w
     button(page, "Refresh").click()
     expect(page.locator("ins", has_text="roasters").first).to_be_visible()
     settle(page)
-    assert (figures("Evidence changed"), figures("Evidence gone")) == ({"41.7"}, {"71"})
+    assert (figures("Evidence changed"), figures("Evidence gone")) == ({"41.7"}, set())
+    expect(main(page)).to_contain_text("Not found: 1 source")
     assert {id: report.section(id).text for id in before} == before
 
     turn_to(page, "Review")
@@ -204,34 +205,28 @@ def test_a_refresh_shows_the_affected_claims_and_changes_only_what_is_accepted(w
     expect(tea.locator("ins")).to_have_text("38.2%")
     button(tea, "Accept").click()
     expect(heading).to_have_count(0)
-    for left in reversed(range(len(redline.pending(workspace)))):
+    while left := len(redline.pending(workspace)):
+        expect(page.locator(".redline")).to_have_count(left)
         settle(page)
         button(page, "Reject").first.click()
-        expect(page.locator(".redline")).to_have_count(left)
+        wait_until(lambda: len(redline.pending(workspace)) < left)
     assert [id for id in before if report.section(id).text != before[id]] == ["tea"]
     assert "38.2%" in report_text(workspace)
-    expect(standing(page)).to_contain_text("You have decided on every redraft.")
+    expect(standing(page)).to_contain_text("Out of date: “Key Takeaways”.")
+    button(page, "It is gone").click()
+    wait_until(lambda: "71%" not in report_text(workspace))
 
 
 def test_a_stopped_refresh_is_resumed_and_names_what_it_could_not_check(world, page):
     workspace = finished(world, builder="extractive", writer="extractive", rounds=1)
     workspace.journal(RefreshMark).add(RefreshMark(finished=False))
-    workspace.events.add(Event(kind="stage", stage="refresh", text="Reading the cited sources again"))
     workspace.runs.add(RunMark(state="stopped", message="Stopped."))
     world.site.pages["/tea"] = Response(status=403)
     visit(page, world.dashboard, workspace, "updates")
     expect(main(page)).to_contain_text("The refresh is not finished")
     button(page, "Resume").click()
     expect(standing(page)).to_contain_text("could not be checked: 1.")
-    expect(page.locator(".fsr-message", has_text="From the last refresh")).to_contain_text("/tea")
-
-
-def test_evidence_that_a_refresh_left_for_the_next_run_offers_that_run(world, page):
-    workspace = finished(world, builder="extractive", writer="extractive", rounds=1)
-    workspace.runs.add(RunMark(state="done", message=refresh._summary(0, uncovered=True, unchecked=0)))
-    visit(page, world.dashboard, workspace, "report")
-    button(page, "Resume").click()
-    expect(standing(page)).to_contain_text("The report is ready.")
+    expect(page.locator(".fsr-message", has_text="From the last run")).to_contain_text("/tea")
 
 
 @pytest.mark.parametrize("keep", [False, True])
@@ -245,7 +240,7 @@ def test_the_first_documents_turn_the_web_off_unless_the_analyst_keeps_it(world,
         expect(main(page)).to_contain_text("Search queries, which may hold words from your documents, go to 127.0.0.1")
     button(page, "Go deeper").click()
     page.wait_for_url("**/progress?*")
-    expect(standing(page)).to_contain_text("The report is ready.")
+    expect(standing(page)).to_contain_text(re.compile("The report is ready|a redraft"))
     assert Workspace(workspace.root).settings.web == keep
 
 
@@ -261,11 +256,11 @@ def test_more_evidence_for_a_section_leads_back_to_the_outline(world, page):
     expect(button(page, "Find more evidence")).to_be_enabled()
     settle(page)
     button(page, "Find more evidence").hover()
-    expect(page.get_by_text("you see the outline again")).to_be_visible()
+    expect(page.get_by_text("see the outline again")).to_be_visible()
     button(page, "Find more evidence").click()
     button(page, "Review the outline").click()
     expect(cell(page, 0, "has")).to_contain_text(re.compile(r"\b[1-9]\d* passage"))
-    assert (workspace.todos.all()[-1].question, workspace.todos.all()[-1].folder) == (cocoa.question, "cocoa")
+    assert workspace.todos.all()[-1].question == cocoa.question
     assert not report_text(workspace)
 
 
@@ -276,7 +271,10 @@ def test_a_digest_is_written_up_rewritten_taken_deeper_and_given_a_second_report
         runs = len(workspace.runs.read())
         button(page, label).click()
         wait_until(lambda: len(workspace.runs.read()) > runs and status(workspace).state == "done")
-        expect(page).not_to_have_url(re.compile("updates|edit="))
+        if redline.pending(workspace):
+            expect(standing(page)).to_contain_text("a redraft")
+            redline.accept_all(workspace)
+            page.reload()
         expect(standing(page)).to_contain_text("The report is ready.")
 
     visit(page, world.dashboard, workspace, "updates")

@@ -36,7 +36,7 @@ class Outstanding:
             self.all_struck and "Every source is struck. Undo a strike, or add a source.",
             _some(self.questions, "question has", "questions have", "not been researched."),
             _some(self.sources, "source has", "sources have", "not been researched."),
-            self.sections and f"Out of date: {'; '.join(self.sections[:_NAMED])}{more}.",
+            self.sections and f"Out of date: {', '.join(f'“{title}”' for title in self.sections[:_NAMED])}{more}.",
             _some(self.redrafts, "section has", "sections have", "a redraft to accept or reject."),
             _some(self.outdated_claims, "claim rests", "claims rest", "on a passage that has changed."),
         ]

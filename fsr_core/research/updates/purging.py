@@ -93,6 +93,8 @@ def _clean_texts(workspace: Workspace, purged: Purged) -> None:
                 if not name.startswith(".") and not workspace.edited_by_hand(name):
                     workspace.journal(EngineWrite).add(EngineWrite(path=name, version=version_of(kept)))
                 write_atomically(path, kept)
+                if not kept.strip() and path.parent.name == "sections":
+                    path.unlink()  # so that it is written again
 
 
 def _without(text: str, purged: Purged) -> str:

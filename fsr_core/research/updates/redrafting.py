@@ -95,19 +95,20 @@ class Redraft:
         untenable = [claim for claim in {*unresolved, *self._untenable(text)} if claim.text not in self._by_hand]
         if not cited_ids(remove_with_leads(text, untenable)):
             return self._whole()
-        fresh = {self._changes.current_id(id) for claim in untenable for id in claim.ids}
         if self._is_digest:
             # Its quotations were corrected above, so a passage that has only changed brings nothing new.
-            fresh = (fresh & {id for claim in outdated for id in claim.now}) | differences.new_passages
-            fresh -= set() if unresolved else {id for claim in outdated for id in claim.now}
+            fresh = {
+                self._changes.current_id(id) for claim in unresolved for id in claim.ids
+            } | differences.new_passages
             needs_writer = bool(fresh)
         else:
-            fresh &= {id for claim in outdated for id in claim.now}
-            fresh |= {id for statement in differences.added for id in statement.ids}
+            fresh = {id for claim in outdated for id in claim.now} | {id for one in differences.added for id in one.ids}
             needs_writer = bool(untenable or differences.added or differences.removed)
         draft = self._write(stand_in=False) if needs_writer else ""
         if draft is None and differences.added:
             return None
+        draft = draft if draft and cited_ids(draft) else ""
+        fresh |= self._of_new_sources(cited_ids(draft))
         licence = Licence(
             untenable=untenable,
             fresh=fresh,
@@ -117,8 +118,13 @@ class Redraft:
             displaces=self._section.role == "takeaways",
             by_hand=self._by_hand,
         )
-        draft = draft if draft and cited_ids(draft) else ""
         return merged(text, draft, licence, self._section.words, self._changes.current_id)
+
+    def _of_new_sources(self, ids: list[str]) -> set[str]:
+        """A writer may find more in a source that came after the section than its notes hold."""
+        last = self._record.basis.last_source if self._record else 0
+        versions = {state.superseded_by for state in self._run.workspace.sources.states().values()}
+        return {id for id in ids if 0 < last < int(source_of(id)[1:]) and source_of(id) not in versions}
 
     def _write(self, *, stand_in: bool) -> str | None:
         standing, section = self._standing, self._section
