@@ -126,6 +126,10 @@ def trials(arguments):
     print(f"{agree} of {len(drawn)} agree with the label")
 
 
+def children_cpu():
+    return sum(child.cpu_times().user for child in psutil.Process().children(recursive=True))
+
+
 def large(arguments):
     """The page is timed from the click on the table's link until the grid shows a cell, on a server that is warm."""
     dashboard = Dashboard(arguments.path)
@@ -147,10 +151,11 @@ def large(arguments):
         for _ in range(4):
             page.get_by_role("link", name="large", exact=True).wait_for()
             settle(page)
-            started, used = time.perf_counter(), server.cpu_times().user
+            started, used, in_all = time.perf_counter(), server.cpu_times().user, children_cpu()
             page.get_by_role("link", name="large", exact=True).click()
             page.frame_locator("iframe").get_by_text("$1,000 million").wait_for(timeout=120_000)
-            print(f"page: {time.perf_counter() - started:.2f} s, {server.cpu_times().user - used:.2f} server CPU s")
+            wall, used = time.perf_counter() - started, server.cpu_times().user - used
+            print(f"page: {wall:.2f} s; CPU seconds: server {used:.2f}, with the browser {children_cpu() - in_all:.2f}")
             page.get_by_role("link", name="All tables").click()
 
 
