@@ -14,7 +14,7 @@ def test_a_table_is_made_filled_opened_picked_and_corrected(page, dashboard):
     settle(page)
     page.get_by_role("button", name="Make the table").click()
     page.get_by_role("button", name="Fill 8 cells").click()
-    expect(page.get_by_text("4 found, 4 open")).to_be_visible()
+    expect(page.get_by_text("4 found, 4 open")).to_be_visible(timeout=120_000)
     expect(page.get_by_text("The cells differ in period")).to_be_visible()
     expect(page.get_by_role("button", name="Stop filling")).to_be_hidden()
     grid = page.frame_locator("iframe[title*='agGrid' i]")

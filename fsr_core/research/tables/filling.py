@@ -31,7 +31,10 @@ KEYLESS_CELL_SECONDS = 0.1
 def settings_of(workspace: Workspace, table: EvidenceTable) -> Settings:
     """The table's own backbone does all of its work. Without one, the workspace's builder does."""
     backbone = table.backbone or workspace.settings.builder
-    helper = None if table.backbone or backbone == EXTRACTIVE else workspace.settings.helper
+    if backbone == EXTRACTIVE:
+        # With no model to wait for, threads only get in each other's way.
+        return workspace.settings.changed(builder=backbone, writer=backbone, helper=None, workers=1)
+    helper = None if table.backbone else workspace.settings.helper
     return workspace.settings.changed(builder=backbone, writer=backbone, helper=helper)
 
 
