@@ -12,7 +12,7 @@ T = TypeVar("T")
 VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
 LETTER = rf"[^\W\d_{CJK}]"
 """A letter of a script that puts spaces between its words."""
-_INSIDE_A_WORD = re.compile(rf"(?<={LETTER})(?!CO2){LETTER}")
+_INSIDE_A_WORD = re.compile(rf"(?<={LETTER})(?!CO2)(?:{LETTER}|&{LETTER})")
 
 
 class Lexicon(Generic[T]):

@@ -35,6 +35,7 @@ def plain(text: str) -> str:
     text = re.sub(r"&#?\w{2,7};", lambda found: html.unescape(found[0]), text)
     text = re.sub(r"\n[ \t]*+>[> \t]*+|<br ?/?>", " ", text)
     text = re.sub(r"(?:(?<=\b10)|(?<=[x×]10))(?=[⁻¹²³⁰-⁹])", "^", text)
+    text = re.sub(r"(?<=\d)_(?=\d\b)", "^", text)
     # A raised footnote number would otherwise join the figure before it.
     text = re.sub(r"(?<=[\d.,])[¹²³⁰-⁹]+", "", text)
     return " ".join(unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).replace("−", "-").split())

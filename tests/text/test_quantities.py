@@ -85,6 +85,7 @@ def test_reads_a_quantity_in_the_conventions_of_its_text(text, value, unit, meas
         ("Omzet (x € 1.000)", UnitLabel((1e3,), "EUR")),
         ("Dose (mg/kg)", UnitLabel(measure=Measure("mg", ("kg",)))),
         ("Change (bps)", UnitLabel(ratio=("points", 0.0001))),
+        ("Plant and equipment (PP&E)", UnitLabel()),
         ("A year earlier", UnitLabel()),
         ("Sales rose $5 million, as millions of people came", UnitLabel()),
     ],

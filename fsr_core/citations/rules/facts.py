@@ -131,7 +131,11 @@ def row_facts(
     line: list[Fact] = []
     for position, cell in enumerate(cells):
         column = header[position] if position < len(header) else ""
-        whole = read_cell(cell, notation) if position and not re.fullmatch(r"(?:19|20)\d\d", cell) else None
+        whole = (
+            read_cell(cell.partition("^")[0], notation)
+            if position and not re.fullmatch(r"(?:19|20)\d\d", cell)
+            else None
+        )
         figures = _figures(cell, notation, source)
         for figure in figures:
             figure = replace(figure, sign=whole.sign) if whole else figure

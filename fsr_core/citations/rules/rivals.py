@@ -125,7 +125,9 @@ class _Match:
         # The second of "29% vs 10%" is another's, and a claim that adds no word cannot have said whose.
         is_compared = is_baseline(fact) or phrases.gap(fact, rival) == " ("
         if rival.figure.start < fact.figure.start and is_alone and is_compared and not (our_left or our_right):
-            return self.said(claimed) <= self.words(fact.text) and not scan_periods(claimed.text)[0]
+            return self.said(claimed) <= self.words(fact.text) and not (
+                claimed.position or scan_periods(claimed.text)[0]
+            )
         for_us, for_them = (
             len((self.said(a) - self.said(b)) & self.said(claimed)) for a, b in ((fact, rival), (rival, fact))
         )

@@ -33,12 +33,8 @@ def near_miss(evidence: Sequence[Evidence], otherwise: str, chance: random.Rando
 
 
 def _whole_sentences(item: Evidence) -> list[str]:
-    found = (
-        []
-        if item.passage.is_table
-        else (one.strip() for one in sentences(re.sub(r" ?\[[^][]*\]", "", plain(item.text))))
-    )
-    return [one for one in found if 20 <= len(one) <= 500]
+    prose = "" if item.passage.is_table else re.sub(r" ?\[[^][]*\]", "", plain(item.text))
+    return [one for one in map(str.strip, sentences(prose)) if 20 <= len(one) <= 500]
 
 
 def _altered_sentences(item: Evidence, chance: random.Random) -> Iterator[str]:

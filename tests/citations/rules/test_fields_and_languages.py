@@ -34,6 +34,8 @@ GERMAN = "Der Umsatz stieg auf 3,4 Milliarden Euro. Die Ausfuhren sind um 2,7 Pr
         (TRIAL, "The risk was 26% lower.", "The risk was 26% higher."),
         (TRIAL, "The ratio was 0.74 (95% CI 0.65–0.85).", "The ratio was 0.65 (95% CI 0.74–0.85)."),
         ("Mean age was 27 years; 24% were Maori.", "Mean age 27 and 24% Maori.", "Mean age 27 and 42% Maori."),
+        ("☐ The tenant may sublet the flat.", "The tenant may not sublet the flat.", "The tenant may sublet the flat."),
+        ("It ran 240^1 trucks and 5,480^1^2 vans.", "It had 5,480 vans.", "It had 2,401 trucks."),
         (ARMS, "88.9% responded.", "89.8% responded."),
         (ARMS, "The difference was −0.05, from −0.11 to 0.02.", "The difference was −0.05 (−0.11 to −0.02)."),
         (IN_PERCENT, "12.5% had a rash on the drug.", "12.5% had a rash on placebo."),
