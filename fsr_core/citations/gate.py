@@ -220,7 +220,10 @@ def _only_asks(claim: Claim) -> bool:
 
 
 def _needs_review(verdict: Verdict) -> bool:
-    return verdict.state not in ("failed", "verbatim") and verdict.claim.kind != "header"
+    """A header is judged with its rows, unless there is a doubt about the header itself."""
+    return verdict.state == "doubtful" or (
+        verdict.state not in ("failed", "verbatim") and verdict.claim.kind != "header"
+    )
 
 
 def _withhold(path: str, verdict: Verdict, kept: Sequence[Claim]) -> Withheld:

@@ -6,6 +6,7 @@ from fsr_core.citations.withholding import row_left_of
 from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.settings import Settings
 from fsr_core.workspace.passages import Document, Passage
+from fsr_core.workspace.text_records import Judgement
 from fsr_core.workspace.workspace import Workspace
 
 SOURCE = "(in millions)\n|  | 2023 | 2022 |\n|---|---|---|\n| Revenue | $450 | $360 |\n| Debt | 120 | 150 |"
@@ -59,3 +60,13 @@ def test_a_doubt_that_nobody_settled_stays_in_a_note_and_out_of_a_section(gate):
     doubtful = "Revenue was $360 million in 2023 [S1.1].\n"
     assert gate.screen("knowledge_base/a/b.md", doubtful)[0] == doubtful
     assert gate.screen("sections/a.md", doubtful)[0].strip() == ""
+
+
+def test_a_doubt_about_a_header_goes_to_the_reviewer_and_does_not_cost_the_table(gate):
+    def passing(claims, _):
+        return [Judgement(key=verdict.key, by="reviewer", supported=True) for verdict in claims]
+
+    text = "| $ million | 2023 (12 ferries) [S1.1] |\n|---|---|\n| Revenue | 450 |\n"
+    assert gate.check(text)[0].state == "doubtful"
+    gate.check(text, passing)
+    assert gate.screen("", text) == (text, [])
