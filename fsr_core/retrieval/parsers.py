@@ -4,6 +4,7 @@ multiprocessing is not used, since it would run the script of whoever imports th
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -72,7 +73,7 @@ _idle: list[_Worker] = []
 
 
 def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") -> Document:
-    """As `readers.parse`, from any thread. A worker keeps nothing of a file, so all runs share them."""
+    """As `readers.parse`, from any thread. All runs share the workers."""
     with _slots:
         worker = _ready_worker()
         result = worker.parse(_Task(data, suffix, url, content_type, limits.seconds_for(data)))
@@ -95,6 +96,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the replies
+    gc.set_threshold(100_000)  # a parse makes many small objects, and few cycles
     while True:
         faulthandler.dump_traceback_later(IDLE_SECONDS, exit=True)
         task = _Task(*pickle.load(sys.stdin.buffer))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fsr_core.text.months import MONTH
@@ -45,6 +46,7 @@ _SCALE = re.compile(
 _UNIT = re.compile(rf"{_SCALE.pattern}|^unaudited$|^\(unaudited\b[^()]*\)$", re.I)
 
 
+@lru_cache(maxsize=8192)
 def is_figure(text: str) -> bool:
     return _FIGURE.fullmatch(text) is not None
 
@@ -53,15 +55,18 @@ def is_year(text: str) -> bool:
     return _YEAR_LABEL.fullmatch(text) is not None
 
 
+@lru_cache(maxsize=8192)
 def is_amount(text: str) -> bool:
     """A figure that cannot be the name of a column."""
     return is_figure(text) and not is_year(text)
 
 
+@lru_cache(maxsize=8192)
 def is_period(text: str) -> bool:
     return _PERIOD.search(text) is not None
 
 
+@lru_cache(maxsize=8192)
 def is_unit(text: str) -> bool:
     """Such as "(In millions, except per share amounts)", but not a sentence that mentions millions."""
     found = _UNIT.search(text) if len(text) < 160 else None

@@ -2,15 +2,14 @@
 
 import ctypes
 from bisect import bisect
-from collections.abc import Iterator
-from itertools import compress
-from typing import Any
 
 import numpy as np
 import pypdfium2
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from fsr_core.retrieval.readers.pdf.glyphs import Glyphs
+from fsr_core.retrieval.readers.pdf import bulk
+from fsr_core.retrieval.readers.pdf.glyphs import Boxes, Glyphs
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in the page's own coordinates."""
@@ -20,57 +19,48 @@ _PANEL_LEAST = 20
 
 
 class Drawing:
-    """What a page draws besides its letters."""
-
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._rules: list[Box] = []
+        self.rules: list[Box] = []
         self.suspects: list[Box] = []
         """Where text may not show: it is white or has no ink, or something dark is filled there."""
-        self._fills: list[tuple[int, Box]] = []
-        """Opaque areas, each with the number of rules that were drawn before it."""
-        self._modes = ctypes.c_int(), ctypes.c_int()
-        self._sides = [ctypes.c_float() for _ in range(4)]
-        self._colour = [ctypes.c_uint() for _ in range(4)]
-        self._walk((raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page))), None)
+        objects = bulk.members("FPDFPage_GetObject", bulk.address_of(page.raw), raw.FPDFPage_CountObjects(page))
+        self._add(objects, pypdfium2.PdfMatrix())
 
-    def _walk(self, objects: Iterator[Any], matrix: pypdfium2.PdfMatrix | None) -> None:
-        red, green, blue, alpha = self._colour
-        for one in objects:
-            kind = raw.FPDFPageObj_GetType(one)
-            if kind == raw.FPDF_PAGEOBJ_TEXT:
-                raw.FPDFPageObj_GetFillColor(one, red, green, blue, alpha)
-                faint = (red.value > 240 and green.value > 240 and blue.value > 240) or alpha.value < 15
-                if faint or raw.FPDFTextObj_GetTextRenderMode(one) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-                    self.suspects.append(self._box(one, matrix))
-            elif kind == raw.FPDF_PAGEOBJ_PATH:
-                left, top, right, bottom = box = self._box(one, matrix)
-                if min(right - left, top - bottom) < _RULE_MOST:
-                    self._rules.append(box)
-                elif raw.FPDFPath_GetDrawMode(one, *self._modes) and self._modes[0].value:  # filled
-                    raw.FPDFPageObj_GetFillColor(one, red, green, blue, alpha)
-                    self.suspects += [box] * (max(red.value, green.value, blue.value) < 40)
-                    self._fills += [(len(self._rules), box)] * (alpha.value == 255)
-            elif kind == raw.FPDF_PAGEOBJ_FORM:
-                own = raw.FS_MATRIX()
-                raw.FPDFPageObj_GetMatrix(one, own)
-                inner = pypdfium2.PdfMatrix.from_raw(own)
-                members = (raw.FPDFFormObj_GetObject(one, n) for n in range(raw.FPDFFormObj_CountObjects(one)))
-                self._walk(members, inner.multiply(matrix) if matrix else inner)
+    def _add(self, members: list[int], matrix: pypdfium2.PdfMatrix) -> None:
+        objects, kinds = np.array(members, np.uint64), bulk.numbers("FPDFPageObj_GetType", members)
+        self._add_faint(objects[kinds == raw.FPDF_PAGEOBJ_TEXT], matrix)
+        self._add_paths(objects[kinds == raw.FPDF_PAGEOBJ_PATH], matrix)
+        for address in objects[kinds == raw.FPDF_PAGEOBJ_FORM].tolist():
+            group, own = ctypes.cast(address, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
+            raw.FPDFPageObj_GetMatrix(group, own)
+            inner = bulk.members("FPDFFormObj_GetObject", address, raw.FPDFFormObj_CountObjects(group))
+            self._add(inner, pypdfium2.PdfMatrix.from_raw(own).multiply(matrix))
 
-    def showing_rules(self) -> list[Box]:
-        """Without those that were painted over."""
-        showing = np.ones(len(self._rules), bool)
-        left, top, right, bottom = np.array(self._rules).reshape(-1, 4).T
-        for before, (a, b, c, d) in (fill for fill in self._fills if fill[1][1] - fill[1][3] > _PANEL_LEAST):
-            showing[:before] &= ~((a <= left) & (right <= c) & (d < bottom) & (top < b))[:before]
-        return list(compress(self._rules, showing))
+    def _add_faint(self, texts: NDArray[np.uint64], matrix: pypdfium2.PdfMatrix) -> None:
+        colours = bulk.outputs("FPDFPageObj_GetFillColor", each := texts.tolist(), 4, np.uint32)
+        inkless = bulk.numbers("FPDFTextObj_GetTextRenderMode", each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        faint = inkless | (colours[:, :3].min(axis=1) > 240) | (colours[:, 3] < 15)
+        self.suspects += _boxes(texts[faint], matrix).tolist()
 
-    def _box(self, one: Any, matrix: pypdfium2.PdfMatrix | None) -> Box:
-        raw.FPDFPageObj_GetBounds(one, *self._sides)
-        left, bottom, right, top = (side.value for side in self._sides)
-        if matrix:
-            left, bottom, right, top = matrix.on_rect(left, bottom, right, top)
-        return left, top, right, bottom
+    def _add_paths(self, paths: NDArray[np.uint64], matrix: pypdfium2.PdfMatrix) -> None:
+        boxes = _boxes(paths, matrix)
+        left, top, right, bottom = boxes.T
+        thin = np.minimum(right - left, top - bottom) < _RULE_MOST
+        areas = np.flatnonzero(~thin)
+        areas = areas[bulk.outputs("FPDFPath_GetDrawMode", paths[areas].tolist(), 2, np.int32)[:, 0] > 0]  # filled
+        colours = bulk.outputs("FPDFPageObj_GetFillColor", paths[areas].tolist(), 4, np.uint32)
+        self.suspects += boxes[areas[colours[:, :3].max(axis=1) < 40]].tolist()
+        for n in areas[(colours[:, 3] == 255) & ((top - bottom)[areas] > _PANEL_LEAST)]:
+            painted_over = (left[n] <= left) & (right <= right[n]) & (bottom[n] < bottom) & (top < top[n])
+            thin[:n] &= ~painted_over[:n]
+        self.rules += boxes[thin].tolist()
+
+
+def _boxes(objects: NDArray[np.uint64], matrix: pypdfium2.PdfMatrix) -> Boxes:
+    boxes = bulk.outputs("FPDFPageObj_GetBounds", objects.tolist(), 4, np.float32)
+    if matrix != pypdfium2.PdfMatrix():
+        boxes = np.array([matrix.on_rect(*box) for box in boxes.tolist()], np.float32).reshape(-1, 4)
+    return boxes[:, [0, 3, 2, 1]]
 
 
 class Rules:

@@ -4,7 +4,6 @@ import ctypes
 import re
 import threading
 from collections.abc import Iterator
-from itertools import repeat
 from math import pi
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from pypdfium2 import raw
 from fsr_core.retrieval.readers import marks
 from fsr_core.retrieval.readers.cells import Cell
 from fsr_core.retrieval.readers.lines import SOFT_HYPHEN
+from fsr_core.retrieval.readers.pdf import bulk
 
 PDFIUM = threading.Lock()
 """pdfium is not thread-safe. Hold this for every call, and close what you open before letting go."""
@@ -27,17 +27,16 @@ SPACE = 0.13
 """The narrowest gap between words, as a share of the height."""
 _LEFT_OUT = "\0"
 _WORD = re.compile(r"\S+")
+_LIGATURE = re.compile("[ﬀ-ﬄ]")
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|cmbx")
-_MAY_BE_SYMBOL = re.compile(r"[\uf020-\uf0ff]|(?<!\S)[þý¨oxnqrRST£§Øü](?!\S)")
+_MAY_BE_SYMBOL = re.compile(r"[\uf020-\uf0ffþý¨oxnqrRST£§Øü](?:(?<=[\uf020-\uf0ff])|(?!\S)(?<!\S.))")
 # pdfium has marks of its own for a hyphen that ends a line.
 _SPELLED = str.maketrans(
-    {"\ufffe": SOFT_HYPHEN, "\x02": SOFT_HYPHEN, "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", _LEFT_OUT: ""}
+    {"\ufffe": SOFT_HYPHEN, "\x02": SOFT_HYPHEN, "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
+_HAS_INK = np.ones(0x10000, bool)
+_HAS_INK[[0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x2010), 0x202F]] = False
 _SIGNS = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [-1, -1, -1, -1], [-1, 1, -1, 1]], np.float32)
-# With plain addresses for arguments, a call for every character takes half the time.
-_BOX_INTO = ctypes.cast(
-    raw.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
-)
 
 
 class Run(NamedTuple):
@@ -56,16 +55,15 @@ class Run(NamedTuple):
 class Glyphs:
     def __init__(self, characters: pypdfium2.PdfTextPage) -> None:
         self._handle = characters.raw
+        self._origin, self._name = (ctypes.c_double(), ctypes.c_double()), ctypes.create_string_buffer(128)
         count = characters.count_chars()
         self.text: str = characters.get_text_range()
         if len(self.text) != count:  # positions in the text must be pdfium's character numbers
             self.text = "".join(chr(min(raw.FPDFText_GetUnicode(characters, n), 0x10FFFF)) for n in range(count))
-        self.boxes: Boxes = np.zeros((count, 4), np.float32)
+        self.boxes: Boxes = bulk.character_boxes(bulk.address_of(self._handle), count)
         """In the page's own coordinates, where the top is the higher number."""
-        first, handle = self.boxes.ctypes.data, ctypes.cast(self._handle, ctypes.c_void_p).value
-        sum(map(_BOX_INTO, repeat(handle), range(count), range(first, first + 16 * count, 16)))
         self.codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        self.inked = ~np.isin(self.codes, [0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x200C), 0x202F])
+        self.inked = _HAS_INK[np.minimum(self.codes, 0xFFFF)]
         # A wide table is often printed sideways, so boxes are turned the way that most of the text runs.
         inked = np.flatnonzero(self.inked)
         turns = [self._turn_of(n) for n in inked[:: len(inked) // 9 + 1].tolist()]
@@ -90,6 +88,7 @@ class Glyphs:
         codes = self.codes.copy()
         codes[left_out] = 0
         codes[(codes == 10) | (codes == 13)] = 0
+        codes[(codes > 0) & ~self.inked] = 32
         parted = at[1:][(gap > size * SPACE) & (np.diff(at) > 1)]
         codes[parted - 1] = 32
         self.text = _MAY_BE_SYMBOL.sub(self._symbol, codes.tobytes().decode("utf-32-le", "surrogatepass"))
@@ -110,7 +109,7 @@ class Glyphs:
         return n >= 0 and _BOLD.search(self._font(n)) is not None
 
     def _run(self, first: int, last: int, height: float) -> Run:
-        x, y = ctypes.c_double(), ctypes.c_double()
+        x, y = self._origin
         raw.FPDFText_GetCharOrigin(self._handle, first, x, y)
         baseline = (-y.value, -x.value, y.value, x.value)[self.turn]
         text = " ".join(_spelled(self.text[first : last + 1]).split())
@@ -138,9 +137,8 @@ class Glyphs:
         return round(turns) % 4 if abs(turns - round(turns)) < 0.3 else -1
 
     def _font(self, n: int) -> str:
-        name = ctypes.create_string_buffer(128)
-        raw.FPDFText_GetFontInfo(self._handle, n, name, len(name), None)
-        return name.value.decode(errors="replace")
+        length = raw.FPDFText_GetFontInfo(self._handle, n, self._name, len(self._name), None)
+        return self._name.value.decode(errors="replace") if 0 < length <= len(self._name) else ""
 
     def _symbol(self, found: re.Match[str]) -> str:
         font = self._font(found.start())
@@ -148,6 +146,7 @@ class Glyphs:
 
 
 def _spelled(text: str) -> str:
-    if text.isascii() and text.isprintable():
+    text = text.replace(_LEFT_OUT, "")
+    if text.isprintable() and (text.isascii() or not _LIGATURE.search(text)):
         return text
     return text.translate(_SPELLED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")

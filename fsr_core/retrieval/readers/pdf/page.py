@@ -27,7 +27,7 @@ def read_page(page: pypdfium2.PdfPage) -> tuple[list[Line], list[str]]:
         if len(_GARBLED.findall(glyphs.text)) > len(glyphs.text) / 3:  # fonts that do not say which letters they draw
             return [], []
         drawing, added = Drawing(page), annotations_of(page)
-        rules = Rules(glyphs, drawing.showing_rules() + added.strikes)
+        rules = Rules(glyphs, drawing.rules + added.strikes)
         struck = unseen.struck(glyphs, rules)
         hidden = unseen.hidden(page, glyphs, drawing.suspects)
         values = [_value(glyphs, text, box) for text, box in added.values]

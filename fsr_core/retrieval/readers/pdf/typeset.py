@@ -14,8 +14,9 @@ from fsr_core.retrieval.readers.pdf.glyphs import SPACE, Glyphs, Run
 
 _ASCENT = 0.8
 _MARK_MOST = 12
+_LOOSE = 2.5
 _LOWER_WORD = re.compile(r" [a-zà-ÿа-я]")
-_SPACED_OUT = re.compile(r"(?<!\S)[^\W\d_] \w\w? \w\w? \w(?!\S)")
+_SPACED_OUT = re.compile(r" \w\w? \w\w? \w(?!\S)")
 
 
 class _Row:
@@ -48,7 +49,8 @@ def lines_of(glyphs: Glyphs, runs: Sequence[Run], values: Sequence[Run], rules: 
             rows[-1].add(run)
         else:
             rows.append(_Row(run))
-    for row in [row for row in rows if all(len(run.text) <= _MARK_MOST for run in row.runs)]:
+    tallest = max((row.main.height for row in rows), default=0)
+    for row in [row for row in rows if row.main.height < tallest * 0.9 and len(row.main.text) <= _MARK_MOST]:
         _give_marks_back(row, rows)
     rows = [row for row in rows if row.runs]
     for value in values:
@@ -76,7 +78,7 @@ def _shift(run: Run, main: Run) -> int:
 def _give_marks_back(row: _Row, rows: Sequence[_Row]) -> None:
     """Browsers print footnote marks after the rest of the page, where they would read as figures."""
     hosts = [other for other in rows if other.runs and _shift(row.main, other.main)]
-    for mark in list(row.runs) if hosts else ():
+    for mark in [run for run in row.runs if hosts and len(run.text) <= _MARK_MOST]:
         for host in hosts:
             if any(run.left - mark.height < mark.right and mark.left < run.right + run.height for run in host.runs):
                 host.runs.append(mark)
@@ -86,18 +88,22 @@ def _give_marks_back(row: _Row, rows: Sequence[_Row]) -> None:
 
 def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
     runs, main = sorted(row.runs, key=lambda run: run.left), row.main
-    text = " ".join(run.text for run in runs)
+    shifts = [_shift(run, main) for run in runs]
+    gaps = [(b.left - a.right) / main.height for a, b in pairwise(runs)]
+    text = runs[0].text + "".join(" " * (gap >= SPACE) + run.text for gap, run in zip(gaps, runs[1:], strict=True))
     # Running prose is one cell, however widely it is spaced.
     prose = len(_LOWER_WORD.findall(text)) > max(5, text.count(" ") * 0.6)
     spaced_out = _SPACED_OUT.search(text)
-    if prose and len(runs) == 1 and not spaced_out and not _ends_in_figures(text):
-        cells = [Cell(text, main.left, main.right)]
+    # Most lines are one cell, and measuring their words is the costly part.
+    whole = max(gaps, default=0) < (_LOOSE if prose else 0.5) and not _ends_in_figures(text)
+    if whole and not (spaced_out or any(shifts)):
+        cells = [Cell(text, runs[0].left, runs[-1].right)]
     else:
         words = _words(glyphs, runs, main)
         words = list(_closed_up(words, main.height)) if spaced_out else words
         loose = prose and not spaced_out and not _ends_in_figures(words[-1].text)
-        cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, main.height * (2.5 if loose else 0.5))
-    plain = [run for run in runs if not _shift(run, main)] or runs
+        cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, main.height * (_LOOSE if loose else 0.5))
+    plain = [run for run, shift in zip(runs, shifts, strict=True) if not shift] or runs
     bold = glyphs.is_bold(plain[0].start) and glyphs.is_bold(plain[-1].end - 1)
     underlines = [] if prose else rules.between(main.baseline, main.baseline + main.height * 0.75)
     return Line(cells, main.baseline - main.height * _ASCENT, main.height, bold, underlines)
@@ -105,7 +111,7 @@ def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
 
 def _words(glyphs: Glyphs, runs: Sequence[Run], main: Run) -> list[Cell]:
     words: list[Cell] = []
-    after_mark, from_right = False, RIGHT_TO_LEFT.search("".join(run.text for run in runs))
+    after_mark, from_right = False, RIGHT_TO_LEFT.search("".join([run.text for run in runs]))
     for shift, group in groupby(runs, lambda run: _shift(run, main)):
         own: list[Cell] = []
         for run in group:

@@ -24,9 +24,10 @@ def struck(glyphs: Glyphs, rules: Rules) -> Mask:
         return found
     left, top, right, bottom = glyphs.upright[at].T
     high, low, middle = top + (bottom - top) * 0.38, top + (bottom - top) * 0.69, (left + right) / 2
-    for level in rules.levels:
+    levels = np.array(rules.levels)
+    for level in levels[np.searchsorted(np.sort(high), levels) > np.searchsorted(np.sort(low), levels)].tolist():
         crossed = np.flatnonzero((high < level) & (level < low))
-        for start, end in rules.between(level, level + 0.1) if len(crossed) else ():
+        for start, end in rules.between(level, level + 0.1):
             under = crossed[(start < middle[crossed]) & (middle[crossed] < end)]
             if len(under) and any(glyphs.text[n].isalnum() for n in at[under]):
                 size = bottom[under[0]] - top[under[0]]
@@ -43,8 +44,8 @@ def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask
     outside = (x < edges[0] - 5) | (x > edges[2] + 5) | (y < edges[1] - 5) | (y > edges[3] + 5)
     # Word by word, since half of a figure would read as another.
     words = np.cumsum(~glyphs.inked)
-    seen_in_part = words[glyphs.inked & ~outside & (np.maximum(top - bottom, right - left) >= 1)]
-    found: Mask = glyphs.inked & ~np.isin(words, seen_in_part)
+    seen_in_part = np.bincount(words, glyphs.inked & ~outside & (np.maximum(top - bottom, right - left) >= 1)) > 0
+    found: Mask = glyphs.inked & ~seen_in_part[words]
     groups = [
         inside
         for a, b, c, d in suspects
