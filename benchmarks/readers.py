@@ -21,6 +21,7 @@ from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.documents import find_files, read_files
 from fsr_core.retrieval.readers import read
 from fsr_core.workspace.passages import Document
+from fsr_core.workspace.profiles.derivation import derive
 from fsr_core.workspace.tables import Table
 from fsr_core.workspace.workspace import Workspace
 
@@ -89,7 +90,9 @@ def rows(data: Path) -> None:
     money = [table for table in tables if any("$" in cell for row in table.rows for cell in row)]
     bare = sum(not SCALE.search(" ".join((*table.lead, *table.header))) for table in money)
     print(f"filings: {bare} of {len(money)} table passages with dollar figures name no scale")
-    print(f"filings: {len({document.title for document in documents.values()})} titles for {len(documents)} files")
+    print(
+        f"filings: {len({derive(document).title for document in documents.values()})} titles for {len(documents)} files"
+    )
 
 
 def _lines_by_page(document: Document) -> dict[int | None, list[str]]:
@@ -129,7 +132,7 @@ def _make_searchable(folder: Path, research: str) -> None:
 
     def watch() -> None:
         while not done.wait(0.05):
-            memory.append(psutil.Process().memory_info().rss)
+            memory.append(sum(one.memory_info().rss for one in (psutil.Process(), *psutil.Process().children())))
 
     threading.Thread(target=watch, daemon=True).start()
     wall, cpu = time.perf_counter(), time.process_time()
@@ -143,7 +146,7 @@ def _make_searchable(folder: Path, research: str) -> None:
     done.set()
     print(
         f"{len(workspace.sources.all())} filings, {research}: searchable in {time.perf_counter() - wall:.1f} s"
-        f" ({time.process_time() - cpu:.1f} s of CPU), peak memory {max(memory) / 1e6:.0f} MB"
+        f" ({time.process_time() - cpu:.1f} s of CPU outside the workers), peak memory {max(memory) / 1e6:.0f} MB"
     )
 
 

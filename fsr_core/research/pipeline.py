@@ -7,6 +7,7 @@ from functools import partial
 from fsr_core.errors import CapReachedError, ConflictError, FsrError, PausedError
 from fsr_core.report.assembly import assemble_or_remove
 from fsr_core.research.agents.builder import AgentBuilder
+from fsr_core.research.agents.identifying import identifying
 from fsr_core.research.building import rounds
 from fsr_core.research.building.questions import is_round_open, waiting_questions
 from fsr_core.research.engines import Builder, Writer
@@ -56,7 +57,8 @@ def carry_on(run: Run, *, accept: bool) -> str:
     if workspace.manifest.kind == "collection":
         workspace.index.sync()
         return f"Sources: {len(workspace.sources.live())}. New: {workspace.sources.last_number() - before}."
-    build_and_write(run, workspace.reports(), accept=accept)
+    with identifying(run):
+        build_and_write(run, workspace.reports(), accept=accept)
     return outstanding(workspace).line()
 
 

@@ -26,6 +26,8 @@ def to_format_2(folder: Folder) -> None:
     """Each step can be repeated, so a crash in the middle does no harm."""
     _set_aside_torn_lines(folder)
     archive = Archive(folder)
+    for source in (source for source in archive.all() if not archive.state(source.id).purged):
+        archive.set_profile(source.id, source.profile)
     for id, state in {state["id"]: state for state in _raw(folder, "source_states")}.items():
         if state.get("gone"):
             archive.set_missing(id, True)

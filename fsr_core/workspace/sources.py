@@ -265,10 +265,14 @@ class Archive:
     def _supersede(self, earlier: str, later: str) -> None:
         state = self.state(earlier)
         self.set_state(later, type=state.type, reliability=state.reliability, copy_of="")
+        if (old := self.get(earlier)) and (new := self.get(later)) and old.profile.by == "analyst":
+            signs = _derive(_document(old, self._body(old)[0]), old.filename)
+            corrected = {name: value for name, value in old.profile if value != getattr(signs, name)}
+            self._profiles.save(later, new.profile.model_copy(update=corrected))
         self.set_state(earlier, superseded_by=later, missing=False)
 
     def _with_profile(self, source: Source) -> Source:
-        """A source of format 1 has no saved profile, and opening a workspace writes nothing."""
+        """One that has no saved profile is given what its own signs say."""
         profile = self._profiles.get(source.id)
         if profile is None:
             path = self._folder.root / source.path

@@ -22,7 +22,7 @@ _HIGHEST_FIRST = ("Date", "Reliability", "Cited")
 
 
 def type_of(source: Source, state: SourceState) -> str:
-    return state.type or _TYPES.get(source.format, source.format.upper())
+    return state.type or source.profile.kind.replace("article", "") or _TYPES.get(source.format, source.format.upper())
 
 
 def state_badges(state: SourceState) -> h.Node:
@@ -58,9 +58,7 @@ def source_grid(workspace: Workspace) -> None:
         wanted = st.text_input(
             hint, type="search", placeholder=hint, label_visibility="collapsed", live=True, width=340
         )
-        sources = [
-            source for source in everything if wanted.casefold() in f"{source.title} {site_of(source)}".casefold()
-        ]
+        sources = [source for source in everything if wanted.casefold() in _findable(source)]
         show(h.span(".muted")[f"{count(len(sources), 'source')}, {sum(s.id in cited for s in sources):,} cited"])
         page = st.pagination(ceil(len(sources) / ROWS)) if len(sources) > ROWS else 1
     sources.sort(key=keys[column], reverse=descending)
@@ -74,6 +72,11 @@ def source_grid(workspace: Workspace) -> None:
 
     rows = [_row(s, states.get(s.id, blank), cited[s.id]) for s in sources[(page - 1) * ROWS : page * ROWS]]
     show(h.table(".grid")[h.thead[h.tr[map(header, keys)]], h.tbody[rows]])
+
+
+def _findable(source: Source) -> str:
+    profile = source.profile
+    return " ".join([source.title, site_of(source), profile.subject, *profile.names, *profile.tickers]).casefold()
 
 
 def _row(source: Source, state: SourceState, cited: int) -> h.Element:

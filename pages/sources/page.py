@@ -8,6 +8,7 @@ from fsr_core.workspace.files import slug
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 from pages.sources.grid import source_grid, state_badges, type_of
+from pages.sources.profile import details, edit_details
 from pages.sources.replacing import replace_control
 from pages.sources.uses import cited_by, strike_controls
 from pages.widgets import guarded
@@ -87,4 +88,11 @@ with research_page("sources") as opened:
                 if opened.can_edit:
                     replace_control(opened, source)
                     strike_controls(workspace, source, uses)
+            show(details(source.profile))
+            if (
+                opened.can_edit
+                and not workspace.sources.state(source.id).purged
+                and st.button("Correct this", icon=":material/edit:")
+            ):
+                edit_details(workspace, source)
             show(cited_by(workspace, source, uses))

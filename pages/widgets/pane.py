@@ -33,6 +33,7 @@ HOW: dict[State, str] = {
     "doubtful": "The check raised a doubt.",
     "failed": "It did not pass the check.",
 }
+_PAGE_VIEWS = ("page", "next-page")
 _STRONGEST_FIRST = list(HOW)
 _SCRIPT = Path(__file__).with_name("citations.js").read_text(encoding="utf-8")
 
@@ -88,13 +89,14 @@ def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) 
     evidence = workspace.sources.evidence(id)
     if evidence is None:
         return h.header(".spread")[f"Passage {id} is not in this research. Its source may have been purged.", close]
-    source, page = evidence.source, evidence.passage.page if evidence.source.format == "pdf" else None
-    as_page = bool(page and view)
-    switch = h.a(
-        href="#", data_passage=id, data_claim=verdict.key if verdict else "", data_view="" if as_page else "page"
-    )
-    links = [
-        page and switch["Show the text" if as_page else f"Show PDF page {page}"],
+    source = evidence.source
+    pages = dict(zip(_PAGE_VIEWS, evidence.passage.pages if source.format == "pdf" else (), strict=False))
+    page = pages.get(view)
+    views = {"": "Show the text"} if page else {}
+    views |= {name: f"Show PDF page {number}" for name, number in pages.items() if number != page}
+    claim = verdict.key if verdict else ""
+    links: list[h.Node] = [
+        [h.a(href="#", data_passage=id, data_claim=claim, data_view=name)[label] for name, label in views.items()],
         go(address("sources", source=source.id, at=evidence.number))["Whole source"],
         source.url and h.a(href=source.url)["Live page ↗"],
     ]
@@ -106,7 +108,7 @@ def _content(workspace: Workspace, id: str, verdict: Verdict | None, view: str) 
             h.div(".links")[links],
         ],
         bool(verdict) and h.section(".check")[_how_checked(_covered(verdict))],
-        h.div(".around")[_page(workspace, evidence) if as_page else _in_context(workspace, evidence, verdict)],
+        h.div(".around")[_page(workspace, evidence, page) if page else _in_context(workspace, evidence, verdict)],
     ]
 
 
@@ -135,11 +137,11 @@ def _in_context(workspace: Workspace, evidence: Evidence, verdict: Verdict | Non
     ]
 
 
-def _page(workspace: Workspace, evidence: Evidence) -> h.Node:
+def _page(workspace: Workspace, evidence: Evidence, number: int) -> h.Node:
     from fsr_core.retrieval.page_image import page_image
 
     try:
-        picture = page_image(workspace.files.path(evidence.source.original_path), evidence.passage.page or 1)
+        picture = page_image(workspace.files.path(evidence.source.original_path), number)
     except FsrError as error:
         return message(str(error), "error")
-    return h.img(src=f"data:image/jpeg;base64,{b64encode(picture).decode()}", alt=f"The PDF, {evidence.passage.where}")
+    return h.img(src=f"data:image/jpeg;base64,{b64encode(picture).decode()}", alt=f"The PDF, page {number}")

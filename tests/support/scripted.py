@@ -40,6 +40,7 @@ STEPS = (
     "review_report",
     "verify",
     "absence",
+    "identify",
     "condense",
     "ask",
 )
@@ -191,6 +192,9 @@ class Scripted:
     def absence(self, conversation):
         numbers = re.findall(r"^(\d+)\. ", block(conversation.briefing, "missing"), re.MULTILINE)
         return Answer("\n".join(f"{number}: none" for number in numbers))
+
+    def identify(self, conversation):
+        return Answer("{}")
 
     def review_report(self, conversation):
         return Answer(calls=[("finish", {})])

@@ -31,7 +31,7 @@ def derive(document: Document, filename: str = "") -> Profile:
         kind=kind,
         form=kinds.form_of(wording) if kind in _FILED else "",
         period=period,
-        published=_iso(document.published) or dating.date_given(wording, kind, period),
+        published=_iso(document.published) or citation.published or dating.date_given(wording, kind, period),
         language=language_of(max([document.title, *prose][:40], key=len), default=""),
         authors=document.authors or citation.authors,
         publisher=document.publisher or citation.journal,

@@ -54,6 +54,6 @@ def kind_of(wording: Wording, format: Format, *, scholarly: bool) -> Genre:
 def form_of(wording: Wording) -> str:
     """The form that heads a cover, and not one that a sentence mentions."""
     found = _FORM.search(wording.cover)
-    if found is None or re.search(r"\b[a-z]{2,} $", wording.cover[: found.start()]):
+    if found is None or re.search(r"\b(?:a|[a-z]{2,}) $", wording.cover[: found.start()]):
         return ""
     return found[1]

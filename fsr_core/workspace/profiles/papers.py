@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from fsr_core.text.dates import DATE, iso_date
 from fsr_core.workspace.profiles.wording import Wording
 
 _DOI = re.compile(r"(?i)(?:doi:? ?|doi\.org/)(10\.\d{4,9}/[^\s\"<>|]*[^\s\"<>|.,;)])")
@@ -16,6 +17,7 @@ class Citation(NamedTuple):
     doi: str = ""
     authors: tuple[str, ...] = ()
     journal: str = ""
+    published: str = ""
 
 
 def citation_of(wording: Wording) -> Citation:
@@ -27,7 +29,10 @@ def citation_of(wording: Wording) -> Citation:
         return Citation()
     author = _FIRST_AUTHOR.match(line)
     journal = _JOURNAL.match(line, author.end() if author else 0)
-    return Citation(doi[1], (f"{author[1]} et al.",) if author else (), journal[1] if journal else "")
+    rest = line[journal.end(1) : doi.start()] if journal else ""
+    day, year = re.search(DATE, rest), re.search(r"\d{4}", rest)
+    published = (day and iso_date(day[0])) or (year[0] if year else "")
+    return Citation(doi[1], (f"{author[1]} et al.",) if author else (), journal[1] if journal else "", published)
 
 
 def reads_as_paper(wording: Wording) -> bool:

@@ -51,7 +51,7 @@ def subject_of(wording: Wording, *, issued: bool) -> str:
         on_cover = any(name in wording.headlines and name != short_name(name) for name in spelled[key])
         if not (issued or named or on_cover):
             return 0
-        return signs[key] + named + on_cover + min(log2(1 + _uses(wording, key)), 5)
+        return signs[key] + named + (on_cover or issued) + min(log2(1 + _uses(wording, key)), 5)
 
     best = max(signs, key=score, default="")
     if not best or score(best) < _CLEAR:

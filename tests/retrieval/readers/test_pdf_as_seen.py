@@ -168,3 +168,8 @@ def test_a_right_to_left_table_has_its_labels_first():
     source = '#set text(lang: "he")\n#table(columns: 3, stroke: none, inset: 9pt, [סעיף], [2023], [2024], '
     [table] = tables(typst.compile(f"{source}[הכנסות], [120], [150], [רווח], [14], [19])".encode()))
     assert table == Table((), ("סעיף", "2023", "2024"), (("הכנסות", "120", "150"), ("רווח", "14", "19")))
+
+
+def test_a_heading_s_loose_last_letter_is_joined_where_the_text_spells_the_word_so():
+    page = [text(40, 80, "Balance Shee t", bold=True), text(40, 100, f"{PROSE} sheet and the balance sheet too.")]
+    assert read(pdf(page), "a.pdf").passages[0].heading == "Balance Sheet"

@@ -36,10 +36,10 @@ def outputs(name: str, objects: Sequence[int], count: int, kind: DTypeLike) -> N
     return found
 
 
-def character_boxes(text: int, count: int) -> NDArray[np.float32]:
-    found = np.zeros((count, 4), np.float32)
+def character_boxes(text: int, numbers: Sequence[int]) -> NDArray[np.float32]:
+    found = np.zeros((len(numbers), 4), np.float32)
     function = _function("FPDFText_GetLooseCharBox", ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
-    deque(map(function, repeat(text), range(count), _rows(found, 0)), 0)
+    deque(map(function, repeat(text), numbers, _rows(found, 0)), 0)
     return found
 
 

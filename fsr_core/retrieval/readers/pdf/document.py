@@ -1,8 +1,6 @@
 """PDF."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -13,10 +11,11 @@ from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import limits
 from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part, notices
 from fsr_core.retrieval.readers.layout import blocks_of_pages
-from fsr_core.retrieval.readers.lines import SOFT_HYPHEN, Line, ends_sentence, runs_on, unwrap
+from fsr_core.retrieval.readers.lines import Line, ends_sentence, runs_on, unwrap
 from fsr_core.retrieval.readers.margins import without_margins
 from fsr_core.retrieval.readers.metadata import published_on
 from fsr_core.retrieval.readers.pdf import ocr, titles
+from fsr_core.retrieval.readers.pdf.broken_words import mend_headings, mend_hyphens
 from fsr_core.retrieval.readers.pdf.glyphs import PDFIUM
 from fsr_core.retrieval.readers.pdf.page import looks_scanned, read_page
 from fsr_core.text.sentences import sentences
@@ -30,7 +29,8 @@ def read_pdf(data: bytes) -> Content:
     if unread and not any(pages):
         advice = "" if limits.ocr_installed() else f"; to read scans, install OCR with {ocr.INSTALL}"
         raise UnreadableError(f"no page has text that could be read, starting with {unread[0]}{advice}")
-    _mend_hyphens(pages)
+    mend_hyphens(pages)
+    mend_headings(pages)
     heights: Counter[float] = Counter()
     for line in (line for lines in pages for line in lines):
         heights[round(line.height, 1)] += len(line.text)
@@ -94,27 +94,6 @@ def _page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[list[Line], list[str
     if sum(len(line.text) for line in seen) > sum(len(line.text) for line in lines) * 1.3:
         return seen, []
     return lines, left_out if lines else ["a picture with no legible text"]
-
-
-def _mend_hyphens(pages: Sequence[list[Line]]) -> None:
-    """A hyphen that ends a line stays if the document spells the word with one, or does not break words at all."""
-    breaks = [
-        (lines, n, stem[0].lower(), rest[0])
-        for lines in pages
-        for n, (line, below) in enumerate(pairwise(lines))
-        if line.text.endswith(SOFT_HYPHEN)
-        and (stem := re.search(r"\w+(?=.$)", line.text))
-        and (rest := re.match(r"\w+", below.text))
-    ]
-    if not breaks:
-        return
-    words = set(re.findall(r"[\w-]+", " ".join(line.text for lines in pages for line in lines).lower()))
-    whole = sum(start + end in words for _, _, start, end in breaks)
-    apart = sum(f"{start}-{end}" in words for _, _, start, end in breaks)
-    for lines, n, start, end in breaks:
-        if not end.islower() or f"{start}-{end}" in words or (start + end not in words and whole < apart):
-            *cells, last = lines[n].cells
-            lines[n] = replace(lines[n], cells=[*cells, last._replace(text=last.text[:-1] + "-")])
 
 
 def _carry_over(above: list[Block], below: list[Block]) -> None:

@@ -60,12 +60,13 @@ class Glyphs:
         self.text: str = characters.get_text_range()
         if len(self.text) != count:  # positions in the text must be pdfium's character numbers
             self.text = "".join(chr(min(raw.FPDFText_GetUnicode(characters, n), 0x10FFFF)) for n in range(count))
-        self.boxes: Boxes = bulk.character_boxes(bulk.address_of(self._handle), count)
-        """In the page's own coordinates, where the top is the higher number."""
         self.codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
         self.inked = _HAS_INK[np.minimum(self.codes, 0xFFFF)]
-        # A wide table is often printed sideways, so boxes are turned the way that most of the text runs.
         inked = np.flatnonzero(self.inked)
+        self.boxes: Boxes = np.zeros((count, 4), np.float32)
+        """In the page's own coordinates, where the top is the higher number."""
+        self.boxes[inked] = bulk.character_boxes(bulk.address_of(self._handle), inked.tolist())
+        # A wide table is often printed sideways, so boxes are turned the way that most of the text runs.
         turns = [self._turn_of(n) for n in inked[:: len(inked) // 9 + 1].tolist()]
         self.turn = max(range(4), key=turns.count)
         self.upright = self.turned(self.boxes)
