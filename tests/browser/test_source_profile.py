@@ -16,12 +16,10 @@ def test_the_analyst_corrects_what_a_source_is_and_the_references_follow(dashboa
     form.get_by_role("textbox", name="Date", exact=True).fill("2024-13-01")
     form.get_by_role("button", name="Save").click()
     expect(form).to_contain_text("2024-13-01 is not a date")
-    page.screenshot(path="/tmp/scratch/readers/a.png")
     form.get_by_role("textbox", name="Date", exact=True).fill("2024-03")
     form.get_by_role("button", name="Save").click()
     expect(page.get_by_role("heading", name="Yearbook <b>2023</b>")).to_be_visible()
     expect(page.get_by_text("Period: FY2023")).to_be_visible()
-    page.screenshot(path="/tmp/scratch/readers/b.png")
     assert "2024-03" in workspace.files.read("report.md").text.partition("References")[2]
 
 
@@ -36,6 +34,5 @@ def test_the_pane_turns_to_either_page_of_a_passage_that_runs_over(dashboard, pa
         pane.get_by_role("link", name=f"Show PDF page {number}").click()
         pictures.append(pane.get_by_alt_text(f"The PDF, page {number}").get_attribute("src"))
     assert pictures[0] != pictures[1]
-    page.screenshot(path="/tmp/scratch/readers/c.png")
     pane.get_by_role("link", name="Show the text").click()
     expect(pane.locator(".passage.current")).to_contain_text("pages 1-2")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -46,11 +47,16 @@ def lowered(before: str, text: str) -> str:
 
 def in_font(text: str, font: str) -> str:
     """What a symbol font shows: its `m` is µ. Programs also store such a character as U+F06D."""
-    table = _FONTS.get(re.sub(r"^\w{6}\+|[ \"'-]|regular|,.*", "", font.lower()))
+    table = _table_of(font)
     if table is None:
         return text
     codes = (ord(letter) - 0xF000 * ("\uf020" <= letter <= "\uf0ff") for letter in text)
     return "".join(table.get(code, chr(code)) for code in codes)
+
+
+@lru_cache(maxsize=256)
+def _table_of(font: str) -> dict[int, str] | None:
+    return _FONTS.get(re.sub(r"^\w{6}\+|[ \"'-]|regular|,.*", "", font.lower()))
 
 
 def written(pieces: Iterable[tuple[str, int]]) -> str:

@@ -151,7 +151,7 @@ def test_a_link_to_the_contents_is_no_heading_wherever_it_stands():
 @pytest.mark.parametrize(
     "words",
     [
-        "הכנסות החברה (בשקלים) עלו ב 12.5% אל 1,500 בשנת 2024.",
+        "הכנסות החברה (בשקלים) עלו ב 12.5% מ -3^1 אל 1,500 בשנת 2024.",
         "החברה קנתה את Atlas Works בשנת 2023.",
         "ارتفعت إيرادات الشركة من 120 مليون دولار في 2023.",
     ],
@@ -159,7 +159,7 @@ def test_a_link_to_the_contents_is_no_heading_wherever_it_stands():
 def test_right_to_left_text_is_read_in_order(words):
     """Given as it stands on the page, from the left."""
     stands = words[::-1]
-    for forwards in ("12.5%", "1,500", "2024", "2023", "120", "Atlas Works"):
+    for forwards in ("12.5%", "-3^1", "1,500", "2024", "2023", "120", "Atlas Works"):
         stands = stands.replace(forwards[::-1], forwards)
     assert in_order([Line([Cell(stands, 0, 300)], 0)])[0].text == words
 
@@ -173,3 +173,15 @@ def test_a_right_to_left_table_has_its_labels_first():
 def test_a_heading_s_loose_last_letter_is_joined_where_the_text_spells_the_word_so():
     page = [text(40, 80, "Balance Shee t", bold=True), text(40, 100, f"{PROSE} sheet and the balance sheet too.")]
     assert read(pdf(page), "a.pdf").passages[0].heading == "Balance Sheet"
+
+
+def test_a_drawn_box_is_ticked_or_not_and_a_chart_s_key_is_neither():
+    boxes = "q 40 691 9 9 re S 40 679 9 9 re S 40 679 m 49 688 l S Q"
+    page = [
+        boxes,
+        bar(40, 49, 116, 9, grey=0.5),
+        text(54, 100, "Fined."),
+        text(54, 112, "Insured."),
+        text(54, 124, "Sales."),
+    ]
+    assert seen(*page)[0].split() == ["☐", "Fined.", "☒", "Insured.", "Sales."]

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 _TOKEN = re.compile(r'(?is)"[^"]*"?|\[[^\]]*\]|[\\_*].|general|am/pm|a/p|e[+-]0+|y+|m+|d+|h+|s+|.')
 _CONDITION = re.compile(r"\[(<>|[<>]=?|=)(-?\d+(?:\.\d+)?)\]")
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
+_SCALING = re.compile(r",+(?=\.|$)")
 _DIGITS = ("0", "#", "?")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
@@ -39,8 +41,9 @@ class _Section:
 
 def displayed(value: float, code: str = "", *, from_1904: bool = False, rounded: bool = True) -> str:
     """Dates are written as 2024-01-31, whatever order the code gives them, so that they can be read in one way only."""
-    sections = _sections(code or "General")
-    section, signed = _section_for(value, sections)
+    if code in ("", "General"):
+        return f"{Decimal(f'{value:.15g}'):f}"
+    section, signed = _section_for(value, _sections(code))
     if section.calendar:
         return _moment(value, section, from_1904)
     text = _number(Decimal(f"{abs(value):.15g}"), section.tokens, rounded)
@@ -90,25 +93,48 @@ def _section_for(value: float, sections: list[_Section]) -> tuple[_Section, bool
     return numeric[2 if value == 0 and len(numeric) > 2 else 0], True
 
 
-def _number(amount: Decimal, tokens: tuple[str, ...], rounded: bool) -> str:
+class _Layout(NamedTuple):
+    before: str
+    after: str
+    digits: tuple[str, ...]
+    """The tokens from the first digit to the last."""
+    whole: str
+    decimals: str
+    exponent: int
+    """Each % multiplies by a hundred, and each comma after the digits divides by a thousand."""
+    scientific: bool
+
+
+@lru_cache(maxsize=4096)
+def _layout(tokens: tuple[str, ...]) -> _Layout | None:
     places = [n for n, token in enumerate(tokens) if token in _DIGITS]
-    amount *= 100 ** tokens.count("%")
-    plain = format(amount.normalize(_ROUNDING), "f")
-    if not places or "/" in tokens:  # a fraction is written as its decimal
-        return plain if places else "".join(plain if one.lower() == "general" else _literal(one) for one in tokens)
+    if not places:
+        return None
     start = places[0] - (tokens[places[0] - 1 : places[0]] == (".",))
     before, after = ("".join(map(_literal, part)) for part in (tokens[:start], tokens[places[-1] + 1 :]))
     pattern = "".join(token for token in tokens[start:] if token in (*_DIGITS, ",", "."))
-    whole, _, decimals = re.sub(r",+(?=\.|$)", "", pattern).partition(".")
-    if any(re.match("(?i)e[+-]", token) for token in tokens):
+    whole, _, decimals = _SCALING.sub("", pattern).partition(".")
+    exponent = 2 * tokens.count("%") - 3 * sum(map(len, _SCALING.findall(pattern)))
+    scientific = any(re.match("(?i)e[+-]", token) for token in tokens)
+    return _Layout(before, after, tokens[start : places[-1] + 1], whole, decimals, exponent, scientific)
+
+
+def _number(amount: Decimal, tokens: tuple[str, ...], rounded: bool) -> str:
+    layout = _layout(tokens)
+    if layout is None:
+        return "".join(f"{amount:f}" if token.lower() == "general" else _literal(token) for token in tokens)
+    if "/" in tokens:  # a fraction is written as its decimal
+        return f"{amount:f}"
+    before, after, _, whole, decimals, exponent, _ = layout
+    if layout.scientific:
         return f"{before}{amount:.{len(decimals)}E}{after}"
-    amount /= 1000 ** sum(map(len, re.findall(r",+(?=\.|$)", pattern)))
+    amount = amount.scaleb(exponent)
     if rounded:
         amount = amount.quantize(Decimal(1).scaleb(-len(decimals)), context=_ROUNDING)
     digits, _, rest = format(amount, ",f" if "," in whole else "f").partition(".")
     digits = "" if digits == "0" and not decimals and "0" not in whole else digits.zfill(whole.count("0"))
     rest = rest.rstrip("0").ljust(decimals.count("0"), "0")
-    return before + _with_inner_text(digits, tokens[start : places[-1] + 1]) + (rest and f".{rest}") + after
+    return before + _with_inner_text(digits, layout.digits) + (rest and f".{rest}") + after
 
 
 def _with_inner_text(digits: str, tokens: tuple[str, ...]) -> str:

@@ -28,6 +28,9 @@ class _Style(NamedTuple):
     white_on_white: bool = False
 
 
+_PLAIN = _Style()
+
+
 class _Text(NamedTuple):
     shown: str
     partly_struck: bool = False
@@ -93,7 +96,7 @@ class _Workbook:
             x = _column(name.rstrip("0123456789")) if (name := cell.get("r")) else x + 1
             if not len(cell):
                 continue
-            style = self._styles.get(int(cell.get("s", 0)), _Style())
+            style = self._styles.get(int(cell.get("s", 0)), _PLAIN)
             text, reason = self._shown(cell, style)
             if reason:
                 sheet.left_out[reason].append((y, x))

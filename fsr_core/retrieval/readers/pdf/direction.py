@@ -10,7 +10,7 @@ from fsr_core.retrieval.readers.lines import Line
 
 _LETTERS = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
-_NUMBER = r"[$€£₪]?\d+(?:[.,:/\u066b\u066c-]\d+)*%?"
+_NUMBER = r"(?:(?<!\S)[-−+])?[$€£₪]?\d+(?:[.,:/\u066b\u066c-]\d+)*%?(?:\^-?\d+)*"
 _LATIN = r"[^\W\d_" + _LETTERS + "]"
 # What keeps running to the right inside such text: a number, or Latin words with the numbers that follow them.
 _FORWARDS = re.compile(rf"\d*{_LATIN}(?:[^{_LETTERS}()]*(?:{_LATIN}|(?<={_LATIN})\d+))?|{_NUMBER}")
@@ -43,7 +43,7 @@ def _forwards(cell: Cell) -> Cell:
 def _backwards(seen: str) -> str:
     """From the order in which the characters stand, left to right."""
     if not RIGHT_TO_LEFT.search(seen):
-        return re.sub(r"^(\w+)\^(.+)", r"\2^\1", re.sub(r"^(\d[\d.,]*)-$", r"-\1", seen))
+        return re.sub(r"^(\d[\d.,]*)-$", r"-\1", seen)
     text = _FORWARDS.sub(lambda found: found[0][::-1], seen)[::-1]
     # Programs differ on whether a bracket is stored as it looks or as it reads.
     if re.match(r"[^(\[]*[)\]].*[(\[]", text):

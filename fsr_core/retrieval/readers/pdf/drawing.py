@@ -23,6 +23,8 @@ class Drawing:
         self.rules: list[Box] = []
         self.suspects: list[Box] = []
         """Where text may not show: it is white or has no ink, or something dark is filled there."""
+        self.squares: list[Box] = []
+        """Of about the size of a letter."""
         objects = bulk.members("FPDFPage_GetObject", bulk.address_of(page.raw), raw.FPDFPage_CountObjects(page))
         self._add(objects, pypdfium2.PdfMatrix())
 
@@ -46,6 +48,9 @@ class Drawing:
         boxes = _boxes(paths, matrix)
         left, top, right, bottom = boxes.T
         thin = np.minimum(right - left, top - bottom) < _RULE_MOST
+        self.squares += boxes[
+            (abs(right - left - top + bottom) < 1) & (right - left > 6) & (right - left < 18)
+        ].tolist()
         areas = np.flatnonzero(~thin)
         areas = areas[bulk.outputs("FPDFPath_GetDrawMode", paths[areas].tolist(), 2, np.int32)[:, 0] > 0]  # filled
         colours = bulk.outputs("FPDFPageObj_GetFillColor", paths[areas].tolist(), 4, np.uint32)

@@ -14,6 +14,7 @@ from fsr_core.retrieval.readers.pdf.annotations import annotations_of
 from fsr_core.retrieval.readers.pdf.drawing import Box, Drawing, Rules
 from fsr_core.retrieval.readers.pdf.glyphs import Glyphs, Run
 from fsr_core.retrieval.readers.pdf.order import in_reading_order
+from fsr_core.retrieval.readers.pdf.tick_boxes import tick_boxes
 from fsr_core.retrieval.readers.pdf.typeset import lines_of
 
 _GARBLED = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -30,7 +31,9 @@ def read_page(page: pypdfium2.PdfPage) -> tuple[list[Line], list[str]]:
         rules = Rules(glyphs, drawing.rules + added.strikes)
         struck = unseen.struck(glyphs, rules)
         hidden = unseen.hidden(page, glyphs, drawing.suspects)
-        values = [_value(glyphs, text, box) for text, box in added.values]
+        # A form's own boxes are drawn too.
+        drawn = () if added.values or not drawing.squares else tick_boxes(page, glyphs, drawing.squares)
+        values = [_value(glyphs, text, box) for text, box in (*added.values, *drawn)]
         lines = lines_of(glyphs, glyphs.runs(struck | hidden), values, rules)
     lines = [line for line in lines if not RULE.fullmatch(line.text)]
     if direction.RIGHT_TO_LEFT.search(glyphs.text):

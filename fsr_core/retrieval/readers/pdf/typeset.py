@@ -88,6 +88,8 @@ def _give_marks_back(row: _Row, rows: Sequence[_Row]) -> None:
 
 def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
     runs, main = sorted(row.runs, key=lambda run: run.left), row.main
+    if any(RIGHT_TO_LEFT.match(run.text) for run in runs):
+        runs = _in_touch(runs)
     shifts = [_shift(run, main) for run in runs]
     gaps = [(b.left - a.right) / main.height for a, b in pairwise(runs)]
     text = runs[0].text + "".join(" " * (gap >= SPACE) + run.text for gap, run in zip(gaps, runs[1:], strict=True))
@@ -109,6 +111,18 @@ def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
     return Line(cells, main.baseline - main.height * _ASCENT, main.height, bold, underlines)
 
 
+def _in_touch(runs: list[Run]) -> list[Run]:
+    """The box of a joined Arabic letter is only as wide as its ink, so the gaps inside a word are closed."""
+    height = max(run.height for run in runs)
+    closed = runs[:1]
+    for before, run in pairwise(runs):
+        no_space = before.end == run.start or run.end == before.start
+        near = run.left - before.right < height * (0.3 if no_space else 0.16)
+        closed[-1] = closed[-1]._replace(right=run.left) if near and len(before.text) < 3 else closed[-1]
+        closed.append(run)
+    return closed
+
+
 def _words(glyphs: Glyphs, runs: Sequence[Run], main: Run) -> list[Cell]:
     words: list[Cell] = []
     after_mark, from_right = False, RIGHT_TO_LEFT.search("".join([run.text for run in runs]))
@@ -121,7 +135,9 @@ def _words(glyphs: Glyphs, runs: Sequence[Run], main: Run) -> list[Cell]:
         for piece in _pieces(own, main.height) if shift else ():
             gap = (piece.left - words[-1].right) / main.height if words else 9
             mark = marks.raised(piece.text) if shift > 0 else marks.lowered(words[-1].text if words else "", piece.text)
-            if from_right and mark.startswith("^"):  # as it stands, to the left of its word
+            if (
+                from_right and mark.startswith("^") and not (gap < SPACE and words[-1].text[-1].isdigit())
+            ):  # as it stands, to the left of its word
                 words.append(piece._replace(text=mark[1:] + "^"))
             # A table sets its marks a little apart, to keep its figures in line.
             elif gap < SPACE or (gap < 1.5 and mark.startswith(("^", "*", "†", "‡"))):

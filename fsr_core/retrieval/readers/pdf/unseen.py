@@ -1,5 +1,6 @@
 """The characters of a page that a reader does not take in: struck out, invisible, covered, or off the page."""
 
+from collections.abc import Sequence
 from contextlib import closing
 
 import numpy as np
@@ -51,18 +52,31 @@ def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask
         for a, b, c, d in suspects
         if len(inside := np.flatnonzero(glyphs.inked & (a <= x) & (x <= c) & (d - 3 <= y) & (y <= b + 3)))
     ]
-    if not groups:
-        return found
+    # A lone `i` is too thin to tell.
+    groups = [
+        inside for inside in groups if sum(glyphs.text[n].isalnum() + glyphs.text[n].isdigit() for n in inside) > 1
+    ]
+    areas = [_inset(left[one].min(), top[one].max(), right[one].max(), bottom[one].min()) for one in groups]
+    for inside, seen in zip(groups, greys_in(page, areas), strict=True):
+        found[inside] |= bool(seen.size and np.ptp(seen) < _FAINTEST)
+    return found
+
+
+def _inset(left: float, top: float, right: float, bottom: float) -> Box:
+    """So that a neighbour's ink or the edge of a bar does not count."""
+    across, down = min((right - left) / 4, 1.5), min((top - bottom) / 4, 3)
+    return left + across, top - down, right - across, bottom + down
+
+
+def greys_in(page: pypdfium2.PdfPage, areas: Sequence[Box]) -> list[NDArray[np.uint8]]:
+    """Each area's part of a picture of the page, which is made only if there is one."""
+    if not areas:
+        return []
+    parts = []
     with closing(page.render(scale=min(_SCALE, 3000 / max(page.get_size())), grayscale=True)) as bitmap:
         greys, place = bitmap.to_numpy(), bitmap.get_posconv(page)
-        for inside in groups:
-            a, b, c, d = left[inside].min(), top[inside].max(), right[inside].max(), bottom[inside].min()
-            # Inset, so that a neighbour's ink or the edge of a bar does not count.
-            across, down = min((c - a) / 4, 1.5), min((b - d) / 4, 3)
-            corners = place.to_bitmap(a + across, b - down), place.to_bitmap(c - across, d + down)
+        for left, top, right, bottom in areas:
+            corners = place.to_bitmap(left, top), place.to_bitmap(right, bottom)
             (x0, x1), (y0, y1) = (sorted(max(n, 0) for n in pair) for pair in zip(*corners, strict=True))
-            seen = greys[y0 : y1 + 1, x0 : x1 + 1]
-            told = sum(glyphs.text[n].isalnum() + glyphs.text[n].isdigit() for n in inside) > 1  # an `i` is too thin
-            if told and seen.size and np.ptp(seen) < _FAINTEST:
-                found[inside] = True
-    return found
+            parts.append(greys[y0 : y1 + 1, x0 : x1 + 1].copy())
+    return parts
