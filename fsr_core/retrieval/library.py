@@ -138,7 +138,8 @@ class Library:
 
     def _archived(self, source: Source, name: str) -> Source:
         self._workspace.close_gaps(lambda gap: gap.kind == "unread" and gap.subject == name)
-        if source.unread:
+        # Nearly every site hides something, so for a web page that is told only on the source's own page.
+        if source.unread and not (source.url and source.format == "html"):
             parts = ", ".join(source.unread)
             self._workspace.notice(f"Left out of {name}: {parts}")
             self._workspace.gaps.add(Gap(kind="unread", subject=f"{name}, {parts}", reason="That part was left out."))
