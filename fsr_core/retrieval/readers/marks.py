@@ -66,6 +66,8 @@ def written(pieces: Iterable[tuple[str, int]]) -> str:
         text = "".join(text for text, _ in group)
         if shift > 0 and line.strip() and text.strip():
             text = raised(text) + " " * text[-1].isspace()
+        elif shift > 0:
+            text = text.lstrip(",") or text
         elif shift < 0:
             text = lowered(line, text)
         line += " " * (after_mark and text[0].isalnum()) + text

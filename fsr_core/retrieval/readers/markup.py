@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -11,9 +10,9 @@ import lxml.html
 from lxml import etree
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers.blocks import Block, Heading, NumberedTable, Paragraph
-from fsr_core.retrieval.readers.cells import Cell, is_unit, with_signs
-from fsr_core.retrieval.readers.grids import GridRow, grid_blocks
+from fsr_core.retrieval.readers.blocks import Block, Heading, Paragraph
+from fsr_core.retrieval.readers.cells import is_unit
+from fsr_core.retrieval.readers.html_tables import holds_data, table_blocks
 from fsr_core.retrieval.readers.text import blocks_of_paragraphs
 
 Element = Any
@@ -73,8 +72,8 @@ def set_aside(root: Element) -> list[list[Block]]:
     """Reads the tables of data and leaves a numbered paragraph for each; and keeps the gaps in lines of text."""
     tables: list[list[Block]] = []
     for table in list(root.iter("table")):
-        if _holds_data(table):
-            tables.append([*_lines_above(table), *_table_blocks(table)])
+        if holds_data(table):
+            tables.append([*_lines_above(table), *table_blocks(table, text_of)])
             sample = text_of(table)[:1000]
             table.clear(keep_tail=True)
             table.tag, table.text = "p", f"{_TABLE}{len(tables) - 1} {sample}{_TABLE_END}"
@@ -151,17 +150,6 @@ def text_of(element: Element) -> str:
     return " ".join("".join(pieces).replace(_BREAK, " ").replace(_SPACE, " ").split())
 
 
-def _holds_data(table: Element) -> bool:
-    """Tables also lay out pages and menus."""
-    if table.xpath("boolean(.//table | .//h1 | .//h2)") or table.get("role") == "presentation":
-        return False
-    sizes = [len(cell.text_content()) for cell in table.iter("td", "th")]
-    linked = sum(len(link.text_content()) for link in table.iter("a"))
-    rows = sum(1 for _ in table.iter("tr"))
-    headed = table.find(".//th") is not None
-    return 1 < rows < len(sizes) and (headed or (max(sizes) < 1500 and linked <= sum(sizes) / 2))
-
-
 def _lines_above(table: Element) -> list[Block]:
     """Its title and unit line go with a table. Alone, such scraps are taken for no part of the article."""
     while table.getprevious() is None and table.getparent().tag == "div" and not (table.getparent().text or "").strip():
@@ -181,36 +169,3 @@ def _lines_above(table: Element) -> list[Block]:
         lines[:0] = [Paragraph(text)] * bool(text)
         above.drop_tree()
     return lines
-
-
-def _table_blocks(table: Element) -> Iterator[Block]:
-    rows: list[GridRow] = []
-    hanging: list[tuple[Cell, int]] = []  # cells that reach down, with the row that they stop before
-    for number, row in enumerate(table.iter("tr")):
-        hanging = [(cell, until) for cell, until in hanging if until > number]
-        above = sorted((cell for cell, _ in hanging), key=lambda cell: cell.left)
-        own = list(row.iterchildren("td", "th"))
-        cells, left = list(above), 0.0
-        for element in own:
-            for taken in above:
-                left = taken.right if taken.left <= left < taken.right else left
-            cells.append(Cell(text_of(element), left, left + _span(element, "colspan")))
-            hanging.append((cells[-1], number + _span(element, "rowspan")))
-            left = cells[-1].right
-        cells = with_signs(sorted((cell for cell in cells if cell.text), key=lambda cell: cell.left))
-        marked = row.getparent().tag == "thead" or all(element.tag == "th" for element in own)
-        rows.append(GridRow(number, _apart(cells), marked and len(cells) > 1))
-    caption = tuple(text_of(element) for element in table.iter("caption"))
-    for block in grid_blocks(rows):
-        yield replace(block.table, lead=(*caption, *block.table.lead)) if isinstance(block, NumberedTable) else block
-
-
-def _apart(cells: Sequence[Cell]) -> list[Cell]:
-    """Spans that overlap, as in careless HTML, are cut back so that no cell hides another."""
-    ends = [cell.left for cell in cells[1:]] + [cell.right for cell in cells[-1:]]
-    return [cell._replace(right=min(cell.right, end)) for cell, end in zip(cells, ends, strict=True)]
-
-
-def _span(cell: Element, name: str) -> int:
-    value = cell.get(name, "").strip()
-    return max(int(value), 1) if value.isdecimal() and len(value) < 4 else 1

@@ -1,6 +1,9 @@
 import docx
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -91,3 +94,12 @@ def test_clauses_have_the_numbers_that_word_gives_them():
     clause = '<w:pPr><w:numPr><w:ilvl w:val="{}"/><w:numId w:val="77"/></w:numPr></w:pPr>' + run("Pay.")
     text, _ = seen(*map(clause.format, (0, 1, 2, 2, 1, 0, 1)), made=made)
     assert text.replace(" Pay.", "").split() == ["1.", "1.1", "(i)", "(ii)", "1.2", "2.", "2.1"]
+
+
+def test_a_footnote_has_a_mark_that_is_no_digit_and_its_text_at_the_end():
+    made = docx.Document()
+    note = f'<w:footnotes {nsdecls("w")}><w:footnote w:id="7"><w:p>{run("Leased.")}</w:p></w:footnote></w:footnotes>'
+    part = Part(PackURI("/word/footnotes.xml"), "application/xml", note.encode(), made.part.package)
+    made.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    mark = f'<w:r><w:rPr>{UP}</w:rPr><w:footnoteReference w:id="7"/></w:r>'
+    assert seen(run("240") + mark + run(" trucks."), made=made)[0] == "240^1 trucks.\n^1 Leased."

@@ -1,7 +1,7 @@
 """The order in which the shapes of a slide are read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 from fsr_core.retrieval.readers.blocks import Block, Paragraph
@@ -60,7 +60,7 @@ def _labels(shapes: Sequence[Shape], axis: int, way: int) -> dict[Shape, Shape]:
         ]
         beyond = [one for one in beyond if (axis, way) != (0, -1) or not one.is_figure]
         label = min(beyond, key=lambda one: _gap(figure, one, axis), default=None)
-        if label and not label.is_figure and 0 < len(label.text) <= _LABEL_MOST:
+        if label and not label.is_figure and 0 < len(label.text) <= _LABEL_MOST and _are_near(figure, label, axis):
             found[figure] = label
     return found
 
@@ -73,6 +73,10 @@ def _gap(a: Shape, b: Shape, axis: int) -> int:
     return max(a.start[axis], b.start[axis]) - min(a.end[axis], b.end[axis])
 
 
+def _are_near(a: Shape, b: Shape, axis: int) -> bool:
+    return _gap(a, b, axis) < 2 * max(one.end[axis] - one.start[axis] for one in (a, b))
+
+
 def _in_line(a: Shape, b: Shape, axis: int) -> bool:
     """A line of text across several tiles is the label of none."""
     small, large = sorted(one.end[axis] - one.start[axis] for one in (a, b))
@@ -83,11 +87,8 @@ def _joined(parts: Sequence[Shape], axis: int) -> Shape:
     if len(parts) == 1:
         return parts[0]
     text = " ".join(part.text for part in sorted(parts, key=lambda part: _middle(part, axis)))
-    start, end = (
-        [pick(getattr(part, side)[n] for part in parts) for n in (0, 1)]
-        for pick, side in ((min, "start"), (max, "end"))
-    )
-    return replace(parts[0], blocks=[Paragraph(text)], start=(start[0], start[1]), end=(end[0], end[1]))
+    lefts, tops, rights, bottoms = zip(*((*part.start, *part.end) for part in parts), strict=True)
+    return Shape([Paragraph(text)], (min(lefts), min(tops)), (max(rights), max(bottoms)))
 
 
 def _cut(shapes: Sequence[Shape], *, rows_first: bool) -> Iterator[Shape]:

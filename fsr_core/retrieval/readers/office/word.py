@@ -1,8 +1,8 @@
 """DOCX."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Part
@@ -11,7 +11,7 @@ from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
 from fsr_core.retrieval.readers.grids import GridRow, unnumbered_blocks
 from fsr_core.retrieval.readers.office.drawings import EMBEDDED, Drawings
 from fsr_core.retrieval.readers.office.numbering import Numbering
-from fsr_core.retrieval.readers.office.package import Element, Package, attribute, is_on, name_of, value_at
+from fsr_core.retrieval.readers.office.package import Element, Package, attribute, is_on, name_of, under, value_at
 from fsr_core.retrieval.readers.office.word_text import Paragraphs, Styles, own
 from fsr_core.retrieval.readers.text import blocks_of_paragraphs
 
@@ -59,15 +59,9 @@ class _Body:
         style = value_at(paragraph, "pPr/pStyle")
         text = self._paragraphs.text(paragraph)
         drawn, self._paragraphs.drawn = self._paragraphs.drawn, []
-        listed = self._styles.properties(style, "pPr/numPr") | own(paragraph, "pPr/numPr")
-        gone = not text and (
-            paragraph.find("{*}pPr/{*}rPr/{*}del") is not None or is_on(paragraph.find("{*}pPr/{*}rPr/{*}vanish"))
-        )
-        label = (
-            ""
-            if gone
-            else self._numbering.next(attribute(listed.get("numId")), int(attribute(listed.get("ilvl"), "val", "0")))
-        )
+        if text or not any(map(is_on, (*under(paragraph, "pPr/rPr/del"), *under(paragraph, "pPr/rPr/vanish")))):
+            listed = self._styles.properties(style, "pPr/numPr") | own(paragraph, "pPr/numPr")
+            label = self._numbering.next(attribute(listed.get("numId")), int(attribute(listed.get("ilvl")) or 0))
         if text:
             level = (self._styles.properties(style, "pPr") | own(paragraph, "pPr")).get("outlineLvl")
             heads = re.fullmatch(r"title|heading ?\d", self._styles.name(style)) or attribute(level, "val", "9") != "9"
@@ -75,42 +69,30 @@ class _Body:
             # Contracts set whole clauses in a heading's style, for its numbers.
             yield Heading(text) if heads and len(text) < 160 and not (label and text.endswith((".", ";"))) else text
         for drawing in drawn:
-            for element in drawing.iter("{*}txbxContent", "{*}graphicData"):
-                if next(element.iterancestors("{*}txbxContent"), None) is next(
-                    drawing.iterancestors("{*}txbxContent"), None
-                ):
-                    boxed = name_of(element) == "txbxContent"
-                    yield from self._contents(element) if boxed else self.drawings.graphic(element)
+            yield from self._drawing(drawing)
+
+    def _drawing(self, parent: Element) -> Iterator[Block | str]:
+        for element in parent:
+            if name_of(element) == "txbxContent":
+                yield from self._contents(element)
+            else:
+                yield from self.drawings.graphic(element) if name_of(element) == "graphicData" else ()
+                yield from self._drawing(element)
 
     def _table(self, table: Element) -> Iterator[Block | str]:
         rows = [row for row in _members(table, "tr") if row.find("{*}trPr/{*}del") is None]
-        cells = [[(cell, list(self._contents(cell))) for cell in _members(row, "tc")] for row in rows]
-        contents = [one for row in cells for _, found in row for one in found]
-        texts = [one.text if isinstance(one, Heading) else one for one in contents]
+        contents = {cell: list(self._contents(cell)) for row in rows for cell in _members(row, "tc")}
+        found = list(chain.from_iterable(contents.values()))
+        headers = [is_on(row.find("{*}trPr/{*}tblHeader")) for row in rows]
+        nested = not all(isinstance(one, str | Heading) for one in found)
         # Tables also lay out pages.
-        if len(rows) < 2 or not all(isinstance(text, str) and len(text) < _CELL_MOST for text in texts):
-            yield from contents
+        if len(rows) < 2 or nested or (not any(headers) and any(len(str(one)) > _CELL_MOST for one in found)):
+            yield from found
             return
         grid: list[GridRow] = []
-        for row, own_cells in zip(rows, cells, strict=True):
-            placed, left = [], float(value_at(row, "trPr/gridBefore", "0"))
-            for cell, found in own_cells:
-                right = left + int(value_at(cell, "tcPr/gridSpan", "1"))
-                text = " ".join(" ".join(one.text if isinstance(one, Heading) else str(one) for one in found).split())
-                if grid and (merge := cell.find("{*}tcPr/{*}vMerge")) is not None and attribute(merge) != "restart":
-                    text = next(
-                        (
-                            one.text
-                            for one in grid[-1].cells
-                            if one.left <= left < one.right and not is_amount(one.text)
-                        ),
-                        text,
-                    )
-                placed += [Cell(text, left, right)] * bool(text)
-                left = right
-            grid.append(
-                GridRow(len(grid), with_signs(placed), is_on(row.find("{*}trPr/{*}tblHeader")) and len(placed) > 1)
-            )
+        for row, is_header in zip(rows, headers, strict=True):
+            cells = with_signs(_cells(row, contents, grid[-1].cells if grid else ()))
+            grid.append(GridRow(len(grid), cells, is_header and len(cells) > 1))
         yield from unnumbered_blocks(grid)
 
     def _notes(self) -> Iterator[Block | str]:
@@ -119,6 +101,19 @@ class _Body:
         for key, number in list(self._paragraphs.notes.items()):
             for n, found in enumerate(self._contents(notes[key]) if key in notes else ()):
                 yield f"^{number} {found}" if n == 0 and isinstance(found, str) else found
+
+
+def _cells(row: Element, contents: dict[Element, list[Block | str]], above: Sequence[Cell]) -> Iterator[Cell]:
+    """A name that is merged downwards holds for each row that it covers, but an amount is there once."""
+    left = float(value_at(row, "trPr/gridBefore", "0"))
+    for cell in _members(row, "tc"):
+        right = left + int(value_at(cell, "tcPr/gridSpan", "1"))
+        texts = [one.text if isinstance(one, Heading) else str(one) for one in contents[cell]]
+        if any(attribute(merge) != "restart" for merge in under(cell, "tcPr/vMerge")):
+            texts = [one.text for one in above if one.left <= left < one.right and not is_amount(one.text)]
+        if text := " ".join(" ".join(texts).split()):
+            yield Cell(text, left, right)
+        left = right
 
 
 def _members(parent: Element, kind: str) -> Iterator[Element]:
