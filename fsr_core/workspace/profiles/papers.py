@@ -8,7 +8,7 @@ from fsr_core.workspace.profiles.wording import Wording
 
 _DOI = re.compile(r"(?i)(?:doi:? ?|doi\.org/)(10\.\d{4,9}/[^\s\"<>|]*[^\s\"<>|.,;)])")
 _FIRST_AUTHOR = re.compile(r"^((?:[a-z]{2,3} ){0,2}[^\W\d_a-z][\w'’ -]{1,40}?),? et al\b\.?,? ?")
-_JOURNAL = re.compile(r"([A-Z][^\d.,;:()]{2,80}?)[.,]? \(?(?:19|20)\d\d\b")
+_JOURNAL = re.compile(r"([^\W\d][^\d,;()]{2,80}?)[.,]? \(?(?:19|20)\d\d\b")
 _ABSTRACT = re.compile(r"(?im)^(?:abstract|摘\s?要|résumé|resumen|zusammenfassung)\b")
 _REFERENCES = re.compile(r"(?im)^(?:\d+\.? )?(?:references|bibliography|literatur\w*|参考文献)$")
 

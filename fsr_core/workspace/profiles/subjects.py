@@ -49,7 +49,7 @@ def subject_of(wording: Wording, *, issued: bool) -> str:
     def score(key: str) -> float:
         named = 3 * (key in wording.title.lower()) + 3 * (_squeezed(key) in _squeezed(wording.file))
         on_cover = any(name in wording.headlines and name != short_name(name) for name in spelled[key])
-        if not (issued or named or on_cover):
+        if not (issued or on_cover or (named and signs[key])):
             return 0
         return signs[key] + named + (on_cover or issued) + min(log2(1 + _uses(wording, key)), 5)
 
