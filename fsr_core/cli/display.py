@@ -13,6 +13,8 @@ from rich.text import Text
 from fsr_core.research.runs import status
 from fsr_core.workspace.workspace import Workspace
 
+EXIT_CODES = {"cut_short": 3, "stopped": 130}
+
 
 def printable(text: str) -> str:
     """A page's text must not reach the terminal as control codes."""

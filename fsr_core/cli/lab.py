@@ -5,9 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from fsr_core.cli.display import printable, showing_progress
+from fsr_core.cli.display import EXIT_CODES, printable, showing_progress
 from fsr_core.cli.options import new_settings, own_credentials
-from fsr_core.cli.runs import EXIT_CODES
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.ablations import ablation_arms
 from fsr_core.evaluation.batch import create_comparison, run_experiment

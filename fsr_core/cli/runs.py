@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from fsr_core.accounts.user_settings import credentials_of
-from fsr_core.cli.display import printable, showing_progress
+from fsr_core.cli.display import EXIT_CODES, printable, showing_progress
 from fsr_core.cli.options import given_settings, new_settings, own_credentials
 from fsr_core.errors import AlreadyRunningError
 from fsr_core.research.pipeline import research, write_further_reports
@@ -22,7 +22,6 @@ from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.reports import ReportRequest
 from fsr_core.workspace.workspace import Workspace
 
-EXIT_CODES = {"cut_short": 3, "stopped": 130}
 DECIDE = "Accept them all with `fsr refresh --accept`, or decide one by one on the dashboard."
 
 

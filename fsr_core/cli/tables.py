@@ -10,9 +10,8 @@ from rich.text import Text
 
 from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.citations.markers import source_of
-from fsr_core.cli.display import printable
+from fsr_core.cli.display import EXIT_CODES, printable
 from fsr_core.cli.options import given_settings
-from fsr_core.cli.runs import EXIT_CODES
 from fsr_core.errors import FsrError
 from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.tables import filling, proposing

@@ -1,8 +1,10 @@
 import re
 
 from fsr_core.research.agents.sessions import prompt
+from fsr_core.research.tables.corrections import correct
+from fsr_core.tables.view import view
 from tests.support.model_server import Answer
-from tests.support.researches import TEA_ONLY, report_of, world
+from tests.support.researches import TEA_ONLY, due_in, report_of, world
 from tests.support.scripted import Scripted, block
 from tests.support.site import article
 
@@ -73,3 +75,7 @@ def test_a_comparison_gets_an_evidence_table_that_a_section_shows_without_retypi
         workspace = the.finished(documents=[tmp_path])
     assert "|" not in workspace.report().section("tea").text
     assert re.search(r"\| Ashby \| 120 tonnes .*\n\| Birchfield \| 340 tonnes ", report_of(workspace))
+    assert due_in(workspace) == []
+    shown = view(workspace, "harvests")
+    correct(workspace, "harvests", shown.rows[0].stored, shown.columns[0], "125 tonnes")
+    assert "tea" in due_in(workspace)
