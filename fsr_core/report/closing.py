@@ -8,7 +8,7 @@ from babel.lists import format_list
 from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.report.labels import Labels
-from fsr_core.report.limits import Limit
+from fsr_core.report.limits import Limit, rests_on_old_sources
 from fsr_core.text.markdown import escape
 from fsr_core.workspace.tables import split_row
 
@@ -27,7 +27,8 @@ def limits_text(limits: Sequence[Limit], verdicts: Sequence[Verdict], labels: La
     for kind in dict.fromkeys(limit.kind for limit in limits if limit.kind != "conflict"):
         subjects = [*dict.fromkeys(limit.subject for limit in limits if limit.kind == kind)]
         many = kind == "unread" and len(subjects) > _MOST_UNREAD
-        sentence = labels.many_unread if many else getattr(labels, kind)
+        all_old = kind == "old_sources" and rests_on_old_sources(verdicts)
+        sentence = labels.many_unread if many else labels.all_old if all_old else getattr(labels, kind)
         lines.append(sentence.format(len(subjects) if many else _quoted(subjects, labels)))
     if withheld:
         lines.append(labels.withheld)

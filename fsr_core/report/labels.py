@@ -36,6 +36,7 @@ class Labels(BaseModel):
     conflict: str
     one_source: str
     old_sources: str
+    all_old: str
     withheld: str
     failing: str
     unlike: str

@@ -19,7 +19,7 @@ from fsr_core.retrieval.search import search
 from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
 
-AIM = 0.96
+AIM = 0.98
 """Models may overshoot a length, so they are asked for this share of the limit."""
 SHORTFALL = 0.55
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
