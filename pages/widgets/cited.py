@@ -30,7 +30,6 @@ TONES: dict[State, str] = {"doubtful": "warn", "failed": "bad"}
 PANE_PARAMETERS = ("passage", "claim", "view")
 _FOR_THE_ANALYST = {
     "add its arithmetic to the citation: [ids = a / b - 1]": "show how it is computed",
-    "add its arithmetic": "show how it is computed",
     "cite an id that a tool showed": "cite one by the number that it has under Sources",
 }
 

@@ -36,6 +36,17 @@ def test_withheld_claims_are_accepted_edited_and_removed(dashboard, page):
     expect(main(page)).to_contain_text("1 accepted by the analyst")
 
 
+def test_a_withheld_cell_returns_to_its_own_row(dashboard, page):
+    table = "| Tonnes [S1.2] | 2022 | 2023 |\n|---|---|---|\n| Exports | 4,800 | 6,900 |"
+    workspace = finished_research(sections={"Exports": table, "Weather": "Rain came early."})
+    visit(page, dashboard, workspace, "review")
+    expect(main(page)).to_contain_text("6,900 is not in S1.2")
+    assert "4,800" in report_text(workspace) and "6,900" not in report_text(workspace)
+    button(page, "Accept").first.click()
+    expect(page.get_by_role("tab", name="Claims to check (3)")).to_be_visible()
+    assert workspace.report().section("exports").text.strip() == table
+
+
 def test_a_source_is_struck_restored_and_purged(dashboard, page):
     workspace = finished_research()
     visit(page, dashboard, workspace, "sources", source="S2")

@@ -76,7 +76,8 @@ def why_absent(
             return f"{text} has another scale or unit in {twin.source}: give its own"
         return f"{twin.source} has {twin.figure.text}, which is not {text}: check the scale and the unit"
     where = ", ".join(ids) if len(ids) < 4 else "the cited passages"
-    return f"{text} is not in {where}: correct it, cite its passage, or add its arithmetic: [ids = a / b - 1]"
+    mend = "correct it, cite its passage, or add its arithmetic to the citation: [ids = a / b - 1]"
+    return f"{text} is not in {where}: {mend}"
 
 
 def _digits(fact: Fact) -> str:

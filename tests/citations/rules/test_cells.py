@@ -62,6 +62,10 @@ def test_a_nine_month_figure_may_not_stand_under_a_quarters_heading(row):
     assert "another period" in check("| | Third quarter |", row).reasons[0]
 
 
+def test_a_column_of_rates_keeps_its_tables_scale():
+    assert check("| | Per week |", "| Revenue | 485 [S1.1 = 6300/13] |").reasons == ()
+
+
 FORMS = [
     "{a}/{b}",
     "{a}/(({b}+{c})/2)",
