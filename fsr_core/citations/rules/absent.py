@@ -9,6 +9,7 @@ from fsr_core.citations.rules.derivations import Derivation
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import rounds_to, states, states_but_for_scale
 from fsr_core.citations.rules.words import pattern
+from fsr_core.text.measures import TIME_UNITS
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, same_unit
 
 _OWN_SOURCES, _KINDS_OF_SOURCE = pattern("own_sources"), pattern("kinds_of_source")
@@ -31,6 +32,11 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
             return f"no scale for {text} was read in {each.inputs[0].source}: also cite the unit line"
     if twins := [f for f in facts if (claimed.unit, f.unit) == (POINTS, PERCENT) and states(claimed, f.value, POINTS)]:
         return f"{twins[0].source} gives {text} in percent: check that it is a difference of percentages"
+    # The length of a period may follow from the calendar, unless the passage gives another in the same unit.
+    lengths = {f.measure.unit for f in claimed.line if f.position == claimed.position} & set(TIME_UNITS)
+    is_length = not (claimed.unit or claimed.figure.decimals) and claimed.measure.unit in ("", *lengths)
+    if claim.ids and is_length and claimed.value <= 366 and lengths - {fact.measure.unit for fact in facts}:
+        return f"{text} is not in the cited passages: check that it follows from them"
     # Between mg/dL and mmol/L, or °C and °F, a conversion takes more than the units.
     units = [fact for fact in facts if fact.measure.unit and claimed.measure.unit]
     if units and not any(f.measure.factor_to(claimed.measure) or _digits(f) == _digits(claimed) for f in units):
