@@ -92,7 +92,7 @@ def _filtered(workspace: Workspace, only: SourceFilter) -> list[Source]:
         sources = [source for source in sources if set(search_words(only.kind)) <= set(_kind_words(source))]
     if period := AskedPeriod.of(only.period):
         fits = {source: period.fit(source.profile) for source in sources if source.profile.year}
-        within = [source for source in fits if source.profile.year in period.years and not period.quarter]
+        within = {source for source in fits if source.profile.year in period.years and not period.quarter}
         sources = [source for source in fits if fits[source] > LIKELY or source in within]
     return sources
 
@@ -113,7 +113,7 @@ def _about(workspace: Workspace, subject: Subject, words: Sequence[str], sources
 
 
 def _weighed(group: SubjectSources, period: AskedPeriod, text: str) -> SubjectSources:
-    reports = [source for source in group.fits if is_report(source.profile)]
+    reports = {source for source in group.fits if is_report(source.profile)}
     has_period = not (period and reports) or any(
         period.is_in(source.profile)
         or (source not in reports and group.fits[source] == 1 and not source.profile.subject)

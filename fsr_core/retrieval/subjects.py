@@ -68,7 +68,8 @@ def named_in(text: str, subjects: Sequence[Subject], index: Index) -> dict[Subje
             continue
         sure = tickers.get(written) or (None if written.islower() else whole.get(key))
         maybe = [whole[key]] if key in whole else starts.get(key, [])
-        for subject in [sure] if sure else (one for one in maybe if not _is_ordinary(written, one, subjects, index)):
+        is_name = not sure and maybe and _is_used_as_name(written, maybe, subjects, index)
+        for subject in [sure] if sure else maybe if is_name else []:
             found.setdefault(subject, []).append(written)
             taken = first + len(written)
     return found
@@ -82,12 +83,14 @@ def _runs(text: str) -> Iterator[tuple[int, str]]:
             yield first.start(), text[first.start() : last.end()]
 
 
-def _is_ordinary(words: str, subject: Subject, subjects: Sequence[Subject], index: Index) -> bool:
-    """Whether the others' sources write it in lower case, as they do "target" and "cost", but not "nike"."""
-    others = [source.id for other in subjects if other is not subject for source in other.sources]
+def _is_used_as_name(words: str, meant: Sequence[Subject], subjects: Sequence[Subject], index: Index) -> bool:
+    """Whether the others' sources use it for nothing else, as with "nike", but not "target" or "American"."""
+    others = [source.id for other in subjects if other not in meant for source in other.sources]
     sample = "\n".join(match.evidence.text for match in index.passages(words, sources=others or None, every_word=True))
-    uses = re.findall(rf"(?<![\w./@]){re.escape(words)}\b(?!\.\w)", sample, re.IGNORECASE)
-    return sum(map(str.islower, uses)) > len(uses) / 20
+    names = tuple(name.casefold() for subject in meant for name in subject.names)
+    uses = list(re.finditer(rf"(?<![\w./@]){re.escape(words)}\b(?!\.\w)", sample, re.IGNORECASE))
+    stray = [use for use in uses if use[0].islower() or not sample[use.start() :][:200].casefold().startswith(names)]
+    return len(stray) <= len(uses) / 10
 
 
 def _squeezed(name: str) -> str:

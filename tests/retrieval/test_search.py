@@ -39,6 +39,14 @@ def test_an_ordinary_word_is_not_taken_for_a_name_or_a_ticker(library, query):
     assert scope_of(library, query).subjects == []
 
 
+def test_the_first_word_of_a_name_is_enough_unless_others_use_it_for_something_else(library):
+    add(library, "# A\n\nOur nets sell well.", subject="Northern Nets Ltd")
+    add(library, "# B\n\nWe sell in Northern Europe, as Halvard Marine does.", subject="Quay Ltd")
+    add(library, "# C\n\nOur boats sell well.", subject="Halvard Marine")
+    assert scope_of(library, "Sales in Northern Europe").subjects == []
+    assert scope_of(library, "Halvard's sales").subjects == ["Halvard Marine"]
+
+
 def test_a_company_keeps_its_sources_when_it_changes_its_name(library):
     add(library, "# Hydra report\n\nSales grew.", subject="Hydra Inc.", names=("Hydra",), tickers=("PUMP",))
     assert len(scope_of(library, "Hydra's sales").sources) == 4

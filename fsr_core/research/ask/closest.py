@@ -3,21 +3,23 @@
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
 from fsr_core.research.extractive.quoting import digest
-from fsr_core.research.extractive.relevance import find
+from fsr_core.research.extractive.relevance import Found, find
 from fsr_core.research.extractive.request import Question
 from fsr_core.research.extractive.selection import Demand, choose
 from fsr_core.research.extractive.terms import label
-from fsr_core.retrieval.questions import without_instructions
+from fsr_core.retrieval.questions import is_instruction, without_instructions
+from fsr_core.retrieval.scope import SubjectSources
 from fsr_core.workspace.text_records import Answer
 from fsr_core.workspace.workspace import Workspace
 
+_NO_FORM = "Only a model can follow that. These are the same passages again."
 _MOST_PASSAGES = 3
 """For each subject."""
 
 
 def closest_passages(workspace: Workspace, asked: Answer, words: int) -> Answer:
     found = find(workspace, Question(without_instructions(asked.meant)), words)
-    groups = [found.only(lambda one, fits=group.fits: one.evidence.source in fits) for group in found.scope.groups]  # type: ignore[misc]
+    groups = [_within(found, group) for group in found.scope.groups]
     chosen = []
     for own in choose([Demand(group, words // len(groups)) for group in groups]):
         ids = list(dict.fromkeys(excerpt.evidence.id for excerpt in own))[:_MOST_PASSAGES]
@@ -25,10 +27,15 @@ def closest_passages(workspace: Workspace, asked: Answer, words: int) -> Answer:
     text = Gate(workspace).screen("", digest(chosen or [found.excerpts[n] for n in found.ranked()[:1]]))[0]
     # The label is part of the text, so that no copy of it can pass for an answer.
     text = f"{label('closest', asked.question)}\n\n{text}" if cited_ids(text) else ""
+    remark = _NO_FORM if is_instruction(asked.question) else str(found.coverage)
     update = {
         "answer": text,
         "digest": True,
         "searched": str(found.scope) * found.coverage.has_subject,
-        "remark": str(found.coverage),
+        "remark": remark,
     }
     return asked.model_copy(update=update)
+
+
+def _within(found: Found, group: SubjectSources) -> Found:
+    return found.only(lambda excerpt: excerpt.evidence.source in group.fits)

@@ -101,3 +101,9 @@ def test_the_whole_is_quoted_before_a_part_that_has_the_same_label():
     parts = f"## Net sales by region\n\n{top}| Europe: | |\n| Net sales | 310 |\n"
     add(library, f"# Nova\n\n{parts}\n## Results\n\n{top}| Total net sales | 970 |\n", subject="Nova")
     assert "970" in ask(library, "What were Nova's net sales?").answer.partition("310")[0]
+
+
+def test_an_instruction_that_takes_a_model_is_said_not_to_be_followed(library):
+    first = ask(library, "What were Acme's net sales in 2022?")
+    again = ask(library, "Put that in a table", thread=first.thread)
+    assert again.answer == first.answer and again.remark.startswith("Only a model")
