@@ -47,7 +47,8 @@ class AskedPeriod:
         fits = [self._fit(year, period.quarter or 0, profile)]
         if period.end and not self.fiscal:
             middle = period.end - timedelta(days=15 * (period.months or 3))
-            fits.append(0.95 * self._fit(middle.year, (middle.month + 2) // 3 if period.quarter else 0, profile))
+            quarter = (middle.month + 2) // 3 if period.quarter or period.months == 3 else 0
+            fits.append(0.95 * self._fit(middle.year, quarter, profile))
         return max(fits)
 
     def is_in(self, profile: Profile) -> bool:
@@ -63,7 +64,7 @@ class AskedPeriod:
         if self.month and end:
             exact = end.month == self.month
         else:
-            exact = quarter == self.quarter or (annual and self.quarter in (0, 4))
+            exact = 0 < quarter == self.quarter or (annual and self.quarter in (0, 4))
         return (1 if exact else LIKELY if annual else POSSIBLE) * (1 if year == self.years[-1] else LIKELY)
 
 

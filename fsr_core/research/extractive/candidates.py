@@ -1,6 +1,7 @@
 """The passages worth a closer look for a question: found by their words, in the sources that it is about."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from fsr_core.research.extractive.terms import pattern
 from fsr_core.retrieval.period_fit import LIKELY, is_report
@@ -24,6 +25,9 @@ def find_candidates(
     """The best `depth` passages, some from each period's report, and a few for each of the `leads`."""
     found: list[Evidence] = []
     for group in scope.groups:
+        if len(scope.period.years) == 1 and group.has_period:
+            # Other periods' reports say the same things with other figures, which were not asked for.
+            group = replace(group, fits={s: f for s, f in group.fits.items() if f > LIKELY or not is_report(s.profile)})
         words, share = words_to_find(question, group), depth // len(scope.groups)
         best = [match.evidence for match in by_words(workspace, words, group.fits, share)]
         searches = [(words, own, share // 4) for own in periods_of(group) if own != group.fits]

@@ -17,6 +17,8 @@ from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Row, Table
 
 BOILERPLATE, _LEANS_BACK = pattern("boilerplate"), pattern("leans_back")
+UNTICKED = "☐"
+"""A statement beside an empty box was not made."""
 _FEWEST_WORDS, _MOST_WORDS = 4, 160
 _SHORT_TABLE = 6
 _FEWEST_WORDS_IF_CUT = 8
@@ -172,6 +174,7 @@ def _sentences(evidence: Evidence) -> Iterator[Excerpt]:
     pieces = [
         (piece.strip(), piece == line)
         for line in evidence.text.split("\n")
+        if UNTICKED not in line
         for sentence in sentences(line)
         for piece in _RUN_TOGETHER.split(sentence)
         if piece.strip()

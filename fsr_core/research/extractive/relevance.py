@@ -128,7 +128,7 @@ def _by_news(excerpts: Sequence[Excerpt], asked: frozenset[str]) -> Scores:
 def _by_form(excerpts: Sequence[Excerpt], wording: "_Wording") -> Scores:
     """The question's own words and a figure count for an excerpt, and being broken off counts against it."""
     words = np.array([wording.in_excerpt(excerpt) for excerpt in excerpts])
-    return np.asarray(0.2 * words + 0.05 * np.array([bool(one.figures) - one.is_rough for one in excerpts]))
+    return np.asarray(0.2 * words + 0.1 * np.array([bool(one.figures) - one.is_rough for one in excerpts]))
 
 
 class _Wording:

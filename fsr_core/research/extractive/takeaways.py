@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
-from fsr_core.research.extractive.excerpts import Excerpt
+from fsr_core.research.extractive.excerpts import UNTICKED, Excerpt
 from fsr_core.research.extractive.quoting import bullets, digest, is_quotable
 from fsr_core.research.extractive.relevance import Found
 from fsr_core.research.extractive.terms import pattern
@@ -20,6 +20,7 @@ _ALIKE = 0.68
 
 def takeaways(founds: Sequence[Found], words: int, current: str = "") -> str:
     """The questions take turns. A sentence that stands in the `current` text keeps its place."""
+    founds = [found.only(lambda excerpt: UNTICKED not in excerpt.text) for found in founds]
     chosen: list[Excerpt] = []
     for excerpt in filter(None, chain.from_iterable(zip_longest(*(_telling(found, current) for found in founds)))):
         is_new = all(excerpt.text != other.text for other in chosen)

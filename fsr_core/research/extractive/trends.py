@@ -24,6 +24,13 @@ def series_for(workspace: Workspace, question: Question, coverage: Coverage) -> 
     return list(filter(None, (series(workspace, question.meant, list(group.fits)) for group in groups)))
 
 
+def latest_of(series: str, count: int) -> str:
+    """A series' caption and its newest lines."""
+    caption, table = series.split("\n\n")[:2]
+    header, rule, *rows = table.splitlines()
+    return "\n".join([caption, "", header, rule, *rows[-count:]])
+
+
 def rows_named(question: str, ranked: Sequence[Excerpt]) -> list[Excerpt]:
     """Rows whose whole label stands in the question, under any of its standard names: the best of each period."""
     words = question.split()

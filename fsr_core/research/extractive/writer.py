@@ -15,7 +15,7 @@ from fsr_core.research.extractive.request import NARROWED, read_question, split_
 from fsr_core.research.extractive.selection import Demand, choose
 from fsr_core.research.extractive.takeaways import takeaways
 from fsr_core.research.extractive.terms import label
-from fsr_core.research.extractive.trends import series_for
+from fsr_core.research.extractive.trends import latest_of, series_for
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.length import count_words
 from fsr_core.settings import EXTRACTIVE
@@ -29,8 +29,12 @@ _SHORTEST_SECTION = 25
 @dataclass(frozen=True)
 class _Material:
     found: Found
-    series: str
-    """Markdown, which opens the section."""
+    tables: tuple[str, ...]
+    """The Markdown of each series, which opens the section."""
+
+    @property
+    def series(self) -> str:
+        return "\n\n".join(self.tables)
 
     def text(self, chosen: list[Excerpt]) -> str:
         return f"{self.series}\n\n{digest(chosen)}".strip()
@@ -100,16 +104,20 @@ class ExtractiveWriter:
         return material.text(own) or digest([material.found.excerpts[n] for n in material.found.ranked()[:1]])
 
     def _takeaways(self, assignment: Assignment) -> str:
-        """The best of what the body quotes, under its series if there is room for them."""
+        """The best of what the body quotes, under its series, or their latest lines if that is all that fits."""
         body = [(section, text) for section, text in assignment.written if section.role == "body" and cited_ids(text)]
         materials = [self._among(_question(section), tuple(cited_ids(text)), 0) for section, text in body]
         quoted = "\n".join(text for _, text in body).replace("\\", "")
         founds = [material.found.only(lambda e: bool(e.row) or e.text in quoted) for material in materials]
-        words, series = assignment.section.words, "\n\n".join(filter(None, (one.series for one in materials)))
-        series = series if count_words(series) <= words * 0.6 else ""
+        words, tables = assignment.section.words, list(dict.fromkeys(t for one in materials for t in one.tables))
+        forms = ["\n\n".join(tables), *("\n\n".join(latest_of(table, n) for table in tables) for n in (2, 1))]
+        series = next((form for form in forms if count_words(form) <= words * 0.6), "")
+        series = series or forms[-1] * (count_words(forms[-1]) <= words)
         if series:
             founds = [found.only(lambda excerpt: not excerpt.row) for found in founds]
-        return f"{series}\n\n{takeaways(founds, words - count_words(series), assignment.current)}".strip()
+        left = words - count_words(series)
+        sentences = takeaways(founds, left, assignment.current)
+        return f"{series}\n\n{sentences * (not series or count_words(sentences) <= left)}".strip()
 
     def _material(self, section: Section) -> _Material:
         """What the section's notes cite, or what the archive holds when it has none."""
@@ -125,7 +133,7 @@ class ExtractiveWriter:
             series = series_for(workspace, found.question, found.coverage)
             shown = {(item.id, one.label) for one in series for item in one.passages}
             rest = found.only(lambda excerpt: (excerpt.evidence.id, excerpt.label) not in shown)
-            self._materials[question, ids] = _Material(rest, "\n\n".join(one.markdown for one in series))
+            self._materials[question, ids] = _Material(rest, tuple(one.markdown for one in series))
         return self._materials[question, ids]
 
 

@@ -106,6 +106,25 @@ def test_a_row_that_is_not_plainly_the_measure_makes_no_series(tmp_path):
     assert "| Period |" not in body(workspace) and "interest" not in compose(workspace).parts[0].text
 
 
+def test_takeaways_reach_the_newest_period_when_the_whole_series_does_not_fit(tmp_path):
+    reports = {f"{y}.md": quarterly_report("Acme", f"June 30, {y}", y) for y in range(2016, 2024)}
+    first = compose(researched(tmp_path, "How has Acme's revenue changed?", reports, words=300)).parts[0].text
+    assert "2,023" in first and "2,016" not in first
+
+
+def test_only_the_period_that_is_asked_about_is_quoted(tmp_path):
+    ends = ["March 31, 2023", "June 30, 2023", "September 30, 2023"]
+    reports = {f"{n}.md": quarterly_report("Acme", end, 4100 + n) for n, end in enumerate(ends)}
+    text = body(researched(tmp_path, "What were Acme's net sales in Q2 2023?", reports))
+    assert re.findall(r"4,10\d", text) == ["4,101"]
+
+
+def test_a_statement_beside_an_empty_box_is_not_quoted_as_made(tmp_path):
+    text = "# Form\n\n☐ The supplier has been fined in the last five years.\n\n☒ The supplier is new.\n"
+    workspace = researched(tmp_path, "Has the supplier been fined?", {"form.md": text})
+    assert "been fined in" not in "".join(part.text for part in compose(workspace).parts)
+
+
 def test_staff_turnover_is_not_sales(tmp_path):
     text = f"{quarterly_report('Acme', 'June 30, 2023', 4100)}\n## People\n\nStaff turnover fell to 9% this year.\n"
     found = body(researched(tmp_path, "What is Acme's staff turnover?", {"acme.md": text}))
