@@ -40,6 +40,7 @@ def details(profile: Profile) -> h.Node:
 @guarded.dialog("What this source is")
 def edit_details(workspace: Workspace, source: Source) -> None:
     old, period = source.profile, source.profile.period
+    above = st.container()
     with st.form(f"profile-{source.id}", border=False):
         title = st.text_input("Title", old.title, help="As references show it. Empty it to have one made.")
         subject = st.text_input("From or about", old.subject)
@@ -63,7 +64,7 @@ def edit_details(workspace: Workspace, source: Source) -> None:
             "doi": left.text_input("DOI", old.doi).strip(),
         }
         if st.form_submit_button("Save", type="primary"):
-            with attempt():
+            with above, attempt():
                 correct_profile(workspace, source.id, title=title, subject=subject.strip(), **fields)
                 done("Saved. Search and the references use it from now on.")
 

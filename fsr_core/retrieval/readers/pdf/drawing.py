@@ -15,7 +15,6 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in the page's own coordinates."""
 
 _RULE_MOST = 2.5
-_PANEL_LEAST = 20
 
 
 class Drawing:
@@ -55,9 +54,6 @@ class Drawing:
         areas = areas[bulk.outputs("FPDFPath_GetDrawMode", paths[areas].tolist(), 2, np.int32)[:, 0] > 0]  # filled
         colours = bulk.outputs("FPDFPageObj_GetFillColor", paths[areas].tolist(), 4, np.uint32)
         self.suspects += boxes[areas[colours[:, :3].max(axis=1) < 40]].tolist()
-        for n in areas[(colours[:, 3] == 255) & ((top - bottom)[areas] > _PANEL_LEAST)]:
-            painted_over = (left[n] <= left) & (right <= right[n]) & (bottom[n] < bottom) & (top < top[n])
-            thin[:n] &= ~painted_over[:n]
         self.rules += boxes[thin].tolist()
 
 

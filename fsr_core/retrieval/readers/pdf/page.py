@@ -29,7 +29,7 @@ def read_page(page: pypdfium2.PdfPage) -> tuple[list[Line], list[str]]:
             return [], []
         drawing, added = Drawing(page), annotations_of(page)
         rules = Rules(glyphs, drawing.rules + added.strikes)
-        struck = unseen.struck(glyphs, rules)
+        struck = unseen.struck(page, glyphs, rules)
         hidden = unseen.hidden(page, glyphs, drawing.suspects)
         # A form's own boxes are drawn too.
         drawn = () if added.values or not drawing.squares else tick_boxes(page, glyphs, drawing.squares)

@@ -17,7 +17,7 @@ _FAINTEST = 12
 """The least difference between greys, of 255, in which letters can be made out."""
 
 
-def struck(glyphs: Glyphs, rules: Rules) -> Mask:
+def struck(page: pypdfium2.PdfPage, glyphs: Glyphs, rules: Rules) -> Mask:
     """A line through the middle of some letters, which starts and ends with them. A chart's grid goes on."""
     found = np.zeros(len(glyphs.inked), bool)
     at = np.flatnonzero(glyphs.inked)
@@ -25,6 +25,7 @@ def struck(glyphs: Glyphs, rules: Rules) -> Mask:
         return found
     left, top, right, bottom = glyphs.upright[at].T
     high, low, middle = top + (bottom - top) * 0.38, top + (bottom - top) * 0.69, (left + right) / 2
+    groups: list[NDArray[np.intp]] = []
     levels = np.array(rules.levels)
     for level in levels[np.searchsorted(np.sort(high), levels) > np.searchsorted(np.sort(low), levels)].tolist():
         crossed = np.flatnonzero((high < level) & (level < low))
@@ -33,7 +34,11 @@ def struck(glyphs: Glyphs, rules: Rules) -> Mask:
             if len(under) and any(glyphs.text[n].isalnum() for n in at[under]):
                 size = bottom[under[0]] - top[under[0]]
                 gaps = np.append(np.sort(left[under]), end) - np.append(start, np.sort(right[under]))
-                found[at[under]] = max(gaps[0], gaps[-1]) < size * 0.6 and gaps.max() < size * 1.5
+                groups += [at[under]] * bool(max(gaps[0], gaps[-1]) < size * 0.6 and gaps.max() < size * 1.5)
+    # The line may have the colour of its background, or have been painted over.
+    for letters, seen in zip(groups, greys_in(page, [_inside(glyphs, letters) for letters in groups]), strict=True):
+        lines = seen.T if seen.shape[0] > seen.shape[1] and len(letters) > 2 else seen
+        found[letters] |= bool(seen.size and lines.max(axis=1).min() < int(seen.max()) - _FAINTEST)
     return found
 
 
@@ -56,14 +61,15 @@ def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask
     groups = [
         inside for inside in groups if sum(glyphs.text[n].isalnum() + glyphs.text[n].isdigit() for n in inside) > 1
     ]
-    areas = [_inset(left[one].min(), top[one].max(), right[one].max(), bottom[one].min()) for one in groups]
-    for inside, seen in zip(groups, greys_in(page, areas), strict=True):
+    for inside, seen in zip(groups, greys_in(page, [_inside(glyphs, inside) for inside in groups]), strict=True):
         found[inside] |= bool(seen.size and np.ptp(seen) < _FAINTEST)
     return found
 
 
-def _inset(left: float, top: float, right: float, bottom: float) -> Box:
-    """So that a neighbour's ink or the edge of a bar does not count."""
+def _inside(glyphs: Glyphs, letters: NDArray[np.intp]) -> Box:
+    """Their box, a little smaller, so that a neighbour's ink or the edge of a bar does not count."""
+    boxes = glyphs.boxes[letters]
+    left, top, right, bottom = boxes[:, 0].min(), boxes[:, 1].max(), boxes[:, 2].max(), boxes[:, 3].min()
     across, down = min((right - left) / 4, 1.5), min((top - bottom) / 4, 3)
     return left + across, top - down, right - across, bottom + down
 
