@@ -23,18 +23,21 @@ function refuseRepeat(event) {
 }
 
 // Two forms may look alike but for their text. A form with a key of its own is known by that, whatever its text.
-function nameOf(field) {
+function nameOf(field, start) {
   const query = new URLSearchParams(location.search)
   const keyed = field.closest(FORMS).closest("[class*='st-key-']")?.className.match(/st-key-\S+/)[0]
-  const start = keyed?.startsWith("st-key-kept-") ? "" : field.value
-  return DRAFT + JSON.stringify([location.pathname, PLACE.map(name => query.get(name)), keyed, field.ariaLabel, start])
+  const text = keyed?.startsWith("st-key-kept-") ? "" : start
+  return DRAFT + JSON.stringify([location.pathname, PLACE.map(name => query.get(name)), keyed, field.ariaLabel, text])
 }
 
 function keep(field) {
   if (!fields.has(field)) return
-  const { name, start } = fields.get(field)
-  if (field.value === start) sessionStorage.removeItem(name)
-  else sessionStorage.setItem(name, JSON.stringify({ start, text: field.value }))
+  const { name: earlier, start } = fields.get(field)
+  sessionStorage.removeItem(earlier)
+  // The address may have changed while the field stayed.
+  const name = nameOf(field, start)
+  fields.set(field, { name, start })
+  if (field.value !== start) sessionStorage.setItem(name, JSON.stringify({ start, text: field.value }))
 }
 
 function forget(form) {
@@ -42,7 +45,7 @@ function forget(form) {
 }
 
 function restore(field) {
-  const name = nameOf(field)
+  const name = nameOf(field, field.value)
   const draft = JSON.parse(sessionStorage.getItem(name))
   fields.set(field, { name, start: field.value })
   if (!draft || draft.text === field.value) return
