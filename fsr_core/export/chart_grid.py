@@ -34,7 +34,7 @@ class Grid:
                 for row in rows
             ],
         )
-        across = sum(map(_is_period, grid.categories)) >= 2 or len(rows) == 1
+        across = _run_in_time(grid.categories) or len(rows) == 1
         return grid if across else grid.turned()
 
     def turned(self) -> "Grid":
@@ -49,11 +49,15 @@ class Grid:
     def of_periods(self) -> "Grid":
         """Where the categories are periods: only those, so no `Change` or `Total`."""
         kept = [n for n, category in enumerate(self.categories) if _is_period(category)]
-        return self.with_categories(kept) if len(kept) >= 2 and 2 * len(kept) >= len(self.categories) else self
+        return (
+            self.with_categories(kept)
+            if _run_in_time(self.categories) and 2 * len(kept) >= len(self.categories)
+            else self
+        )
 
     def of_like_periods(self) -> "Grid":
         """Three months and nine share no axis. The commonest length is kept, or else the first, in order of time."""
-        if len(self.categories) < 2 or not all(map(_is_period, self.categories)):
+        if not _run_in_time(self.categories) or not all(map(_is_period, self.categories)):
             return self
         lengths = [max(named(category, "span"), default=0) for category in self.categories]
         # A year that stands among years needs no words to say that it is twelve months.
@@ -67,6 +71,12 @@ class Grid:
         elif years == sorted(years, reverse=True) and years[0] > years[-1] > 0:
             kept.reverse()
         return self.with_categories(kept)
+
+
+def _run_in_time(labels: Sequence[str]) -> bool:
+    """Whether they name one thing in several periods. `Sales (2031)` and `Debt (June 2031)` name two things."""
+    words = [" ".join(re.findall(r"[^\W\d]+", scan_periods(label)[1].lower())) for label in labels if _is_period(label)]
+    return len(words) >= 2 and ("" in words or len(set(words)) < len(words))
 
 
 def _moment(label: str) -> tuple[int, ...]:

@@ -133,3 +133,8 @@ def test_a_filings_columns_give_like_periods_in_order_with_whole_labels():
     assert drawn.series[0].values == (83, 117, 95, 82)
     texts = [text.text for text in ElementTree.fromstring(draw(drawn)).findall("{*}text")]
     assert texts[-6:] == [*reversed(ends), "Three Months Ended", "Not drawn: Nine Months Ended July 1, 2023"]
+
+
+def test_measures_that_each_name_their_period_are_no_time_axis():
+    table = "| | Sales (2031) | Debt (June 2031) |\n|-|-|-|\n| Skerry | 296 | 265 |\n| Tern | 212 | 410 |\n"
+    assert chart(table).categories == ("Skerry", "Tern")
