@@ -18,7 +18,6 @@ from fsr_core.report.outdated import marked
 from fsr_core.report.references import PageCitation, Reference, references_for
 from fsr_core.tables.references import with_tables
 from fsr_core.text.direction import is_right_to_left
-from fsr_core.text.markdown import escape as escape
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder

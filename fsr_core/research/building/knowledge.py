@@ -4,8 +4,8 @@ import re
 from pathlib import PurePosixPath
 
 from fsr_core.citations.markers import cited_ids, source_of
-from fsr_core.report.composition import escape
 from fsr_core.retrieval.web.urls import canonical
+from fsr_core.text.markdown import escape
 from fsr_core.workspace.notes import named_notes
 from fsr_core.workspace.notes import short_name as short_name
 from fsr_core.workspace.outline import Section

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import SearchError
-from fsr_core.report.composition import escape
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.extractive.excerpts import Excerpt
@@ -17,6 +16,7 @@ from fsr_core.research.extractive.selection import Demand, choose
 from fsr_core.research.extractive.trends import series_for
 from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.ranking import say_if_by_words_alone
+from fsr_core.text.markdown import escape
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.records import Query
 from fsr_core.workspace.todos import Todo

@@ -9,12 +9,12 @@ from urllib.parse import urlsplit
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.rules import check_claim
-from fsr_core.report.composition import escape
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
 from fsr_core.research.extractive.terms import label
 from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.period_fit import is_report
 from fsr_core.retrieval.subjects import ending
+from fsr_core.text.markdown import escape
 from fsr_core.text.words import CJK
 from fsr_core.workspace.profiles.profile import Profile
 from fsr_core.workspace.source_file import Source
