@@ -126,6 +126,8 @@ def write(run: Run, report: ReportFolder, *, accept: bool = True) -> None:
             write_sections(run, report, writer, accept=True, wanted=lambda due: bool(due.differences.instructions))
             drafting.take_review_as_read(run, report)
         drafting.deliver(run, report)
+        if not Standing(run.workspace, report).due:
+            return
     write_sections(run, report, writer, accept=accept)
     assemble_or_remove(run.workspace, report.name)
 

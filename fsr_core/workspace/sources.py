@@ -1,26 +1,22 @@
-"""The archive: every source that a research has read, and what has been learnt about each since."""
+"""The archive: every source that a research has read."""
 
 import hashlib
 import os
 import re
-import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace import source_file
 from fsr_core.workspace.files import Folder, naming, now, read_text, write_atomically
-from fsr_core.workspace.journals import journal
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.profiles.profile import Profile
 from fsr_core.workspace.profiles.store import Profiles
-from fsr_core.workspace.records import SourceState
 from fsr_core.workspace.source_file import Source
+from fsr_core.workspace.source_states import SourceStates
 
 _NUMBERED = re.compile(r"S(\d+)")
 
@@ -42,17 +38,15 @@ class Evidence:
         return self.passage.text
 
 
-class Archive:
+class Archive(SourceStates):
     def __init__(self, folder: Folder) -> None:
+        super().__init__(folder)
         self._folder = folder
         self._directory = folder.path("sources")
-        self._journal = journal(folder, SourceState)
-        self._states: tuple[int, dict[str, SourceState]] = (0, {})
         self._profiles = Profiles(folder)
         self._profiled: dict[str, Source] = {}
         self._by_file: dict[str, Source | None] = {}
         self._by_id: dict[str, Source] = {}
-        self._lock = threading.RLock()
 
     def add(
         self,
@@ -121,10 +115,6 @@ class Archive:
                 self._supersede(earlier, source.id)
             latest[source.origin] = source.id
 
-    def set_missing(self, id: str, missing: bool) -> None:
-        if self.state(id).missing != missing:
-            self.set_state(id, missing=missing)
-
     def last_number(self) -> int:
         with self._lock:
             self._scan()
@@ -149,11 +139,6 @@ class Archive:
         if state.type or state.reliability:
             self.set_state(copy.id, type=state.type, reliability=state.reliability)
         return copy
-
-    def add_origin(self, source: Source, origin: str) -> None:
-        known = self.state(source.id).other_origins
-        if origin not in (source.origin, *known):
-            self.set_state(source.id, other_origins=(*known, origin))
 
     def set_profile(self, id: str, profile: Profile) -> None:
         """Only the analyst replaces what the analyst has said."""
@@ -187,24 +172,6 @@ class Archive:
         """Those that may be retrieved: not struck, purged or superseded."""
         gone = self.not_live()
         return [source for source in self.all() if source.id not in gone]
-
-    def not_live(self) -> set[str]:
-        return {id for id, state in self.states().items() if not state.live}
-
-    def struck(self) -> set[str]:
-        """Those that nothing may rest on. A superseded source's citations still hold."""
-        return {id for id, state in self.states().items() if state.struck or state.purged}
-
-    def newest_version(self, id: str) -> str:
-        # Versions only get higher ids, so a damaged record cannot make this go round.
-        while (later := self.state(id).superseded_by) and (len(later), later) > (len(id), id):
-            id = later
-        return id
-
-    def replaced_at(self, id: str) -> datetime:
-        """When a superseded source's newest version took its place."""
-        newest = self.newest_version(id)
-        return next((state.at for state in self._journal.read() if state.superseded_by == newest), now())
 
     def versions(self, id: str) -> list[Source]:
         """Every version of a source, oldest first."""
@@ -248,19 +215,6 @@ class Archive:
         """Files whose front matter or text is no longer what was archived."""
         changed = [s.path for s in self.all() if not self.state(s.id).purged and not self.intact(s)]
         return changed + [f"sources/{name}" for name, source in self._by_file.items() if source is None]
-
-    def states(self) -> dict[str, SourceState]:
-        size = self._journal.size()
-        if size != self._states[0]:
-            self._states = (size, {state.id: state for state in self._journal.read()})
-        return self._states[1]
-
-    def state(self, id: str) -> SourceState:
-        return self.states().get(id) or SourceState(id=id)
-
-    def set_state(self, id: str, **changes: Any) -> None:
-        with self._lock:
-            self._journal.add(SourceState(**{**self.state(id).model_dump(exclude={"at"}), **changes}))
 
     def _supersede(self, earlier: str, later: str) -> None:
         state = self.state(earlier)

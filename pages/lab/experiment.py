@@ -16,8 +16,9 @@ from pages.lab.lab_figures import attempt, without_paths
 from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.caps import cap_inputs
-from pages.widgets.frame import POLL_SECONDS, STATES
+from pages.widgets.frame import POLL_SECONDS
 from pages.widgets.markup import badge, count, facts, plain, show
+from pages.widgets.status_line import STATES
 
 MOST_FAILURES = 20
 

@@ -13,8 +13,8 @@ from fsr_core.workspace.workspace import Workspace
 from pages.lab import lab_figures, lab_forms
 from pages.lab.experiment import show_experiment
 from pages.widgets.access import viewer
-from pages.widgets.frame import STATES
 from pages.widgets.markup import badge, empty, plain, show, when
+from pages.widgets.status_line import STATES
 
 EXPERIMENTS, NEW, YIELD, COMPARE = "Experiments", "New experiment", "Yield by round", "Compare reports"
 who = viewer()

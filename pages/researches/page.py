@@ -11,9 +11,10 @@ from pages.researches import actions
 from pages.researches.welcome import welcome
 from pages.widgets import guarded
 from pages.widgets.access import viewer
-from pages.widgets.frame import ACTIVE, STATES
+from pages.widgets.frame import ACTIVE
 from pages.widgets.markup import attempt, badge, count, empty, facts, plain, show, when
 from pages.widgets.message import say
+from pages.widgets.status_line import STATES
 
 ROWS_A_PAGE = 12
 POLL_SECONDS = 3

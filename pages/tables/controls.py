@@ -14,8 +14,9 @@ from pages.tables import forms
 from pages.widgets import guarded
 from pages.widgets.access import Opened
 from pages.widgets.caps import cap_inputs
-from pages.widgets.frame import ACTIVE, STATES, done, turn_to
+from pages.widgets.frame import ACTIVE, done, turn_to
 from pages.widgets.markup import attempt, badge, count, show
+from pages.widgets.status_line import STATES
 
 
 def actions(opened: Opened, shown: TableView) -> None:

@@ -1,7 +1,7 @@
 """What every page of a research has: where it stands and the next step on top, and the pane for citations."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
@@ -11,37 +11,24 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.backbones.background import start
-from fsr_core.errors import FsrError
 from fsr_core.jobs.queue import stop, submit
 from fsr_core.jobs.tickets import Job
 from fsr_core.research.checking import audit
-from fsr_core.research.runs.status import State, Status, is_refreshing, progress, status
-from fsr_core.research.updates.outstanding import Outstanding, outstanding
-from fsr_core.workspace.memo import memo
+from fsr_core.research.runs.status import Status, is_refreshing, status
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
 from pages.widgets.access import Opened, open_research
 from pages.widgets.caps import cap_inputs
 from pages.widgets.change_models import change_models
 from pages.widgets.cited import shown_verdicts
-from pages.widgets.markup import attempt, badge, plain, show
+from pages.widgets.markup import attempt, plain, show
 from pages.widgets.pane import pane
+from pages.widgets.status_line import status_line, what_is_left
 
 POLL_SECONDS = 1
 ACTIVE = ("queued", "running")
 WATCHED = (*ACTIVE, "interrupted")
 """After a restart, a worker takes an interrupted run up again within moments."""
-STATES: dict[State, tuple[str, str]] = {
-    "new": ("Not started", ""),
-    "queued": ("Queued", "busy"),
-    "running": ("Running", "busy"),
-    "paused": ("Waiting for you", "warn"),
-    "stopped": ("Stopped", "warn"),
-    "interrupted": ("Interrupted", "warn"),
-    "cut_short": ("Cut short", "warn"),
-    "failed": ("Failed", "bad"),
-    "done": ("Done", "good"),
-}
 
 
 @contextmanager
@@ -59,7 +46,7 @@ def research_page(
             st.rerun()
         with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
             title = opened.workspace.manifest.title
-            show(h.h1(".research", title=title)[title], h.div(role="status")[_standing(opened, now)])
+            show(h.h1(".research", title=title)[title], h.div(role="status")[status_line(opened, now)])
             _next_step(opened, now, page)
         if live and (content := live(opened.workspace)):
             show(content)
@@ -112,21 +99,6 @@ def _warm_up(folder: Path) -> None:
     start(work)
 
 
-def _standing(opened: Opened, now: Status) -> h.Node:
-    workspace, text = opened.workspace, now.message
-    label, tone = STATES[now.state]
-    if now.state == "done" and workspace.manifest.kind != "collection":
-        left = _outstanding(workspace)
-        text = left.line() if left else ""
-        label, tone = ("Not up to date", "warn") if left and (left.needs_a_run or left.redrafts) else (label, tone)
-    elif now.state == "queued":
-        text = "It starts as soon as a place is free. You can close this tab."
-    elif now.state == "running":
-        stage = progress(workspace).stage
-        text = "Stopping…" if workspace.stop_flag.exists() else stage.text if stage else "Starting"
-    return [badge(label, tone), not opened.can_edit and badge("Read only"), h.span(".muted")[text]]
-
-
 def _next_step(opened: Opened, now: Status, page: str) -> None:
     workspace, state = opened.workspace, now.state
     outlined = bool(workspace.files.read(workspace.report().outline_path).text)
@@ -141,7 +113,7 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
                 run(opened, target)
 
     is_collection = workspace.manifest.kind == "collection"
-    left = _outstanding(workspace) if state == "done" and not is_collection else None
+    left = what_is_left(workspace) if state == "done" and not is_collection else None
     if state in ACTIVE:
         offer("Watch progress", page if is_collection else "progress")
         if opened.can_edit and st.button("Stop", icon=":material/stop:"):
@@ -173,10 +145,3 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
         offer("Review the claims", "review")
     elif page in ("progress", "outline", "updates"):
         offer("Read the report", "report")
-
-
-def _outstanding(workspace: Workspace) -> Outstanding | None:
-    """None when a file does not read, which the page that shows that file tells."""
-    with suppress(FsrError):
-        return memo(workspace)(outstanding)
-    return None

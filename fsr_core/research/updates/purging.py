@@ -43,7 +43,11 @@ def purge(workspace: Workspace, source_id: str) -> None:
         for version in versions:
             archive.purge(version)
         with workspace.files.locked():
-            for path in [*workspace.root.rglob(".*.tmp"), *(home() / "uploads").rglob(".*.tmp")]:
+            for path in [
+                *workspace.root.rglob(".*.tmp"),
+                *workspace.root.rglob("*.torn"),
+                *(home() / "uploads").rglob(".*.tmp"),
+            ]:
                 path.unlink(missing_ok=True)
         workspace.index.drop()
         # The list of researches keeps their notes and reports for its search, and is rebuilt.
