@@ -185,3 +185,8 @@ def test_a_drawn_box_is_ticked_or_not_and_a_chart_s_key_is_neither():
         text(54, 124, "Sales."),
     ]
     assert seen(*page)[0].split() == ["☐", "Fined.", "☒", "Insured.", "Sales."]
+
+
+@pytest.mark.parametrize("words", ["$1,200", "Sales"])
+def test_a_table_s_square_spacer_on_a_rule_is_no_box(words):
+    assert seen(bar(40, 49, 92, 9, grey=1), bar(30, 200, 100.5), text(51, 99, words))[0] == words

@@ -11,21 +11,31 @@ from fsr_core.retrieval.readers.pdf.glyphs import Glyphs
 from fsr_core.retrieval.readers.pdf.unseen import greys_in
 
 _CONTRAST = 60
+_DARK = 200
 
 
 def tick_boxes(page: pypdfium2.PdfPage, glyphs: Glyphs, squares: list[Box]) -> Iterator[tuple[str, Box]]:
-    """A small square just before some words. One that is all of one colour is a bullet, or the key to a chart."""
-    left, top, right, bottom = glyphs.boxes[glyphs.inked].T
+    """A small square with four dark sides, just before a word.
+
+    One that is all of one colour is a bullet or the key to a chart, and one without sides is a table's spacer.
+    """
+    at = np.flatnonzero(glyphs.inked)
+    left, top, right, bottom = glyphs.boxes[at].T
     boxes: list[Box] = []
     for a, b, c, d in squares:
         level = (bottom < (b + d) / 2) & ((b + d) / 2 < top)
-        labelled = (level & (c <= left + 1) & (left < c + (c - a) * 1.5)).any()
+        label = at[level & (c <= left + 1) & (left < c + (c - a) * 1.5)]
         known = any(abs(a - box[0]) < 4 and abs(b - box[1]) < 4 for box in boxes)
-        if labelled and not known and not (level & (left < c - 1) & (a + 1 < right)).any():
+        holds_text = (level & (left < c - 1) & (a + 1 < right)).any()
+        if len(label) and glyphs.text[label[0]].isalpha() and not known and not holds_text:
             boxes.append((a, b, c, d))
     for box, seen in zip(boxes, greys_in(page, boxes), strict=True):
-        inside = seen[len(seen) // 4 : -len(seen) // 4, len(seen) // 4 : -len(seen) // 4]
-        if inside.size and np.ptp(inside) > _CONTRAST:
-            yield TICKED, box
-        elif inside.size and inside.min() > 225 and seen.min() < inside.min() - _CONTRAST:
-            yield UNTICKED, box
+        rim = min(seen.shape) // 4
+        if rim < 2:
+            continue
+        across, down, inside = seen[:, rim:-rim], seen[rim:-rim].T, seen[rim:-rim, rim:-rim]
+        if all(side.min(axis=0).max() < _DARK for side in (across[:rim], across[-rim:], down[:rim], down[-rim:])):
+            if np.ptp(inside) > _CONTRAST:
+                yield TICKED, box
+            elif inside.min() > _DARK:
+                yield UNTICKED, box
