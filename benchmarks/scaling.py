@@ -64,8 +64,8 @@ def writing(writer):
 
 CASES = {
     "refresh": ("A refresh with nothing changed, by files", refresh_with_nothing_changed, (50, 500, 2000)),
-    "model": ("Writing with a model, by sections", writing(AGENT), (20, 100, 200)),
-    "digest": ("Writing a digest, by sections", writing("extractive"), (20, 100, 200)),
+    "model": ("Writing with a model, by sections", writing(AGENT), (20, 200)),
+    "digest": ("Writing a digest, by sections", writing("extractive"), (20, 200)),
 }
 
 

@@ -39,9 +39,9 @@ class Journal(Generic[R]):
             file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
             if file.read(1) not in (b"", b"\n"):
                 file.seek(0)
-                whole, newline, last = file.read().rpartition(b"\n")
+                last = _last_line(data := file.read())
                 # What a crash left half written goes, so that it never stands between two records.
-                file.truncate(len(whole + newline)) if is_half_written(last) else file.write(b"\n")
+                file.truncate(len(data) - len(last)) if is_half_written(last) else file.write(b"\n")
             file.write(_lines(*records))
 
     def read(self) -> list[R]:
@@ -87,16 +87,16 @@ class _Parser(Generic[R]):
             return list(self._records)
 
     def _parse(self, data: bytes) -> None:
-        if is_half_written(last := data.rpartition(b"\n")[2]):
+        if is_half_written(last := _last_line(data)):
             data = data.removesuffix(last)
         known = self._data if data.startswith(self._data) else b""
         records = list(self._records) if known else []
-        for number, line in enumerate(data[len(known) :].split(b"\n"), 1):
+        for number, line in enumerate(data[len(known) :].splitlines(), 1):
             try:
                 if line := line.removeprefix(codecs.BOM_UTF8).strip():
                     records.append(self._kind.model_validate_json(line))
             except ValidationError:
-                number += known.count(b"\n")
+                number += len(known.splitlines())
                 raise FsrError(f"Line {number} of {self._path} is damaged. Mend or delete that line.") from None
         self._data, self._records = data, records
 
@@ -104,6 +104,10 @@ class _Parser(Generic[R]):
 @lru_cache(maxsize=256)
 def _parser(path: Path, kind: type[R]) -> _Parser[R]:
     return _Parser(path, kind)
+
+
+def _last_line(data: bytes) -> bytes:
+    return data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :]
 
 
 def _lines(*records: Record) -> bytes:

@@ -30,9 +30,10 @@ def texts(workspace):
         lambda data: codecs.BOM_UTF8 + data,
         lambda data: data.replace(b"\n", b"\r\n"),
         lambda data: data.replace(b"\n", b"\n\n"),
+        lambda data: data.replace(b"\n", b"\r"),
         lambda data: data.rstrip(),
     ],
-    ids=["BOM", "CRLF", "blank lines", "no last newline"],
+    ids=["BOM", "CRLF", "blank lines", "CR", "no last newline"],
 )
 def test_what_an_editor_does_to_a_journal_loses_no_record(workspace, saved_again):
     workspace.events.path.write_bytes(saved_again(workspace.events.path.read_bytes()))
