@@ -24,6 +24,7 @@ from fsr_core.workspace.reports import ReportFolder
 
 _TAKEAWAY_WORDS = 160
 _SHORTEST_SECTION = 25
+_AT_A_TIME = 16
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ class ExtractiveWriter:
     def __init__(self, run: Run) -> None:
         self._run, self._workspace = run, run.workspace
         self._materials: dict[tuple[str, tuple[str, ...]], _Material] = {}
-        self._allotted: dict[tuple[Outline, Section], list[Excerpt]] = {}
+        self._waiting: dict[Outline, dict[Section, list[Excerpt]]] = {}
+        self._given: dict[Outline, dict[str, set[str]]] = {}
+        """By section id, the passages that it was last given."""
         self._lock = threading.Lock()
 
     def outline(self, report: ReportFolder, words: int) -> Outline:
@@ -88,20 +91,26 @@ class ExtractiveWriter:
         return [Section(title, title, evidence=noted.get(title, ())) for title in titles]
 
     def _body(self, assignment: Assignment) -> str:
-        """Sections are written side by side, so the first to come shares the passages out among all that are due."""
-        outline, section = assignment.outline, assignment.section
-        if (outline, section) not in self._allotted:
-            written = {other.id: text for other, text in assignment.written if other.role == "body"}
-            taken = {id for text in written.values() for id in cited_ids(text)}
-            others = [s for s in outline.sections if s.role == "body" and s.id not in written and s != section]
-            texts = {other: assignment.report.section(other.id).text for other in others}
-            due = {s: texts.get(s, assignment.current) for s in outline.sections if s in texts or s == section}
-            demands = (self._material(one).demand(one.words, text) for one, text in due.items())
-            chosen = choose([replace(d, found=d.found.only(lambda e: e.evidence.id not in taken)) for d in demands])
-            self._allotted.update(((outline, one), own) for one, own in zip(due, chosen, strict=True))
-        material, own = self._material(section), self._allotted.pop((outline, section))
+        section, waiting = assignment.section, self._waiting.setdefault(assignment.outline, {})
+        if section not in waiting:
+            waiting |= self._share_out(assignment)
+        material, own = self._material(section), waiting.pop(section)
         # To say that there is no answer would be worse than to repeat one that another section gives.
         return material.text(own) or digest([material.found.excerpts[n] for n in material.found.ranked()[:1]])
+
+    def _share_out(self, assignment: Assignment) -> dict[Section, list[Excerpt]]:
+        """Sections are written side by side, so the first to come shares the passages out among those that are due."""
+        outline, section = assignment.outline, assignment.section
+        given = self._given.setdefault(outline, {})
+        given |= {other.id: set(cited_ids(text)) for other, text in assignment.written if other.role == "body"}
+        taken = {id for other, ids in given.items() if other != section.id for id in ids}
+        others = [s for s in outline.sections if s.role == "body" and s.id not in given and s != section]
+        texts = {other: assignment.report.section(other.id).text for other in others[: _AT_A_TIME - 1]}
+        due = {s: texts.get(s, assignment.current) for s in outline.sections if s in texts or s == section}
+        demands = (self._material(one).demand(one.words, text) for one, text in due.items())
+        chosen = choose([replace(d, found=d.found.only(lambda e: e.evidence.id not in taken)) for d in demands])
+        given |= {one.id: {excerpt.evidence.id for excerpt in own} for one, own in zip(due, chosen, strict=True)}
+        return dict(zip(due, chosen, strict=True))
 
     def _takeaways(self, assignment: Assignment) -> str:
         """The best of what the body quotes, under its series, or their latest lines if that is all that fits."""
