@@ -1,16 +1,16 @@
 """The three adapters against a real llama.cpp server. docs/backbones.md says how to start one."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
 from fsr_core.backbones.connect import list_models
 from fsr_core.backbones.faults import TooLongError
-from fsr_core.backbones.messages import Request
+from fsr_core.backbones.messages import Request, ToolResult
 from fsr_core.backbones.model import INPUT_MARGIN
 from fsr_core.backbones.tokens import request_tokens
-from fsr_core.react.loop import run_session
-from fsr_core.react.tools import Finished, tool
+from fsr_core.react.tools import tool
 from fsr_core.settings import PROVIDERS, Credentials, Endpoint
 from tests.support.models import open_model
 
@@ -73,8 +73,9 @@ def test_a_tool_call_is_streamed_and_its_result_reaches_the_model(model):
         """Look at something."""
         return "It is green."
 
-    steps = []
-    task = "Look at the door with your tool. Then tell me its colour in one word."
-    ending = run_session(model, "", task, [tool(look)], on_text=Finished, observe=steps.append)
-    assert [step.name for step in steps if step.kind == "call"] == ["look"]
-    assert "green" in ending.value.lower()
+    asked = Request("", ("Call look once, at the door.",), (tool(look).spec,), max_output=40)
+    reply = model.complete(asked)
+    assert (reply.calls[0].name, "door" in reply.calls[0].replayed_arguments()["at"]) == ("look", True)
+    results = [ToolResult(call.id, "It is" + " green" * 20) for call in reply.calls]
+    again = model.complete(replace(asked, messages=(*asked.messages, reply, *results), max_output=1))
+    assert again.usage.input > reply.usage.input + reply.usage.output + 20

@@ -53,7 +53,7 @@ class AgentWriter:
                 draft.take(text)
             unused = section.words - count_words(draft.text)
             if is_first and not cited_ids(draft.text):
-                return f"It cites no passage. {AGAIN}"
+                return f"It cites no passage. End each factual sentence with its passage's id in brackets. {AGAIN}"
             if is_first and unused > SHORTFALL * section.words and self._could_be_fuller(assignment):
                 return f"It leaves {unused} words unused. Add the evidence and analysis that matter most. {AGAIN}"
             return Finished()
