@@ -19,8 +19,6 @@ from fsr_core.retrieval.search import search
 from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
 
-AIM = 0.98
-"""Models may overshoot a length, so they are asked for this share of the limit."""
 SHORTFALL = 0.55
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
 AGAIN = "Send the whole section again."
@@ -110,7 +108,8 @@ def _task(assignment: Assignment) -> str:
         section.question and f"Question: {section.question}",
         f"Its notes: {', '.join(section.evidence)}" if section.evidence else "",
         prompt(section.role),
-        f"Length: about {int(section.words * AIM)} words, and never over {section.words}. "
+        f"Length: about {section.words} words, and no more. It was planned for this much evidence, so a text well "
+        "short of it has left something out: a case, a figure that gives scale, a step of the explanation. "
         "Tables count, citations do not, and a Chinese character is a word.",
         assignment.instruction and f"Revise the current text, only as far as this asks: {assignment.instruction}",
         "Reply with the section's text in Markdown, without its heading.",
