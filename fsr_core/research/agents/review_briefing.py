@@ -11,6 +11,7 @@ from fsr_core.citations.verdicts import Verdict
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.absence import ABSENCE, best_passages
 from fsr_core.research.agents.controls import near_miss
+from fsr_core.research.building.knowledge import cited_passages
 from fsr_core.research.runs.run import Run
 
 OTHER_CLAIMS_TOKENS = 16_000
@@ -88,10 +89,15 @@ class ReviewBriefing:
         """For a sentence on what the report rests on."""
         if not any(_OWN_SOURCES.search(verdict.claim.text) for verdict in self._claims):
             return ""
-        ids = [*cited_ids(self._established), *(id for verdict in self._everything for id in verdict.claim.ids)]
+        body = cited_ids(self._established)
+        ids = [
+            *(body or cited_passages(self._run.workspace)),
+            *(id for verdict in self._everything for id in verdict.claim.ids),
+        ]
         sources = list(filter(None, map(self._run.workspace.sources.get, dict.fromkeys(map(source_of, ids)))))
         lines = (briefings.source_line(self._run.workspace, source) for source in sources)
-        return f"The report cites these {len(sources)}:\n{briefings.listing(lines, self._room // 10)}"
+        citing = "report cites" if body else "notes cite"
+        return f"The {citing} these {len(sources)}:\n{briefings.listing(lines, self._room // 10)}"
 
 
 def _follows_directly(claim: Claim, before: Claim) -> bool:

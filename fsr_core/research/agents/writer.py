@@ -46,6 +46,8 @@ class AgentWriter:
                     return f"The archive does bear on it. Write from these:\n{excerpts.show(self._workspace, found)}"
                 return Finished(report_labels(self._workspace, assignment.report, assignment.outline).nothing)
             is_first = not draft.text
+            if is_first and not cited_ids(text):
+                text = run.gate.carry_citations(text, established)
             # After a draft, a reply that cites nothing is a remark and must not replace it.
             if cited_ids(text) or is_first:
                 draft.take(text)

@@ -13,7 +13,7 @@ from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.retrieval.readers.metadata import is_dateline, published_on
 from fsr_core.workspace.passages import Document, Format
 
-VERSION = 5
+VERSION = 6
 """Raise it when the same bytes would be read differently, so that cached documents are parsed again."""
 
 TITLE_MOST = 200

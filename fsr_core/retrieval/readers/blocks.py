@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from fsr_core.workspace.tables import Table
@@ -13,6 +13,8 @@ _SPANS_MOST = 12
 @dataclass(frozen=True)
 class Heading:
     text: str
+    level: int = field(default=0, compare=False)
+    """As in HTML, where 1 is the title. 0 when the format does not tell."""
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,8 @@ def _pieces(root: Element) -> Iterator[Heading | str]:
             text += [element.tail] if element.tail and element is not root else []
         elif tag in _HEADINGS and _TABLE not in (name := text_of(element)):
             walk.skip_subtree()
-            yield Heading(name) if name else ""
+            rank = element.get("rend", tag)  # trafilatura writes <head rend="h2">
+            yield Heading(name, int(rank[1]) if rank in _HEADINGS - {"head"} else 0) if name else ""
         else:
             text += filter(
                 None, ["• " if tag in _ITEMS and not text else _BREAK * (tag in _BREAKS), (element.text or "")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import groupby
 
 from fsr_core.retrieval.readers.blocks import Block, Heading, NumberedTable, Paragraph, Part
@@ -22,6 +23,7 @@ HEADING_MOST = 240
 def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
     heading = ""
     unused: list[str] = []  # headings with nothing under them yet, which must not be lost
+    open_headings: list[Heading] = []
     parts = captioned([replace(part, blocks=list(map(_promoted, part.blocks))) for part in parts])
     parts = list(with_declared_scales(parts))
     for part in parts:
@@ -30,13 +32,16 @@ def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
             texts = [" ".join(block.text.split()) for block in blocks if isinstance(block, Heading | Paragraph)]
             if kind is Heading:
                 unused += texts
+                open_headings = reduce(_opened, (b for b in blocks if isinstance(b, Heading)), open_headings)
                 continue
             if unused:
                 path = [text for text in unused[:-1] if text != title] + unused[-1:]
                 if len(path) > 3 or len(heading := " › ".join(path)) > HEADING_MOST:
                     yield from (Passage(text, part.where) for text in _prose(path))
                     heading = path[-1][:HEADING_MOST]
-                unused = []
+                above = [" ".join(one.text.split()) for one in open_headings if one.level > 1]
+                whole = " › ".join([*(text for text in above if text not in (*unused, title)), heading])
+                heading, unused = whole if len(whole) <= HEADING_MOST else heading, []
             passages = [Passage(text, part.where, heading) for text in _prose(texts)]
             if isinstance(blocks[-1], Paragraph) and blocks[-1].runs_over and (page := passages[-1].page):
                 passages[-1] = replace(passages[-1], where=f"pages {page}-{page + 1}")
@@ -49,6 +54,11 @@ def split(parts: Sequence[Part], title: str = "") -> Iterator[Passage]:
             heading, unused = unused[-1][:HEADING_MOST], []
         if CONTENTS.fullmatch(heading.rpartition(" › ")[2]):
             heading = ""  # it heads its own page, and not the text that follows
+
+
+def _opened(open_headings: list[Heading], new: Heading) -> list[Heading]:
+    """A heading closes those of its own level and below. One with no level closes all."""
+    return [*(one for one in open_headings if 0 < one.level < new.level), new]
 
 
 def _promoted(block: Block) -> Block:

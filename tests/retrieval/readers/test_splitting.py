@@ -101,3 +101,9 @@ def test_a_scale_for_one_table_reaches_only_that_one():
 def test_a_caption_reaches_over_pages_but_not_over_slides(place, lead):
     blocks = [Paragraph("Cash was (in millions):"), CASH, CASH]
     assert leads(*(Part([block], f"{place} {n}") for n, block in enumerate(blocks, 1))) == [lead, lead]
+
+
+def test_every_subsection_knows_the_heading_that_it_stands_under():
+    headings = [("Summary", 2), ("Aim", 3), ("Outcome", 3), ("Method", 2)]
+    blocks = [block for text, level in headings for block in (Heading(text, level), Paragraph(f"On the {text}."))]
+    assert [one.heading for one in passages(*blocks)] == ["Summary", "Summary › Aim", "Summary › Outcome", "Method"]

@@ -67,7 +67,9 @@ class _Body:
             heads = re.fullmatch(r"title|heading ?\d", self._styles.name(style)) or attribute(level, "val", "9") != "9"
             text = f"{label} {text}".strip()
             # Contracts set whole clauses in a heading's style, for its numbers.
-            yield Heading(text) if heads and len(text) < 160 and not (label and text.endswith((".", ";"))) else text
+            is_clause = len(text) >= 160 or (label and text.endswith((".", ";")))
+            number = re.fullmatch(r"heading ?(\d)", self._styles.name(style))
+            yield Heading(text, int(number[1]) + 1 if number else 0) if heads and not is_clause else text
         for drawing in drawn:
             yield from self._drawing(drawing)
 
