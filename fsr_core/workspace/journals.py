@@ -62,6 +62,7 @@ JOURNALS: dict[type[Record], tuple[str, Purge]] = {
     records.AblationPass: ("passes", nothing),
     text_records.EngineWrite: ("writes", nothing),
     text_records.EngineClaims: ("claims", nothing),
+    text_records.UncheckedDraft: ("drafts", records_that_show_it),
     text_records.Judgement: ("verdicts", fields_that_show_it("reason")),
     text_records.Withheld: ("withheld", records_that_show_it),
     text_records.Answer: ("answers", records_that_show_it),

@@ -14,6 +14,14 @@ class EngineWrite(Record):
     version: str
 
 
+class UncheckedDraft(Record):
+    """A section that was paid for, but whose check was cut off. A later record with no text says that it was used."""
+
+    key: str
+    """A fingerprint of what it was written from."""
+    text: str = ""
+
+
 class Judgement(Record):
     key: str
     by: Literal["reviewer", "analyst", "nobody"]

@@ -55,7 +55,7 @@ def test_a_sweep_builds_once_reports_at_each_count_and_ends_where_the_builder_st
     assert [curve.values for curve in yield_curves(arm(experiment, "2"))[0][:2]] == [(2, 4), (2, 4)]
 
 
-def test_one_cap_covers_research_and_judge_and_resuming_repeats_only_the_session_that_was_cut():
+def test_one_cap_covers_research_and_judge_and_resuming_pays_for_nothing_twice():
     options = {"arms": ("1", "2"), "judge": "compatible:judge", "backbone": "compatible:scripted", "workers": 1}
     with world(Judging(TWO_ROUNDS)) as there:
         whole = finished(there, "sweep", **options)
@@ -63,9 +63,9 @@ def test_one_cap_covers_research_and_judge_and_resuming_repeats_only_the_session
         while run_experiment(experiment, there.credentials).state == "cut_short":
             spent, cuts = total(experiment.workspace.spending.read()), cuts + 1
             assert spent.input + spent.output <= experiment.workspace.settings.max_tokens
-            experiment.change(there.credentials, max_tokens=experiment.workspace.settings.max_tokens + 6000)
-        assert 2 * calls <= len(there.model.requests) <= 2 * calls + cuts
-    assert cuts > 2
+            experiment.change(there.credentials, max_tokens=experiment.workspace.settings.max_tokens + 2400)
+        assert len(there.model.requests) == 2 * calls
+    assert cuts > 5
     assert summarise(experiment).curves["quality"] == summarise(whole).curves["quality"]
     assert report_of(arm(experiment, "2")).count("reports say") == report_of(arm(whole, "2")).count("reports say") == 10
 

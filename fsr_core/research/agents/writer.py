@@ -16,8 +16,10 @@ from fsr_core.research.engines import Assignment
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.search import search
+from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
+from fsr_core.workspace.text_records import UncheckedDraft
 
 SHORTFALL = 0.55
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
@@ -36,6 +38,29 @@ class AgentWriter:
         run, section, session = self._run, assignment.section, assignment.session
         established = "\n\n".join(text for _, text in assignment.written if section.role != "body")
         draft = Draft(run.gate, "", ModelReviewer(run, session, established), section.title, established)
+        notes = map(run.gate.published, knowledge.notes_for(self._workspace, section))
+        key = fingerprint(_task(assignment), assignment.current, established, *notes)
+        unchecked = self._workspace.journal(UncheckedDraft)
+        kept = next((one.text for one in reversed(unchecked.read()) if one.key == key), "")
+        draft.text = kept
+        if not kept and (nothing := self._first_draft(assignment, draft, established)):
+            return nothing
+        try:
+            if cited_ids(draft.text):
+                mend(run, "writer", session, draft, section.words)
+        except BaseException:  # a cap, a stop or a fault: the next run need not pay for the text again
+            unchecked.add(UncheckedDraft(key=key, text=draft.text))
+            raise
+        if kept:
+            unchecked.add(UncheckedDraft(key=key))
+        return draft.text if cited_ids(run.gate.screen("", draft.text)[0]) else None
+
+    def review(self, report: ReportFolder) -> None:
+        editor.review_report(self._run, report)
+
+    def _first_draft(self, assignment: Assignment, draft: Draft, established: str) -> str:
+        """Fills `draft`. If there is no evidence to write from, returns the sentence that says so."""
+        run, section, session = self._run, assignment.section, assignment.session
         searched = False
 
         def on_text(text: str) -> str | Finished:
@@ -64,14 +89,7 @@ class AgentWriter:
         ending = self._authoring.converse(
             assignment.report, session, section.question or section.title, own_part, on_text
         )
-        if ending.value:
-            return str(ending.value)
-        if cited_ids(draft.text):
-            mend(run, "writer", session, draft, section.words)
-        return draft.text if cited_ids(run.gate.screen("", draft.text)[0]) else None
-
-    def review(self, report: ReportFolder) -> None:
-        editor.review_report(self._run, report)
+        return str(ending.value or "")
 
     def _could_be_fuller(self, assignment: Assignment) -> bool:
         notes = map(self._run.gate.published, knowledge.notes_for(self._workspace, assignment.section))
