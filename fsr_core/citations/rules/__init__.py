@@ -16,7 +16,7 @@ from fsr_core.citations.rules.facts import ParsedPassage, read_passage
 from fsr_core.citations.rules.finding import Cells, Finding, Located, Outcome, Working
 from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verbatim, quotations
 from fsr_core.citations.rules.support import Support
-from fsr_core.citations.rules.wording import about_dates, about_wording
+from fsr_core.citations.rules.wording import about_boxes, about_dates, about_wording
 from fsr_core.text.languages import language_of
 from fsr_core.text.words import plain
 
@@ -82,6 +82,7 @@ def _check(claim: Claim, cited: tuple[tuple[str, str | None, str], ...], above: 
                 failures.append((0, reason))
     # A header that cites nothing itself has its dates held against each row's passages, and not its caption's.
     doubts += about_dates(text, texts) if claim.kind != "header" or cited_ids(claim.text) else ()
+    doubts += about_boxes(text, evidence)
     doubts += about_wording(text, evidence)
     # Without a citation there is no evidence to raise a doubt against: such a sentence is interpretation.
     reasons = _sentences([reason for _, reason in failures] or (doubts if claim.ids else []))

@@ -25,7 +25,8 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
     for fact in (fact for fact in facts if fact.lacks_scale and fact.measure.factor_to(claimed.measure) == 1):
         agrees = not fact.unit or same_unit(fact.unit, claimed.unit)
         says_more = says_scale or claimed.measure or _digits(fact) == _digits(claimed)
-        if agrees and says_more and states_but_for_scale(claimed, fact.figure.number):
+        lacks_percent = fact.position and claimed.unit == PERCENT and rounds_to(fact.figure.number, claimed.figure)
+        if agrees and says_more and (lacks_percent or states_but_for_scale(claimed, fact.figure.number)):
             return f"no scale or unit for {text} was read in {fact.source}: check it, or cite the unit line"
     for each in (each for each in derivations if each.unit not in RATIOS and claimed.readings[0][1] > 1):
         if all(f.position and f.lacks_scale for f in each.inputs) and states_but_for_scale(claimed, each.value):

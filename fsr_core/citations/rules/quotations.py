@@ -7,6 +7,7 @@ from functools import lru_cache
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.rules.words import NEGATION
+from fsr_core.text.boxes import split_unticked
 from fsr_core.text.unit_labels import read_unit_label
 from fsr_core.text.words import CJK, plain
 from fsr_core.workspace.tables import Table, split_row
@@ -27,6 +28,8 @@ def is_verbatim(claim: Claim, passage: str) -> bool:
         return _is_copied_row(claim, passage)
     if not (text := plain(text)):
         return True
+    if not split_unticked(text)[1]:
+        passage = split_unticked(passage)[0]
     # A writer may put quotation marks around a copy, and a full stop after it.
     forms = dict.fromkeys((text, text.rstrip(".。"), text.strip('"“”「」.。 ')))
     return any(_stands_whole(form, part) for part in _parts(passage) for form in forms if form)

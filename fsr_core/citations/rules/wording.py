@@ -1,4 +1,4 @@
-"""Doubts about a claim's words: its dates and counts, its negations and its directions."""
+"""Doubts about a claim's words: its dates and counts, its negations, its directions and the boxes it drops."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,6 +7,7 @@ from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import matches
 from fsr_core.citations.rules.phrases import DIRECTION, sense
 from fsr_core.citations.rules.words import NEGATION, clauses, sentences, stem_list, stems, terms
+from fsr_core.text.boxes import UNTICKED, split_unticked
 from fsr_core.text.numerals import notation_of
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.words import CJK, plain
@@ -59,7 +60,7 @@ def about_count(claimed: Fact, facts: Sequence[Fact]) -> str:
 
 def about_wording(text: str, evidence: Mapping[str, str]) -> Iterator[str]:
     """A clause that nearly repeats a sentence of the evidence, but for a negation or the opposite direction."""
-    said = [(id_, sentence) for id_, passage in evidence.items() for sentence in _prose(passage)]
+    said = [(id_, sentence) for id_, passage in evidence.items() for sentence in _prose(split_unticked(passage)[0])]
     for ours in _parts(text)[:_MOST_CLAUSES]:
         overlaps = [len(terms(ours) & terms(sentence)) for _, sentence in said]
         most = max(overlaps, default=0)
@@ -72,6 +73,20 @@ def about_wording(text: str, evidence: Mapping[str, str]) -> Iterator[str]:
             yield f'{source} says "{theirs[:120]}": check the negation'
         elif all(_way(ours) * _way(sentence) < 0 for _, sentence in closest):
             yield f'{source} says "{theirs[:120]}": check the direction'
+
+
+def about_boxes(text: str, evidence: Mapping[str, str]) -> Iterator[str]:
+    """A clause that takes its words from a statement left unticked, and neither denies it nor shows the box."""
+    unticked = [(id_, plain(each)) for id_, passage in evidence.items() for each in split_unticked(passage)[1]]
+    if not unticked or UNTICKED in text:
+        return
+    made = [terms(plain(line)) for passage in evidence.values() for line in split_unticked(passage)[0].split("\n")]
+    for source, statement in unticked:
+        for ours in _parts(text)[:_MOST_CLAUSES]:
+            shared = terms(ours) & terms(statement)
+            is_taken = len(shared) >= min(2, len(terms(statement))) > 0 and not any(shared <= line for line in made)
+            if is_taken and not _denies(ours, statement):
+                yield f'the box beside "{statement[:120]}" is not ticked in {source}: do not state it as a fact'
 
 
 def _prose(passage: str) -> tuple[str, ...]:

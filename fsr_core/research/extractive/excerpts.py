@@ -9,6 +9,7 @@ from fsr_core.research.extractive.terms import figures, pattern
 from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.readers.cells import is_figure
 from fsr_core.retrieval.readers.lines import BULLET, ends_sentence
+from fsr_core.text.boxes import split_unticked
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.quantities import read_cell
 from fsr_core.text.sentences import sentences
@@ -17,8 +18,6 @@ from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Row, Table
 
 BOILERPLATE, _LEANS_BACK = pattern("boilerplate"), pattern("leans_back")
-UNTICKED = "☐"
-"""A statement beside an empty box was not made."""
 _FEWEST_WORDS, _MOST_WORDS = 4, 160
 _SHORT_TABLE = 6
 _FEWEST_WORDS_IF_CUT = 8
@@ -95,7 +94,8 @@ def excerpts_of(evidence: Evidence, *, or_whole: bool = False) -> tuple[Excerpt,
         return ()
     if Table.parse(evidence.text):
         return _rows(evidence)
-    return tuple(_sentences(evidence)) or (Excerpt(evidence, 0, " ".join(evidence.text.split())),) * or_whole
+    whole = " ".join(split_unticked(evidence.text)[0].split()) if or_whole else ""
+    return tuple(_sentences(evidence)) or (Excerpt(evidence, 0, whole),) * bool(whole)
 
 
 def heading_of(evidence: Evidence) -> str:
@@ -142,6 +142,8 @@ def _rows(evidence: Evidence) -> tuple[Excerpt, ...]:
     if not table:
         return ()
     for position, row in enumerate(table.rows):
+        if any(row) and not split_unticked(" ".join(row))[0]:
+            continue
         if any(row[1:]) or len(table.header) == 1:
             rows.append(Excerpt(evidence, position, " ".join(filter(None, row)), row, group))
             group = None if _is_total(row) or not row[0] else group
@@ -174,7 +176,7 @@ def _sentences(evidence: Evidence) -> Iterator[Excerpt]:
     pieces = [
         (piece.strip(), piece == line)
         for line in evidence.text.split("\n")
-        if UNTICKED not in line
+        if not split_unticked(line)[1]
         for sentence in sentences(line)
         for piece in _RUN_TOGETHER.split(sentence)
         if piece.strip()

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
-from fsr_core.research.extractive.excerpts import UNTICKED, Excerpt
+from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.quoting import bullets, digest, is_quotable
 from fsr_core.research.extractive.relevance import Found
 from fsr_core.research.extractive.terms import pattern
 from fsr_core.research.writing.length import count_words
+from fsr_core.text.boxes import UNTICKED
 from fsr_core.text.words import CJK
 
 _CARRIES_ON, _LEANS_BACK = pattern("carries_on"), pattern("leans_back")

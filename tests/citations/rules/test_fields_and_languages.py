@@ -89,3 +89,15 @@ def test_what_the_rules_cannot_read_is_a_doubt(claim, evidence):
 def test_a_german_sentence_is_one_claim():
     text = "Der Umsatz lag am 31. Dezember bei 12 Mio. Euro und war damit höher als erwartet [S1.1]."
     assert [claim.text for claim in split_claims(text)] == [text]
+
+
+@pytest.mark.parametrize(("label", "column"), [("Equipment (PP&E)", "2023"), ("Equipment", "A year earlier")])
+def test_words_that_look_like_a_unit_leave_a_cell_its_scale(label, column):
+    table = f"(In millions)\n\n| | {column} |\n|---|---|\n| {label} | 3,900 |"
+    assert check_text("Equipment was $3.9 billion.", table).reasons == ()
+
+
+@pytest.mark.parametrize(("share", "outcome"), [("about 7%", "suspect"), ("about 9%", "fail")])
+def test_a_rounded_percentage_is_in_doubt_when_its_table_prints_no_sign(share, outcome):
+    table = "| | 2023 | 2022 |\n|---|---|---|\n| Unemployment | 7.4 | 6.8 |"
+    assert check_text(f"Unemployment was {share}.", table).outcome == outcome

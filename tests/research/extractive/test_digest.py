@@ -119,8 +119,19 @@ def test_only_the_period_that_is_asked_about_is_quoted(tmp_path):
     assert re.findall(r"4,10\d", text) == ["4,101"]
 
 
-def test_a_statement_beside_an_empty_box_is_not_quoted_as_made(tmp_path):
-    text = "# Form\n\n☐ The supplier has been fined in the last five years.\n\n☒ The supplier is new.\n"
+@pytest.mark.parametrize(
+    "form",
+    [
+        "☐ {}\n\n☒ {}",
+        "- [ ] {}\n- [x] {}",
+        "{} ☐\n\n{} ☒",
+        "| Statement | True |\n|---|---|\n| {} | ☐ |\n| {} | ☒ |",
+        "☐ {}",
+    ],
+)
+def test_a_statement_beside_an_empty_box_is_not_quoted_as_made(tmp_path, form):
+    text = "# Form\n\n" + form.format("The supplier has been fined in the last five years.", "The supplier is new.")
+    text += "\n\n## Address\n\nThe supplier has its office in Leeds.\n"
     workspace = researched(tmp_path, "Has the supplier been fined?", {"form.md": text})
     assert "been fined in" not in "".join(part.text for part in compose(workspace).parts)
 
