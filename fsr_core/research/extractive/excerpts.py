@@ -10,6 +10,7 @@ from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.readers.cells import is_figure
 from fsr_core.retrieval.readers.lines import BULLET, ends_sentence
 from fsr_core.text.boxes import split_unticked
+from fsr_core.text.languages import language_of
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.quantities import read_cell
 from fsr_core.text.sentences import sentences
@@ -22,6 +23,8 @@ _FEWEST_WORDS, _MOST_WORDS = 4, 160
 _SHORT_TABLE = 6
 _FEWEST_WORDS_IF_CUT = 8
 """A sentence that the source itself breaks off, as at the end of a page, can still say something."""
+_CASE_TELLS_NOTHING = ("de", "ar", "he", "hi", "ko")
+"""German gives every noun a capital, and the others have no small letters."""
 _RUN_TOGETHER = re.compile(r"(?:(?<=[a-z]{2}[.?!])|(?<=[a-z]{2}[.?!]”))(?=[A-Z][A-Za-z]*,? )")
 _ROUGH = re.compile(r"^[…|]|…$| \| |[a-z]{4}[A-Z][a-z]{4}|[a-z]{6}[A-Z][a-z]")
 _AXIS = re.compile(r"(?:\b[\d.,]+ ){6}")
@@ -120,7 +123,8 @@ def _periods(text: str) -> set[tuple[str, int]]:
 
 def _is_titled(text: str) -> bool:
     words = text.split()
-    return len(words) > 6 and sum(not word.islower() for word in words) > 0.6 * len(words)
+    few_are_small = len(words) > 6 and sum(not word.islower() for word in words) > 0.6 * len(words)
+    return few_are_small and language_of(text) not in _CASE_TELLS_NOTHING
 
 
 def _is_contents(text: str) -> bool:

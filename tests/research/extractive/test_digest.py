@@ -338,3 +338,15 @@ def test_a_failed_search_leaves_its_todo_open_and_the_documents_are_still_used(t
 def test_no_evidence_no_report(tmp_path):
     with pytest.raises(FsrError, match="No evidence was found"):
         researched(tmp_path, "How do penguins raise chicks?", {"tea.md": TEA})
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence"),
+    [
+        ("Wie viele Fahrer hat die Spedition?", "Am 30. Juni 2022 beschäftigte die Spedition 840 Fahrer."),
+        ("כמה נהגים יש בחברה?", "בסוף השנה עבדו בחברה 840 נהגים בכל רחבי הארץ."),
+    ],
+)
+def test_a_sentence_with_few_small_letters_is_a_takeaway_in_a_language_that_writes_so(tmp_path, question, sentence):
+    workspace = researched(tmp_path, question, {"report.txt": sentence})
+    assert f"- {sentence[:-1]}" in "".join(part.text for part in compose(workspace).parts)
