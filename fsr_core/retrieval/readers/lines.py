@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from fsr_core.retrieval.readers.blocks import Heading, Paragraph
-from fsr_core.retrieval.readers.cells import Cell, is_amount, is_unit, joined, with_signs
+from fsr_core.retrieval.readers.cells import Cell, is_amount, is_unit, with_signs
 
 SOFT_HYPHEN = "\u00ad"
 BULLET = re.compile(r"[•▪■●◦○‣∙·➢✓□\uf0a7\uf0b7]|[-*–] |\(?(?:\d{1,2}|[a-z])[.)] (?=[A-Z])")
@@ -35,7 +35,7 @@ class Line:
 
     @cached_property
     def text(self) -> str:
-        return joined(self.cells).text
+        return " ".join([cell.text for cell in self.cells])
 
     @property
     def left(self) -> float:

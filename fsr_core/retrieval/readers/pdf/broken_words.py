@@ -23,7 +23,8 @@ def mend_hyphens(pages: Sequence[list[Line]]) -> None:
     ]
     if not breaks:
         return
-    words = set(re.findall(r"[\w-]+", " ".join(line.text for lines in pages for line in lines).lower()))
+    distinct = set(" ".join(line.text for lines in pages for line in lines).split())
+    words = set(re.findall(r"[\w-]+", " ".join(distinct).lower()))
     whole = sum(start + end in words for _, _, start, end in breaks)
     apart = sum(f"{start}-{end}" in words for _, _, start, end in breaks)
     for lines, n, start, end in breaks:

@@ -1,12 +1,13 @@
 """pdfium's functions, called for thousands of characters or objects at once.
 
-Given plain addresses, and writing straight into an array, a call takes a quarter of its usual time.
+Most of a call's time goes into checking and converting its arguments. So the functions here declare none, and are given
+pointers that are converted already. A pointer must never be passed as an integer, which would be cut to 32 bits.
 """
 
 import ctypes
 from collections import deque
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 from itertools import repeat
 from typing import Any
 
@@ -14,39 +15,51 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from pypdfium2 import raw
 
+Objects = NDArray[np.object_]
+"""Pointers to the objects of a page."""
 
-def address_of(handle: Any) -> int:
-    return ctypes.cast(handle, ctypes.c_void_p).value or 0
+_BATCH = 2048
+_WRITTEN = (ctypes.c_uint32 * 4 * _BATCH)()
+"""Where pdfium writes its answers, a row a call. The lock on pdfium guards it too."""
+_COLUMNS = [[ctypes.byref(_WRITTEN, row * 16 + column * 4) for row in range(_BATCH)] for column in range(4)]
 
 
-def members(name: str, owner: int, count: int) -> list[int]:
-    return list(map(_function(name, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int), repeat(owner), range(count)))
+def members(name: str, owner: Any, count: int) -> Objects:
+    addresses = map(_function(name, ctypes.c_void_p), repeat(_pointer(owner)), range(count))
+    return np.fromiter(map(ctypes.c_void_p.from_param, addresses), object, count)
 
 
-def numbers(name: str, objects: Sequence[int]) -> NDArray[np.int32]:
+def numbers(name: str, objects: Objects) -> NDArray[np.int32]:
     """What a function returns for each object."""
-    return np.fromiter(map(_function(name, ctypes.c_int, ctypes.c_void_p), objects), np.int32, len(objects))
+    return np.fromiter(map(_function(name, ctypes.c_int), objects.tolist()), np.int32, len(objects))
 
 
-def outputs(name: str, objects: Sequence[int], count: int, kind: DTypeLike) -> NDArray[Any]:
+def outputs(name: str, objects: Objects, count: int, kind: DTypeLike) -> NDArray[Any]:
     """A row for each object, of the `count` four-byte values that a function writes through its other arguments."""
-    found = np.zeros((len(objects), count), kind)
-    function = _function(name, ctypes.c_int, *[ctypes.c_void_p] * (count + 1))
-    deque(map(function, objects, *(_rows(found, 4 * n) for n in range(count))), 0)
+    return _written(_function(name, None), objects.tolist(), _COLUMNS[:count], kind)[:, :count]
+
+
+def character_boxes(text: Any, characters: Sequence[int]) -> NDArray[np.float32]:
+    function = partial(_function("FPDFText_GetLooseCharBox", None), _pointer(text))
+    return _written(function, characters, _COLUMNS[:1], np.float32)
+
+
+def _written(function: Any, each: Sequence[Any], places: Sequence[Sequence[Any]], kind: DTypeLike) -> NDArray[Any]:
+    found, rows = np.empty((len(each), 4), kind), np.frombuffer(_WRITTEN, kind).reshape(-1, 4)
+    for start in range(0, len(each), _BATCH):
+        batch = each[start : start + _BATCH]
+        rows[: len(batch)] = 0  # a call that fails writes nothing
+        deque(map(function, batch, *places), 0)
+        found[start : start + _BATCH] = rows[: len(batch)]
     return found
 
 
-def character_boxes(text: int, numbers: Sequence[int]) -> NDArray[np.float32]:
-    found = np.zeros((len(numbers), 4), np.float32)
-    function = _function("FPDFText_GetLooseCharBox", ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
-    deque(map(function, repeat(text), numbers, _rows(found, 0)), 0)
-    return found
-
-
-def _rows(array: NDArray[Any], offset: int) -> Iterable[int]:
-    return range(array.ctypes.data + offset, array.ctypes.data + array.nbytes, array.shape[1] * 4)
+def _pointer(handle: Any) -> Any:
+    return ctypes.c_void_p.from_param(ctypes.cast(handle, ctypes.c_void_p).value)
 
 
 @cache
-def _function(name: str, result: Any, *arguments: Any) -> Any:
-    return ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result, *arguments))
+def _function(name: str, result: Any) -> Any:
+    function = ctypes.cast(getattr(raw, name), ctypes.PYFUNCTYPE(result))
+    function.argtypes = None  # type: ignore[assignment]
+    return function

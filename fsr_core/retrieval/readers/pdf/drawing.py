@@ -24,26 +24,33 @@ class Drawing:
         """Where text may not show: it is white or has no ink, or something dark is filled there."""
         self.squares: list[Box] = []
         """Of about the size of a letter."""
-        objects = bulk.members("FPDFPage_GetObject", bulk.address_of(page.raw), raw.FPDFPage_CountObjects(page))
+        objects = bulk.members("FPDFPage_GetObject", page.raw, raw.FPDFPage_CountObjects(page))
         self._add(objects, pypdfium2.PdfMatrix())
 
-    def _add(self, members: list[int], matrix: pypdfium2.PdfMatrix) -> None:
-        objects, kinds = np.array(members, np.uint64), bulk.numbers("FPDFPageObj_GetType", members)
-        self._add_faint(objects[kinds == raw.FPDF_PAGEOBJ_TEXT], matrix)
-        self._add_paths(objects[kinds == raw.FPDF_PAGEOBJ_PATH], matrix)
-        for address in objects[kinds == raw.FPDF_PAGEOBJ_FORM].tolist():
-            group, own = ctypes.cast(address, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
+    def _add(self, objects: bulk.Objects, matrix: pypdfium2.PdfMatrix) -> None:
+        # Most objects are text, often a letter each, and only text has a mode.
+        modes = bulk.numbers("FPDFTextObj_GetTextRenderMode", objects)
+        is_text = modes != raw.FPDF_TEXTRENDERMODE_UNKNOWN
+        self._add_faint(objects[is_text], modes[is_text], matrix)
+        others = objects[~is_text]
+        kinds = bulk.numbers("FPDFPageObj_GetType", others)
+        self._add_paths(others[kinds == raw.FPDF_PAGEOBJ_PATH], matrix)
+        for pointer in others[kinds == raw.FPDF_PAGEOBJ_FORM]:
+            group, own = ctypes.cast(pointer, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(group, own)
-            inner = bulk.members("FPDFFormObj_GetObject", address, raw.FPDFFormObj_CountObjects(group))
+            inner = bulk.members("FPDFFormObj_GetObject", group, raw.FPDFFormObj_CountObjects(group))
             self._add(inner, pypdfium2.PdfMatrix.from_raw(own).multiply(matrix))
 
-    def _add_faint(self, texts: NDArray[np.uint64], matrix: pypdfium2.PdfMatrix) -> None:
-        colours = bulk.outputs("FPDFPageObj_GetFillColor", each := texts.tolist(), 4, np.uint32)
-        inkless = bulk.numbers("FPDFTextObj_GetTextRenderMode", each) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-        faint = inkless | (colours[:, :3].min(axis=1) > 240) | (colours[:, 3] < 15)
-        self.suspects += _boxes(texts[faint], matrix).tolist()
+    def _add_faint(self, texts: bulk.Objects, modes: NDArray[np.int32], matrix: pypdfium2.PdfMatrix) -> None:
+        red, green, blue, alpha = bulk.outputs("FPDFPageObj_GetFillColor", texts, 4, np.uint32).T
+        white = (red > 240) & (green > 240) & (blue > 240)
+        faint = white | (alpha < 15) | (modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+        if faint.any():
+            self.suspects += _boxes(texts[faint], matrix).tolist()
 
-    def _add_paths(self, paths: NDArray[np.uint64], matrix: pypdfium2.PdfMatrix) -> None:
+    def _add_paths(self, paths: bulk.Objects, matrix: pypdfium2.PdfMatrix) -> None:
+        if not len(paths):
+            return
         boxes = _boxes(paths, matrix)
         left, top, right, bottom = boxes.T
         thin = np.minimum(right - left, top - bottom) < _RULE_MOST
@@ -51,14 +58,14 @@ class Drawing:
             (abs(right - left - top + bottom) < 1) & (right - left > 6) & (right - left < 18)
         ].tolist()
         areas = np.flatnonzero(~thin)
-        areas = areas[bulk.outputs("FPDFPath_GetDrawMode", paths[areas].tolist(), 2, np.int32)[:, 0] > 0]  # filled
-        colours = bulk.outputs("FPDFPageObj_GetFillColor", paths[areas].tolist(), 4, np.uint32)
+        areas = areas[bulk.outputs("FPDFPath_GetDrawMode", paths[areas], 2, np.int32)[:, 0] > 0]  # filled
+        colours = bulk.outputs("FPDFPageObj_GetFillColor", paths[areas], 4, np.uint32)
         self.suspects += boxes[areas[colours[:, :3].max(axis=1) < 40]].tolist()
         self.rules += boxes[thin].tolist()
 
 
-def _boxes(objects: NDArray[np.uint64], matrix: pypdfium2.PdfMatrix) -> Boxes:
-    boxes = bulk.outputs("FPDFPageObj_GetBounds", objects.tolist(), 4, np.float32)
+def _boxes(objects: bulk.Objects, matrix: pypdfium2.PdfMatrix) -> Boxes:
+    boxes = bulk.outputs("FPDFPageObj_GetBounds", objects, 4, np.float32)
     if matrix != pypdfium2.PdfMatrix():
         boxes = np.array([matrix.on_rect(*box) for box in boxes.tolist()], np.float32).reshape(-1, 4)
     return boxes[:, [0, 3, 2, 1]]

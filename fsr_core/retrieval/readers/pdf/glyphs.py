@@ -65,15 +65,17 @@ class Glyphs:
         inked = np.flatnonzero(self.inked)
         self.boxes: Boxes = np.zeros((count, 4), np.float32)
         """In the page's own coordinates, where the top is the higher number."""
-        self.boxes[inked] = bulk.character_boxes(bulk.address_of(self._handle), inked.tolist())
+        self.boxes[inked] = bulk.character_boxes(self._handle, inked.tolist())
         # A wide table is often printed sideways, so boxes are turned the way that most of the text runs.
         turns = [self._turn_of(n) for n in inked[:: len(inked) // 9 + 1].tolist()]
         self.turn = max(range(4), key=turns.count)
         self.upright = self.turned(self.boxes)
-        self._lefts, self._rights = self.upright[:, 0].tolist(), self.upright[:, 2].tolist()
+        self._lefts, self._rights = self.upright[:, 0].data, self.upright[:, 2].data
 
     def turned(self, boxes: Boxes) -> Boxes:
         """With the text upright, and the top measured downwards."""
+        if not self.turn:
+            return boxes * _SIGNS[1]
         return np.asarray(np.roll(boxes * _SIGNS[1], -self.turn, axis=1) * _SIGNS[self.turn])
 
     def runs(self, left_out: NDArray[np.bool_]) -> list[Run]:
@@ -81,7 +83,7 @@ class Glyphs:
         at = np.flatnonzero(self.inked)
         if not len(at):
             return []
-        left, top, right, bottom = self.upright[at].T
+        left, top, right, bottom = self.upright.take(at, axis=0).T
         height = np.maximum(bottom - top, 1)
         gap, size = left[1:] - right[:-1], height[1:]
         moved = (abs(np.diff(top)) + abs(np.diff(bottom)) > size * 0.15) | (left[1:] < left[:-1] - 0.01)

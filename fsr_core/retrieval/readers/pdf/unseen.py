@@ -23,7 +23,7 @@ def struck(page: pypdfium2.PdfPage, glyphs: Glyphs, rules: Rules) -> Mask:
     at = np.flatnonzero(glyphs.inked)
     if not rules.levels or not len(at):
         return found
-    left, top, right, bottom = glyphs.upright[at].T
+    left, top, right, bottom = glyphs.upright.take(at, axis=0).T
     high, low, middle = top + (bottom - top) * 0.38, top + (bottom - top) * 0.69, (left + right) / 2
     groups: list[NDArray[np.intp]] = []
     levels = np.array(rules.levels)
