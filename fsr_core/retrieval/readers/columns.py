@@ -98,11 +98,13 @@ def _are_apart(row: _Row, columns: Sequence[Cell]) -> bool:
 
 
 def _is_within(cell: Cell, columns: Sequence[Cell]) -> bool:
-    return sum(column.left < cell.right and cell.left < column.right for column in columns) == 1
+    _, left, right = cell
+    return [start < right and left < end for _, start, end in columns].count(True) == 1
 
 
 def _column_of(cell: Cell, columns: Sequence[Cell]) -> int:
-    overlaps = [min(cell.right, column.right) - max(cell.left, column.left) for column in columns]
+    _, left, right = cell
+    overlaps = [(end if end < right else right) - (start if start > left else left) for _, start, end in columns]
     return overlaps.index(max(overlaps))
 
 

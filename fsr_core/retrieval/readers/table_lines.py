@@ -14,7 +14,7 @@ def is_row(line: Line) -> bool:
     """Whether the line holds the figures of a table's body."""
     if len(line.cells) < 2:
         return False
-    first, *rest = (cell.text for cell in line.cells)
+    first, *rest = [cell.text for cell in line.cells]
     if not any(map(is_amount, rest)) or BULLET.fullmatch(first) or len(first) > 300:
         return False
     worded = [text for text in rest if not is_figure(text)]

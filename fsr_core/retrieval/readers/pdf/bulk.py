@@ -6,7 +6,7 @@ pointers that are converted already. A pointer must never be passed as an intege
 
 import ctypes
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import repeat
 from typing import Any
@@ -42,6 +42,19 @@ def outputs(name: str, objects: Objects, count: int, kind: DTypeLike) -> NDArray
 def character_boxes(text: Any, characters: Sequence[int]) -> NDArray[np.float32]:
     function = partial(_function("FPDFText_GetLooseCharBox", None), _pointer(text))
     return _written(function, characters, _COLUMNS[:1], np.float32)
+
+
+def character_origins(text: Any, characters: Sequence[int]) -> NDArray[np.float64]:
+    function = partial(_function("FPDFText_GetCharOrigin", None), _pointer(text))
+    return _written(function, characters, _COLUMNS[::2], np.uint32).view(np.float64)
+
+
+def font_names(text: Any) -> Callable[[int], bytes]:
+    """A function from a character to the name of its font."""
+    name = ctypes.create_string_buffer(128)
+    function = partial(_function("FPDFText_GetFontInfo", ctypes.c_ulong), _pointer(text))
+    size = ctypes.c_ulong.from_param(len(name))
+    return lambda character: name.value if 0 < function(character, name, size, None) <= len(name) else b""
 
 
 def _written(function: Any, each: Sequence[Any], places: Sequence[Sequence[Any]], kind: DTypeLike) -> NDArray[Any]:

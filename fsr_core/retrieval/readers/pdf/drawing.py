@@ -1,7 +1,7 @@
 """What a page draws besides its letters: rules, and whatever may hide text."""
 
 import ctypes
-from bisect import bisect
+from bisect import bisect_left
 
 import numpy as np
 import pypdfium2
@@ -79,14 +79,14 @@ class Rules:
         level = right - left > np.maximum(bottom - top, 1.5)
         found = np.column_stack([np.round((top + bottom) * 2) / 4, left, right])[level]
         self._rules: list[list[float]] = sorted(found.tolist())
-        self.levels = sorted({rule[0] for rule in self._rules})
+        self._heights = [rule[0] for rule in self._rules]
+        self.levels = sorted(set(self._heights))
 
     def between(self, top: float, bottom: float) -> list[tuple[float, float]]:
         """Where each starts and ends. A line is often drawn in pieces."""
         spans: list[tuple[float, float]] = []
-        for start, end in sorted(
-            rule[1:] for rule in self._rules[bisect(self._rules, [top]) : bisect(self._rules, [bottom])]
-        ):
+        rules = self._rules[bisect_left(self._heights, top) : bisect_left(self._heights, bottom)]
+        for start, end in sorted([rule[1:] for rule in rules]):
             if spans and start < spans[-1][1] + 1:
                 spans[-1] = spans[-1][0], max(spans[-1][1], end)
             else:

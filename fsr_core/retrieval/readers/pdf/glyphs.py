@@ -1,9 +1,9 @@
 """A page's characters with their boxes, and the runs in which they stand side by side in one size."""
 
-import ctypes
 import re
 import threading
 from collections.abc import Iterator
+from functools import lru_cache
 from math import pi
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ SPACE = 0.13
 _LEFT_OUT = "\0"
 _WORD = re.compile(r"\S+")
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
-_BOLD = re.compile(r"(?i)bold|black|heavy|demi|cmbx")
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|cmbx")
 _MAY_BE_SYMBOL = re.compile(r"[\uf020-\uf0ffþý¨oxnqrRST£§Øü](?:(?<=[\uf020-\uf0ff])|(?!\S)(?<!\S.))")
 # pdfium has marks of its own for a hyphen that ends a line.
 _SPELLED = str.maketrans(
@@ -55,7 +55,7 @@ class Run(NamedTuple):
 class Glyphs:
     def __init__(self, characters: pypdfium2.PdfTextPage) -> None:
         self._handle = characters.raw
-        self._origin, self._name = (ctypes.c_double(), ctypes.c_double()), ctypes.create_string_buffer(128)
+        self._font = bulk.font_names(self._handle)
         count = characters.count_chars()
         self.text: str = characters.get_text_range()
         if len(self.text) != count:  # positions in the text must be pdfium's character numbers
@@ -95,9 +95,12 @@ class Glyphs:
         parted = at[1:][(gap > size * SPACE) & (np.diff(at) > 1)]
         codes[parted - 1] = 32
         self.text = _MAY_BE_SYMBOL.sub(self._symbol, codes.tobytes().decode("utf-32-le", "surrogatepass"))
-        firsts, lasts = at[np.append(0, breaks)].tolist(), at[np.append(breaks - 1, -1)].tolist()
-        heights = height[np.append(0, breaks)].tolist()
-        return list(self._askew_as_one(map(self._run, firsts, lasts, heights)))
+        firsts, lasts = np.append(0, breaks), np.append(breaks - 1, -1)
+        starts, ends = at[firsts].tolist(), (at[lasts] + 1).tolist()
+        texts = [" ".join(_spelled(self.text[start:end]).split()) for start, end in zip(starts, ends, strict=True)]
+        x, y = bulk.character_origins(self._handle, starts).T
+        places = left[firsts], right[lasts], (-y, -x, y, x)[self.turn], height[firsts]
+        return list(self._askew_as_one(map(Run, texts, *(one.tolist() for one in places), starts, ends)))
 
     def words(self, run: Run) -> list[Cell]:
         if " " not in run.text or run.start < 0:
@@ -109,14 +112,7 @@ class Glyphs:
         ]
 
     def is_bold(self, n: int) -> bool:
-        return n >= 0 and _BOLD.search(self._font(n)) is not None
-
-    def _run(self, first: int, last: int, height: float) -> Run:
-        x, y = self._origin
-        raw.FPDFText_GetCharOrigin(self._handle, first, x, y)
-        baseline = (-y.value, -x.value, y.value, x.value)[self.turn]
-        text = " ".join(_spelled(self.text[first : last + 1]).split())
-        return Run(text, self._lefts[first], self._rights[last], baseline, height, first, last + 1)
+        return n >= 0 and _is_bold(self._font(n))
 
     def _askew_as_one(self, runs: Iterator[Run]) -> Iterator[Run]:
         """Text that runs another way, such as a stamp in the margin, would otherwise come a letter a line."""
@@ -139,13 +135,14 @@ class Glyphs:
         turns = float(raw.FPDFText_GetCharAngle(self._handle, n)) / (pi / 2)
         return round(turns) % 4 if abs(turns - round(turns)) < 0.3 else -1
 
-    def _font(self, n: int) -> str:
-        length = raw.FPDFText_GetFontInfo(self._handle, n, self._name, len(self._name), None)
-        return self._name.value.decode(errors="replace") if 0 < length <= len(self._name) else ""
-
     def _symbol(self, found: re.Match[str]) -> str:
-        font = self._font(found.start())
+        font = self._font(found.start()).decode(errors="replace")
         return marks.in_font(found[0], font) if found[0] > "\uf000" or "ding" in font.lower() else found[0]
+
+
+@lru_cache(maxsize=256)
+def _is_bold(font: bytes) -> bool:
+    return _BOLD.search(font) is not None
 
 
 def _spelled(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
 from fsr_core.retrieval.readers import marks
@@ -37,6 +38,8 @@ class _Row:
 
     def add(self, run: Run) -> None:
         self.runs.append(run)
+        if run.height == self.main.height and len(run.text) <= len(self.main.text):
+            return
         if _shift(self.main, run) or (not _shift(run, self.main) and _weight(run) > _weight(self.main)):
             self.main = run
 
@@ -87,25 +90,27 @@ def _give_marks_back(row: _Row, rows: Sequence[_Row]) -> None:
 
 
 def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
-    runs, main = sorted(row.runs, key=lambda run: run.left), row.main
-    if any(RIGHT_TO_LEFT.match(run.text) for run in runs):
+    runs, main = sorted(row.runs, key=attrgetter("left")), row.main
+    if len(runs) > 1 and any(RIGHT_TO_LEFT.match(run.text) for run in runs):
         runs = _in_touch(runs)
-    shifts = [_shift(run, main) for run in runs]
-    gaps = [(b.left - a.right) / main.height for a, b in pairwise(runs)]
-    text = runs[0].text + "".join(" " * (gap >= SPACE) + run.text for gap, run in zip(gaps, runs[1:], strict=True))
+    shifted = any(_shift(run, main) for run in runs)
+    text, gaps = runs[0].text, []
+    for before, run in pairwise(runs):
+        gaps.append(gap := (run.left - before.right) / main.height)
+        text += " " * (gap >= SPACE) + run.text
     # Running prose is one cell, however widely it is spaced.
     prose = len(_LOWER_WORD.findall(text)) > max(5, text.count(" ") * 0.6)
     spaced_out = _SPACED_OUT.search(text)
     # Most lines are one cell, and measuring their words is the costly part.
     whole = max(gaps, default=0) < (_LOOSE if prose else 0.5) and not _ends_in_figures(text)
-    if whole and not (spaced_out or any(shifts)):
+    if whole and not (spaced_out or shifted):
         cells = [Cell(text, runs[0].left, runs[-1].right)]
     else:
         words = _words(glyphs, runs, main)
         words = list(_closed_up(words, main.height)) if spaced_out else words
         loose = prose and not spaced_out and not _ends_in_figures(words[-1].text)
         cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, main.height * (_LOOSE if loose else 0.5))
-    plain = [run for run, shift in zip(runs, shifts, strict=True) if not shift] or runs
+    plain = ([run for run in runs if not _shift(run, main)] or runs) if shifted else runs
     bold = glyphs.is_bold(plain[0].start) and glyphs.is_bold(plain[-1].end - 1)
     underlines = [] if prose else rules.between(main.baseline, main.baseline + main.height * 0.75)
     return Line(cells, main.baseline - main.height * _ASCENT, main.height, bold, underlines)
