@@ -13,7 +13,7 @@ from fsr_core.workspace.tables import Row, Table
 CAPTION_MOST = 400
 
 _NUMBERED = re.compile(r"(?:Table|TABLE|Exhibit|Tabelle|Tableau|Tabla|表|표) ?[\dIVX]")
-_CAPTION = re.compile(r"[:：]$|\b(?:following tables?|tables? below)\b|下表", re.I)
+_POINTS_TO_TABLE = re.compile(r"\b(?:following tables?|tables? below)\b", re.I)
 _SEVERAL = re.compile(r"\btables\b", re.I)
 
 
@@ -102,12 +102,17 @@ def _is_title(block: Heading | Paragraph) -> bool:
     return isinstance(block, Heading) or (len(block.text) < 120 and not ends_sentence(block.text))
 
 
+def _introduces_table(text: str) -> bool:
+    points = "table" in text.lower() and _POINTS_TO_TABLE.search(text) is not None
+    return points or "下表" in text or text.removesuffix("\n").endswith((":", "："))
+
+
 def _caption(above: Heading | Paragraph) -> tuple[str, ...]:
     if _is_title(above):
         return (above.text[:CAPTION_MOST],)
     if _NUMBERED.match(above.text):
         return (above.text if len(above.text) <= CAPTION_MOST else "".join(sentences(above.text)[:2]).strip(),)
-    if not _CAPTION.search(above.text):
+    if not _introduces_table(above.text):
         return ()
     last = (sentence.strip() for sentence in reversed(sentences(above.text)[-3:]))
-    return tuple(text for text in last if _CAPTION.search(text) and len(text) <= CAPTION_MOST)[:1]
+    return tuple(text for text in last if _introduces_table(text) and len(text) <= CAPTION_MOST)[:1]

@@ -43,9 +43,9 @@ _SCALE = re.compile(
     r"|^[(（]?(?:单位|單位|単位|단위)",
     re.I,
 )
-_STEMS = re.compile("thousand|illion|mio|mrd|位|위|unaudited")
-"""One is in every text that names a unit, in lower case. This search takes a fraction of the time of the others."""
 _UNIT = re.compile(rf"{_SCALE.pattern}|^unaudited$|^\(unaudited\b[^()]*\)$", re.I)
+_UNIT_STEMS = ("thousand", "illion", "mio", "mrd", "位", "위", "unaudited")
+"""Whatever the two patterns above match has one of these, which are far quicker to look for."""
 
 
 @lru_cache(maxsize=8192)
@@ -71,12 +71,16 @@ def is_period(text: str) -> bool:
 @lru_cache(maxsize=8192)
 def is_unit(text: str) -> bool:
     """Such as "(In millions, except per share amounts)", but not a sentence that mentions millions."""
-    found = _UNIT.search(text) if len(text) < 160 and _STEMS.search(text.lower()) else None
+    found = _UNIT.search(text) if len(text) < 160 and _may_name_unit(text) else None
     return found is not None and found.start() < 24 and not text.endswith((".", ":"))
 
 
 def gives_scale(text: str) -> bool:
-    return bool(_STEMS.search(text.lower()) and _SCALE.search(text))
+    return _may_name_unit(text) and _SCALE.search(text) is not None
+
+
+def _may_name_unit(text: str) -> bool:
+    return any(map(text.lower().__contains__, _UNIT_STEMS))
 
 
 def joined(cells: Sequence[Cell], between: str = " ") -> Cell:

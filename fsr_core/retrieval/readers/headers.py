@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fsr_core.retrieval.readers.cells import YEAR, Cell, is_period, is_year
 from fsr_core.retrieval.readers.lines import unwrap
@@ -100,6 +101,7 @@ def _may_span(tier: Tier) -> bool:
     return all(is_period(cell.text) for cell in tier) or len({cell.text for cell in tier}) == len(tier)
 
 
+@lru_cache(maxsize=1024)
 def _lacks(period: str, name: str) -> bool:
     """Whether a column's name can stand under a period without giving a second day or a second year."""
     return bool(name) and not any(re.search(part, period) and re.search(part, name) for part in (_DAY, YEAR))

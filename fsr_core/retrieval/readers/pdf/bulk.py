@@ -58,7 +58,7 @@ def font_names(text: Any) -> Callable[[int], bytes]:
 
 
 def _written(function: Any, each: Sequence[Any], places: Sequence[Sequence[Any]], kind: DTypeLike) -> NDArray[Any]:
-    found, rows = np.empty((len(each), 4), kind), np.frombuffer(_WRITTEN, kind).reshape(-1, 4)
+    found, rows = np.empty((len(each), 4), kind), np.asarray(_WRITTEN).view(kind)
     for start in range(0, len(each), _BATCH):
         batch = each[start : start + _BATCH]
         rows[: len(batch)] = 0  # a call that fails writes nothing

@@ -74,9 +74,8 @@ class Glyphs:
 
     def turned(self, boxes: Boxes) -> Boxes:
         """With the text upright, and the top measured downwards."""
-        if not self.turn:
-            return boxes * _SIGNS[1]
-        return np.asarray(np.roll(boxes * _SIGNS[1], -self.turn, axis=1) * _SIGNS[self.turn])
+        downwards: Boxes = boxes * _SIGNS[1]
+        return np.roll(downwards, -self.turn, axis=1) * _SIGNS[self.turn] if self.turn else downwards
 
     def runs(self, left_out: NDArray[np.bool_]) -> list[Run]:
         """In the order of drawing. pdfium's own line breaks are not used: it joins rows and breaks up words."""
