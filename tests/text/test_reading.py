@@ -1,7 +1,7 @@
 import pytest
 
 from fsr_core.text.languages import language_of
-from fsr_core.text.periods import scan_periods
+from fsr_core.text.periods import named, scan_periods
 from fsr_core.text.sentences import sentences
 from fsr_core.text.words import stem
 
@@ -67,3 +67,7 @@ def test_stems_join_the_forms_of_a_word_and_keep_other_words_apart():
 )
 def test_periods_are_read_in_any_language(text, expected):
     assert {period.facet: period.value for period in scan_periods(text)[0]} == expected
+
+
+def test_an_ordinal_after_fiscal_year_is_no_year():
+    assert named("the fiscal year 14th week of 2031", "year") == {2031}

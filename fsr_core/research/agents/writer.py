@@ -21,6 +21,8 @@ from fsr_core.workspace.outline import Outline
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.text_records import UncheckedDraft
 
+WORDS_A_PARAGRAPH = 62
+"""Models fall a quarter short of a number of words, but keep to a number of paragraphs."""
 SHORTFALL = 0.55
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
 AGAIN = "Send the whole section again."
@@ -128,8 +130,8 @@ def _task(assignment: Assignment) -> str:
         section.question and f"Question: {section.question}",
         f"Its notes: {', '.join(section.evidence)}" if section.evidence else "",
         prompt(section.role),
-        f"Length: about {section.words} words, and no more. It was planned for this much evidence, so a text well "
-        "short of it has left something out: a case, a figure that gives scale, a step of the explanation. "
+        f"Length: about {section.words} words, and no more. "
+        f"That is {max(section.words // WORDS_A_PARAGRAPH, 1)} paragraphs, bullets or tables. "
         "Tables count, citations do not, and a Chinese character is a word.",
         assignment.instruction and f"Revise the current text, only as far as this asks: {assignment.instruction}",
         "Reply with the section's text in Markdown, without its heading.",
