@@ -20,6 +20,7 @@ class Lexicon(Generic[T]):
         """`words` are read in any case, and `symbols` only in their own."""
         self._words, self._symbols = {word.lower(): meaning for word, meaning in words.items()}, symbols
         self.first_words = {re.split(r"[\W\d]", key.lower())[0] for key in (*words, *symbols)}
+        self._entries = tuple(key.lower() for key in (*words, *symbols))
         self._lengths: dict[str, list[int]] = {}
         for first, length in sorted({(key[0].lower(), len(key)) for key in (*words, *symbols)}, reverse=True):
             self._lengths.setdefault(first, []).append(length)
@@ -35,7 +36,10 @@ class Lexicon(Generic[T]):
     def before(self, text: str, end: int) -> tuple[T, int] | None:
         """The meaning and the start of the longest entry that ends there, or before one space."""
         end -= text[end - 1 : end] == " "
-        for start in range(max(end - 18, 0), end):
+        first = max(end - 18, 0)
+        if not text[first:end].lower().endswith(self._entries):
+            return None
+        for start in range(first, end):
             if (meaning := self._meaning(text, start, end)) is not None and not _INSIDE_A_WORD.match(text, start):
                 return meaning, start
         return None

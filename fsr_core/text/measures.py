@@ -8,7 +8,9 @@ from typing import Any
 from fsr_core.text.languages import locale
 from fsr_core.text.lexicon import VOCABULARY, Lexicon, spelled
 
-TIME_UNITS = ("second", "minute", "hour", "day", "week", "month", "year", "decayear")
+_DAYS = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25, "decayear": 3652.5}
+_SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0} | {unit: days * 86400.0 for unit, days in _DAYS.items()}
+TIME_UNITS = tuple(_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,9 @@ def _base(unit: str) -> tuple[str, float]:
     """Its dimension, and its size in base units."""
     if not unit or unit[0].isdigit():
         return "count", float(unit or 1)
+    # Many reports measure nothing but time, and Pint takes a third of a second to load.
+    if unit in _SECONDS:
+        return "[time]", _SECONDS[unit]
     quantity = _registry().Quantity(1, unit).to_base_units()
     return str(quantity.dimensionality), float(quantity.magnitude)
 

@@ -24,6 +24,8 @@ def period(fact: Fact, facet: Facet) -> int | None:
         values = values or (named(fact.caption, facet) if facet == "span" else values)
         return values.pop() if len(values) == 1 and not EARLIER.search(fact.row) else None
     periods, hidden = scan_periods(fact.text)
+    if not any(each.facet == facet for each in periods):
+        return None
 
     def between(start: int, end: int) -> list[int]:
         return [each.value for each in periods if each.facet == facet and start <= each.start < end]

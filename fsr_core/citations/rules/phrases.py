@@ -112,6 +112,7 @@ def _label(row: str) -> tuple[frozenset[str], str]:
     return stems(" ".join(words)) - {"total", "net"} or stems(row), initials if len(initials) > 2 else ""
 
 
+@lru_cache(maxsize=8192)
 def is_baseline(fact: Fact) -> bool:
     """Whether it is what something is compared with: `from 8.2%`, `$44 million a year earlier`."""
     in_column = EARLIER.search(fact.column) and not _CHANGE.search(fact.column)

@@ -59,8 +59,9 @@ class _Match:
 
     def has_other_basis(self, rivals: Sequence[Fact]) -> bool:
         """A change on the year that is told as one on the month."""
-        ours, theirs = (self.said(each) & _BASES for each in (self.claimed, self.fact))
-        if len(ours) != 1 or ours & theirs or self.claimed.unit != PERCENT:
+        if self.claimed.unit != PERCENT or len(ours := self.said(self.claimed) & _BASES) != 1:
+            return False
+        if ours & (theirs := self.said(self.fact) & _BASES):
             return False
         return bool(theirs) or any(ours & self.said(f) for f in rivals if f.line is self.fact.line and not f.position)
 
