@@ -29,7 +29,8 @@ def read_rows(path: Path) -> list[Row]:
         try:
             rows += [Row.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
-            raise FsrError(f"{path}, line {number}: {describe_invalid(error)}.") from None
+            form = "Each line must be one JSON object with an id, a claim and its evidence."
+            raise FsrError(f"{path}, line {number}: {describe_invalid(error)}. {form}") from None
     return rows
 
 
