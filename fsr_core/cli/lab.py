@@ -10,7 +10,7 @@ from fsr_core.cli.options import new_settings, own_credentials
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.ablations import ablation_arms
 from fsr_core.evaluation.batch import create_comparison, run_experiment
-from fsr_core.evaluation.experiment import FULL, PLAN, Experiment, Kind, Plan, new_folder, round_counts
+from fsr_core.evaluation.experiment import FULL, PLAN, Experiment, ExperimentPlan, Kind, new_folder, round_counts
 from fsr_core.evaluation.outputs import OUTPUTS
 from fsr_core.evaluation.rows import GivenFile
 from fsr_core.evaluation.summary import summarise, table, yield_curves
@@ -91,7 +91,9 @@ def _tasks(arguments: Namespace) -> list[Task]:
 
 def _start(arguments: Namespace, kind: Kind, arms: tuple[str, ...], settings: Settings) -> int:
     documents = tuple(path.expanduser().resolve() for path in checked_documents(arguments.docs))
-    plan = Plan(kind=kind, arms=arms, judge=arguments.judge, documents=documents, tasks=tuple(_tasks(arguments)))
+    plan = ExperimentPlan(
+        kind=kind, arms=arms, judge=arguments.judge, documents=documents, tasks=tuple(_tasks(arguments))
+    )
     folder, credentials = arguments.out or new_folder(LOCAL_USER, kind), own_credentials(arguments.base_url)
     return _run(Experiment.create(folder, plan, settings, credentials), credentials)
 

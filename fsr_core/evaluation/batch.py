@@ -8,7 +8,7 @@ from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
 from fsr_core.evaluation import articles, outputs, trials
 from fsr_core.evaluation.ablations import ARMS
-from fsr_core.evaluation.experiment import FULL, Experiment, Plan, Result
+from fsr_core.evaluation.experiment import FULL, Experiment, ExperimentPlan, TaskResult
 from fsr_core.evaluation.judge import Judge
 from fsr_core.evaluation.prompts import prompt
 from fsr_core.evaluation.recall import fact_recall
@@ -59,7 +59,7 @@ def create_comparison(
         if root.expanduser().resolve().is_relative_to(workspace.root):
             raise FsrError(f"{root} is inside one of the two researches. Name another folder.")
     experiment = Experiment.create(
-        root, Plan(kind="comparison", arms=("A", "B"), judge=judge, tasks=(task,)), caps, keys
+        root, ExperimentPlan(kind="comparison", arms=("A", "B"), judge=judge, tasks=(task,)), caps, keys
     )
     for workspace, arm in zip(pair, experiment.plan.arms, strict=True):
         trials.snapshot(workspace, experiment.folder(task, arm))
@@ -94,7 +94,7 @@ class _Batch:
             if (earlier := self._results.get((task.key, arm))) and not earlier.error:
                 continue
             self._run.stage("gather", f"{place}: {arm_name(self._plan, arm)}")
-            result = Result(task=task.key, arm=arm, judge=self._plan.judge)
+            result = TaskResult(task=task.key, arm=arm, judge=self._plan.judge)
             try:
                 result = result.model_copy(update={"measures": self._measures(task, arm)})
             except FsrError as error:

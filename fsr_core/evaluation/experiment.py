@@ -36,7 +36,7 @@ PLAN = "experiment.json"
 _BATCH = "batch"
 
 
-class Plan(BaseModel):
+class ExperimentPlan(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     kind: Kind
@@ -47,7 +47,7 @@ class Plan(BaseModel):
     tasks: tuple[Task, ...]
 
 
-class Result(Record):
+class TaskResult(Record):
     """One task under one arm. A later record replaces an earlier one."""
 
     task: str
@@ -63,15 +63,15 @@ class Experiment:
         if not path.is_file():
             raise FsrError(f"{root} is not an experiment: it has no {PLAN}.")
         try:
-            self.plan = Plan.model_validate_json(read_text(path))
+            self.plan = ExperimentPlan.model_validate_json(read_text(path))
         except ValidationError as error:
             raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
         self.workspace = Workspace(root / _BATCH)
         self.root = self.workspace.root.parent
-        self.journal = Journal(self.workspace.files.path(".fsr/results.jsonl"), Result)
+        self.journal = Journal(self.workspace.files.path(".fsr/results.jsonl"), TaskResult)
 
     @classmethod
-    def create(cls, root: Path, plan: Plan, settings: Settings, credentials: Credentials) -> Self:
+    def create(cls, root: Path, plan: ExperimentPlan, settings: Settings, credentials: Credentials) -> Self:
         """Everything is checked before anything is written or paid for."""
         root = root.expanduser()
         if (root / PLAN).exists():
@@ -114,7 +114,7 @@ class Experiment:
     def folder(self, task: Task, arm: str) -> Path:
         return self.root / "tasks" / task.key / (f"rounds-{slug(arm)}" if arm.isdecimal() else slug(arm))
 
-    def results(self) -> dict[tuple[str, str], Result]:
+    def results(self) -> dict[tuple[str, str], TaskResult]:
         """By task key and arm. Scores by an earlier judge are left out, as they cannot be pooled with this one's."""
         return {(one.task, one.arm): one for one in self.journal.read() if one.judge == self.plan.judge}
 
@@ -144,7 +144,7 @@ def _shelf(owner: str) -> Path:
     return home() / "lab" / fingerprint(owner)
 
 
-def _check_judge(judge: str | None, plan: Plan, credentials: Credentials) -> None:
+def _check_judge(judge: str | None, plan: ExperimentPlan, credentials: Credentials) -> None:
     if judge == EXTRACTIVE:
         raise FsrError("The judge must be a language model.")
     if judge and plan.kind == "browsecomp" and (unknown := [task for task in plan.tasks if not task.answer]):

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from fsr_core.evaluation import scores
-from fsr_core.evaluation.experiment import FULL, Experiment, Plan, Result
+from fsr_core.evaluation.experiment import FULL, Experiment, ExperimentPlan, TaskResult
 from fsr_core.evaluation.scores import Measures
-from fsr_core.export.charts import Chart, Series
+from fsr_core.export.charts import Chart, ChartSeries
 from fsr_core.workspace.workspace import Workspace
 
 NOT_A_LEADERBOARD = "A judge's scores come from this project's own prompts. They are not leaderboard scores."
 
 
 @dataclass(frozen=True)
-class Measure:
+class Metric:
     label: str
     decimals: int
     is_quality: bool = False
@@ -23,39 +23,39 @@ class Measure:
 
 
 MEASURES = {
-    "recall": Measure("Fact recall", 3, is_quality=True),
-    "race": Measure("RACE", 3, is_quality=True),
-    "correct": Measure("Correct answers", 3, is_quality=True),
-    "quality": Measure("Judge's mark (0–10)", 2, is_quality=True),
-    "race_comprehensiveness": Measure("RACE: comprehensiveness", 3),
-    "race_insight": Measure("RACE: insight", 3),
-    "race_instruction_following": Measure("RACE: instruction following", 3),
-    "race_readability": Measure("RACE: readability", 3),
-    "win": Measure("Win rate", 3, is_quality=True),
-    "tie": Measure("Tie rate", 3),
-    "loss": Measure("Loss rate", 3),
-    "citation_accuracy": Measure("FACT: citation accuracy", 3),
-    "effective_citations": Measure("FACT: effective citations", 1),
-    "rounds": Measure("Rounds done", 1),
-    "sources": Measure("Sources read", 1),
-    "cited_sources": Measure("Sources cited", 1),
-    "citations": Measure("Passages cited", 1),
-    "words": Measure("Words", 0),
-    "tokens": Measure("Tokens", 0),
-    "cost": Measure("Cost (US$)", 3),
-    "seconds": Measure("Seconds", 1),
+    "recall": Metric("Fact recall", 3, is_quality=True),
+    "race": Metric("RACE", 3, is_quality=True),
+    "correct": Metric("Correct answers", 3, is_quality=True),
+    "quality": Metric("Judge's mark (0–10)", 2, is_quality=True),
+    "race_comprehensiveness": Metric("RACE: comprehensiveness", 3),
+    "race_insight": Metric("RACE: insight", 3),
+    "race_instruction_following": Metric("RACE: instruction following", 3),
+    "race_readability": Metric("RACE: readability", 3),
+    "win": Metric("Win rate", 3, is_quality=True),
+    "tie": Metric("Tie rate", 3),
+    "loss": Metric("Loss rate", 3),
+    "citation_accuracy": Metric("FACT: citation accuracy", 3),
+    "effective_citations": Metric("FACT: effective citations", 1),
+    "rounds": Metric("Rounds done", 1),
+    "sources": Metric("Sources read", 1),
+    "cited_sources": Metric("Sources cited", 1),
+    "citations": Metric("Passages cited", 1),
+    "words": Metric("Words", 0),
+    "tokens": Metric("Tokens", 0),
+    "cost": Metric("Cost (US$)", 3),
+    "seconds": Metric("Seconds", 1),
 }
 
 
 @dataclass(frozen=True)
 class Curve:
-    measure: Measure
+    measure: Metric
     rounds: tuple[int, ...]
     values: tuple[float, ...]
 
     @property
     def chart(self) -> Chart:
-        series = Series(self.measure.label, self.values, self.measure.decimals)
+        series = ChartSeries(self.measure.label, self.values, self.measure.decimals)
         return Chart("line", tuple(map(str, self.rounds)), (series,), "", "By builder rounds")
 
 
@@ -70,7 +70,7 @@ class Summary:
     """A task's id, and why it failed."""
 
 
-def arm_name(plan: Plan, arm: str) -> str:
+def arm_name(plan: ExperimentPlan, arm: str) -> str:
     if plan.kind == "sweep":
         return f"{arm} round{'s' * (arm != '1')}"
     return "Full method" if arm == FULL else arm.replace("-", " ").capitalize()
@@ -115,12 +115,12 @@ def yield_curves(workspace: Workspace) -> tuple[list[Curve], str]:
         return [], "No round of this research has ended yet."
     numbers, cited = tuple(one.number for one in rounds), tuple(one.cited_passages for one in rounds)
     curves = [
-        Curve(Measure("Passages cited in the notes", 0), numbers, cited),
+        Curve(Metric("Passages cited in the notes", 0), numbers, cited),
         Curve(MEASURES["sources"], numbers, tuple(one.sources for one in rounds)),
     ]
     if any(call.cost for call in spent):
         costs = tuple(sum(call.cost or 0 for call in spent if 0 < call.round <= number) for number in numbers)
-        curves.append(Curve(Measure("The builder's cost (US$)", 3), numbers, costs))
+        curves.append(Curve(Metric("The builder's cost (US$)", 3), numbers, costs))
     in_budget = rounds[-1].number < rounds[-1].budget
     endings = {
         "continue": "The builder still had questions.",
@@ -146,7 +146,7 @@ def _curves(pooled: dict[str, Measures]) -> dict[str, Curve]:
     return {name: Curve(MEASURES[name], rounds, tuple(column[name] for column in pooled.values())) for name in names}
 
 
-def _reading(curves: dict[str, Curve], plan: Plan, last: list[Result]) -> list[str]:
+def _reading(curves: dict[str, Curve], plan: ExperimentPlan, last: list[TaskResult]) -> list[str]:
     curve, remarks = next(iter(curves.values())), []
     if not curve.measure.is_quality:
         remarks.append("Quality was not measured: that takes gold facts or a judge.")

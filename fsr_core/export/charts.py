@@ -23,7 +23,7 @@ _REQUEST = re.compile(r"(?i)(bar|line)\s*(?:[;；]\s*(?:rows?|columns?|series)\s
 
 
 @dataclass(frozen=True)
-class Series:
+class ChartSeries:
     name: str
     values: tuple[float | None, ...]
     decimals: int
@@ -33,7 +33,7 @@ class Series:
 class Chart:
     kind: ChartKind
     categories: tuple[str, ...]
-    series: tuple[Series, ...]
+    series: tuple[ChartSeries, ...]
     unit: str
     title: str = ""
     note: str = ""
@@ -145,7 +145,7 @@ def _on_one_axis(kind: ChartKind, grid: Grid) -> Chart | None:
     if len(used) > MOST_CATEGORIES:
         return None
     series = tuple(
-        Series(
+        ChartSeries(
             name,
             tuple(cell.value * cell.factor / first.factor if (cell := row[n]) else None for n in used),
             max(max(cell.decimals + round(math.log10(first.factor / cell.factor)), 0) for cell in row if cell),

@@ -36,7 +36,7 @@ create virtual table if not exists terms using fts5(body, tokenize='porter unico
 _one_at_a_time = threading.Lock()
 
 
-class Summary(BaseModel):
+class ResearchSummary(BaseModel):
     title: str
     kind: WorkspaceKind = "research"
     topic: str = ""
@@ -51,7 +51,7 @@ class Summary(BaseModel):
 @dataclass(frozen=True)
 class Row:
     entry: Entry
-    summary: Summary
+    summary: ResearchSummary
     found_in: str = ""
     """The note or report that a search matched, or SOURCES, when the title and topic did not."""
 
@@ -130,7 +130,7 @@ def _rows(db: sqlite3.Connection, entries: list[Entry]) -> list[Row]:
         stamp = " ".join(_stamp(f"{folder}/{name}") for name in _SUMMED_UP)
         seen, text = known.get(entry.id, ("", ""))
         if seen == stamp:
-            rows.append(Row(entry, Summary.model_validate_json(text)))
+            rows.append(Row(entry, ResearchSummary.model_validate_json(text)))
         else:
             stale[entry] = stamp
     # Side by side, because telling that a run is alive means waiting a moment for its lock.
@@ -144,12 +144,12 @@ def _rows(db: sqlite3.Connection, entries: list[Entry]) -> list[Row]:
     return rows
 
 
-def _summary(entry: Entry) -> Summary:
+def _summary(entry: Entry) -> ResearchSummary:
     try:
         with naming(entry.folder, "read"):
             workspace = Workspace(entry.folder)
             now = status(workspace)
-            return Summary(
+            return ResearchSummary(
                 title=title_of(workspace),
                 kind=workspace.manifest.kind,
                 topic=workspace.topic,
@@ -160,7 +160,7 @@ def _summary(entry: Entry) -> Summary:
                 cost=total(workspace.spending.read()).cost,
             )
     except FsrError as error:
-        return Summary(title=entry.path.name, message=str(error))
+        return ResearchSummary(title=entry.path.name, message=str(error))
 
 
 def _index(db: sqlite3.Connection, entry: Entry) -> None:
@@ -208,7 +208,7 @@ def _cached(use: Callable[[sqlite3.Connection], T]) -> T:
 
     Not through sqlite-utils, whose import loads pandas: this is the first page, and that would add a second to it.
     """
-    path = cache_folder() / "lists" / f"{fingerprint(str(home()), _SCHEMA, *Summary.model_fields)}.db"
+    path = cache_folder() / "lists" / f"{fingerprint(str(home()), _SCHEMA, *ResearchSummary.model_fields)}.db"
 
     def attempt() -> T:
         with closing(sqlite3.connect(path, timeout=60)) as db, db:

@@ -17,9 +17,9 @@ from fsr_core.research.runs.run import Run, execute
 from fsr_core.research.runs.status import is_refreshing
 from fsr_core.research.tables.planned import fill_planned_tables
 from fsr_core.research.updates import intake, redline
+from fsr_core.research.updates.out_of_date import DueSection, Standing
 from fsr_core.research.updates.outstanding import READY, outstanding
 from fsr_core.research.updates.redrafting import Redraft
-from fsr_core.research.updates.standing import DueSection, Standing
 from fsr_core.research.writing import drafting
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace.files import ABSENT

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fsr_core.tables.figures import CellFigure, printed_figure
-from fsr_core.tables.lines import Line, lines_like, lines_naming, lines_of
+from fsr_core.tables.lines import TableLine, lines_like, lines_naming, lines_of
 from fsr_core.tables.measures import asked_measure, standard_measure, terms_of
 from fsr_core.tables.spans import Span, column_span, own_span, placed
 from fsr_core.workspace.source_file import Source
@@ -43,7 +43,7 @@ class LineItem:
         return f"[{', '.join(item.id for item in self.evidence)}{f' = {self.arithmetic}' * bool(self.arithmetic)}]"
 
 
-def line_items(archive: Archive, source: Source, measure: str, picked: Sequence[Line] = ()) -> list[LineItem]:
+def line_items(archive: Archive, source: Source, measure: str, picked: Sequence[TableLine] = ()) -> list[LineItem]:
     """One for each period on which the lines that are plainly the measure agree. A picked line comes before a name."""
     lines = lines_of(archive, source.id)
     own_pick_first = sorted(picked, key=lambda line: line.evidence.source.id != source.id)
@@ -95,7 +95,7 @@ def _difference(item: LineItem, before: LineItem) -> LineItem:
     )
 
 
-def _figure(line: Line, column: int, cell: str) -> CellFigure | None:
+def _figure(line: TableLine, column: int, cell: str) -> CellFigure | None:
     """None where its scale is not certain."""
     figure = printed_figure(line.evidence, line.label, column, cell)
     if figure is None or figure.unit:
@@ -108,7 +108,7 @@ def _figure(line: Line, column: int, cell: str) -> CellFigure | None:
     return replace(figure, currency=line.currency) if figure.scale > 1 and not figure.currency else figure
 
 
-def _items(line: Line, measure: str) -> Iterator[LineItem]:
+def _items(line: TableLine, measure: str) -> Iterator[LineItem]:
     table, own, standard = line.table, line.evidence.source.profile.period, asked_measure(measure)
     above = (table.header[0], line.group, *reversed(table.lead), line.evidence.passage.heading.rpartition(" › ")[2])
     is_balance = line.statement == "balance" or bool(standard and standard.statement == "balance")

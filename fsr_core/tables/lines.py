@@ -18,7 +18,7 @@ _SCALED = re.compile(r"(?i)\b(?:thousand|[mb]illion)s\b")
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class TableLine:
     evidence: Evidence
     table: Table
     number: int
@@ -45,11 +45,11 @@ class Line:
         return terms_of(self.group), self.statement or terms_of(re.sub(r"\d", "", self.evidence.passage.heading))
 
 
-def lines_of(archive: Archive, source_id: str) -> Sequence[Line]:
+def lines_of(archive: Archive, source_id: str) -> Sequence[TableLine]:
     return _lines(tuple(item for item in archive.passages(source_id) if item.passage.is_table))
 
 
-def lines_naming(lines: Sequence[Line], measure: str) -> list[Line]:
+def lines_naming(lines: Sequence[TableLine], measure: str) -> list[TableLine]:
     """Those with the best claim to be the measure. They may still disagree."""
     asked, standard = terms_of(measure), asked_measure(measure)
     # Under such a heading, `Inventories` is how much they moved.
@@ -74,7 +74,7 @@ def lines_naming(lines: Sequence[Line], measure: str) -> list[Line]:
     return same if is_plain or not statements else []
 
 
-def lines_like(lines: Sequence[Line], picked: Line) -> list[Line]:
+def lines_like(lines: Sequence[TableLine], picked: TableLine) -> list[TableLine]:
     """The picked line itself, or those with its label in the same place, or else the plainest with its label."""
     if itself := [line for line in lines if (line.evidence.id, line.number) == (picked.evidence.id, picked.number)]:
         return itself
@@ -84,33 +84,33 @@ def lines_like(lines: Sequence[Line], picked: Line) -> list[Line]:
     return [line for line in lines_naming(lines, picked.label) if line.statement == picked.statement]
 
 
-def _wholes(same: list[Line], alike: list[Line]) -> list[Line]:
+def _wholes(same: list[TableLine], alike: list[TableLine]) -> list[TableLine]:
     """Where a measure stands both as a part and as a total, such as `Sales` above `Total revenue`, the name decides."""
     totals = [line for line in same or alike if _CLOSES_A_GROUP.match(line.label)]
     return totals or same
 
 
-def _with_their_group(lines: Sequence[Line], asked: frozenset[str]) -> list[Line]:
+def _with_their_group(lines: Sequence[TableLine], asked: frozenset[str]) -> list[TableLine]:
     """`Exports` under `Sales by market:` is the sales of exports."""
 
-    def is_asked(line: Line) -> bool:
+    def is_asked(line: TableLine) -> bool:
         label, group = gist_of(line.label), gist_of(re.split(r"(?i) by ", line.group)[0])
         return bool(label and group) and label < asked == label | group
 
     return list(filter(is_asked, lines))
 
 
-def _is_introduced(line: Line, asked: frozenset[str]) -> bool:
+def _is_introduced(line: TableLine, asked: frozenset[str]) -> bool:
     above = " ".join([line.evidence.passage.heading, *line.table.lead, line.group])
     return asked <= terms_of(above) or terms_of(line.label) != asked
 
 
 @lru_cache(maxsize=256)
-def _lines(tables: tuple[Evidence, ...]) -> tuple[Line, ...]:
+def _lines(tables: tuple[Evidence, ...]) -> tuple[TableLine, ...]:
     return tuple(_read(tables))
 
 
-def _read(passages: Sequence[Evidence]) -> Iterator[Line]:
+def _read(passages: Sequence[Evidence]) -> Iterator[TableLine]:
     tables = [(evidence, table) for evidence in passages if (table := Table.parse(evidence.text))]
     among_scaled = any(_SCALED.search(" ".join([*table.lead, table.header[0]])) for _, table in tables)
     # A long table is cut into passages that each repeat its top, and a group runs on into the next.
@@ -126,7 +126,7 @@ def _read(passages: Sequence[Evidence]) -> Iterator[Line]:
                     continue
                 closes = bool(_CLOSES_A_GROUP.match(row[0]))
                 own_group = "" if closes and _OF_MOVEMENTS.search(group) else group
-                yield Line(evidence, table, number, own_group, statement, currency, among_scaled)
+                yield TableLine(evidence, table, number, own_group, statement, currency, among_scaled)
                 group = "" if closes else group
 
 

@@ -10,7 +10,16 @@ from fsr_core.accounts.user_settings import credentials_for, hold_to_cap
 from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.evaluation.ablations import ARMS, ablation_arms
 from fsr_core.evaluation.batch import create_comparison, start_experiment
-from fsr_core.evaluation.experiment import FULL, KINDS, Experiment, Kind, Plan, experiments_of, new_folder, round_counts
+from fsr_core.evaluation.experiment import (
+    FULL,
+    KINDS,
+    Experiment,
+    ExperimentPlan,
+    Kind,
+    experiments_of,
+    new_folder,
+    round_counts,
+)
 from fsr_core.evaluation.rows import GivenFile
 from fsr_core.evaluation.tasks import Task, one_task, read_tasks
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings
@@ -60,7 +69,7 @@ def new_experiment() -> None:
             arms = round_counts(counts)
             settings = settings.changed(rounds=int(arms[-1]))
         with documents.stored() as paths:
-            plan = Plan(kind=kind, arms=arms, judge=judge, tasks=tuple(tasks()), documents=tuple(paths))
+            plan = ExperimentPlan(kind=kind, arms=arms, judge=judge, tasks=tuple(tasks()), documents=tuple(paths))
             _begin(kind, lambda folder: Experiment.create(folder, plan, settings, credentials))
 
 

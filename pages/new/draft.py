@@ -20,7 +20,7 @@ from pages.widgets.uploads import Documents, document_inputs
 
 
 @dataclass
-class Draft:
+class FormValues:
     topic: str = ""
     settings: Settings = field(default_factory=lambda: Settings(pauses=("outline",)))
     """What the form starts from."""
@@ -75,20 +75,20 @@ class Draft:
         return bool(self._started) and not st.session_state.get(self.key("start"))
 
 
-def current_draft(user: str) -> Draft:
+def current_draft(user: str) -> FormValues:
     """With `?again=ID` it starts from that research, and with `?topic=TEXT` from that question."""
     again = st.query_params.get("again", "")
-    drafts: dict[str, Draft] = st.session_state.setdefault("drafts", {})
+    drafts: dict[str, FormValues] = st.session_state.setdefault("drafts", {})
     if again not in drafts or drafts[again].is_spent():
-        drafts[again] = _from_research(again, user) if again else Draft()
+        drafts[again] = _from_research(again, user) if again else FormValues()
     if (topic := st.query_params.pop("topic", None)) is not None:
-        drafts[again] = Draft(topic)
+        drafts[again] = FormValues(topic)
     return drafts[again]
 
 
-def _from_research(id: str, user: str) -> Draft:
+def _from_research(id: str, user: str) -> FormValues:
     entry = catalog.find(id)
     if entry is None or entry.owner != user:
         raise FsrError("That research cannot be run again. It was deleted, or it is not yours.")
     workspace = Workspace(entry.folder)
-    return Draft(workspace.topic, workspace.settings, entry, Documents([], "", tuple(entry.document_paths)))
+    return FormValues(workspace.topic, workspace.settings, entry, Documents([], "", tuple(entry.document_paths)))

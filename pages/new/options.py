@@ -7,7 +7,7 @@ import streamlit as st
 from fsr_core.accounts.report_templates import own_templates
 from fsr_core.research.writing.templates import Template, templates
 from fsr_core.settings import EXTRACTIVE, SERVICE_TITLES
-from pages.new.draft import Draft
+from pages.new.draft import FormValues
 from pages.widgets.backbone import backbone_input, model_inputs
 from pages.widgets.caps import cap_inputs
 from pages.widgets.templates import offer_to_save
@@ -16,7 +16,7 @@ from pages.widgets.uploads import lines
 FREE, OWN, AS_BEFORE = "Let the evidence shape it", "My own outline", "As in the earlier research"
 
 
-def report_options(draft: Draft, user: str, *, digest: bool) -> dict[str, Any]:
+def report_options(draft: FormValues, user: str, *, digest: bool) -> dict[str, Any]:
     start, kept, blank = draft.settings, draft.kept, Template(headings=(), instructions="")
     before = Template(headings=start.headings, instructions=start.instructions)
     shapes = ({AS_BEFORE: before} if before != blank else {}) | {FREE: blank, **templates(), **own_templates(user)}
@@ -46,7 +46,7 @@ def report_options(draft: Draft, user: str, *, digest: bool) -> dict[str, Any]:
     return values | chosen.model_dump()
 
 
-def source_options(draft: Draft, usual_search: str) -> dict[str, Any]:
+def source_options(draft: FormValues, usual_search: str) -> dict[str, Any]:
     start, kept = draft.settings, draft.kept
     urls = st.text_area("Pages to start from, one address a line", "\n".join(start.seed_urls), **kept("pages"))
     left, right = st.columns(2)
@@ -65,7 +65,7 @@ def source_options(draft: Draft, usual_search: str) -> dict[str, Any]:
     }
 
 
-def model_options(draft: Draft, models: list[str], backbone: str) -> dict[str, Any]:
+def model_options(draft: FormValues, models: list[str], backbone: str) -> dict[str, Any]:
     start = draft.settings
     left, right = st.columns(2)
     with left:
@@ -79,7 +79,9 @@ def model_options(draft: Draft, models: list[str], backbone: str) -> dict[str, A
     return {"builder": builder or backbone, "writer": backbone, "helper": helper, "workers": workers, **limits}
 
 
-def model_input(draft: Draft, label: str, models: list[str], earlier: str | None, optional: str = "") -> str | None:
+def model_input(
+    draft: FormValues, label: str, models: list[str], earlier: str | None, optional: str = ""
+) -> str | None:
     """Until the analyst chooses, it follows the keys that are set, which a visit to Settings may change."""
     options = [*dict.fromkeys([earlier, *models])] if earlier else models
     key = draft.key(label)

@@ -9,8 +9,8 @@ from unittest.mock import patch
 from fsr_core.errors import FsrError, NoReportError
 from fsr_core.report.labels import labels_for
 from fsr_core.research.updates import redline, striking
+from fsr_core.research.updates.out_of_date import Standing
 from fsr_core.research.updates.outstanding import outstanding
-from fsr_core.research.updates.standing import Standing
 from fsr_core.workspace.journal import Journal
 from tests.support.researches import world
 from tests.support.shipments import FIRST, Restless, Shipments, figures_in

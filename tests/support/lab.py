@@ -4,7 +4,7 @@ import json
 import re
 
 from fsr_core.evaluation.batch import run_experiment
-from fsr_core.evaluation.experiment import Experiment, Plan, new_folder
+from fsr_core.evaluation.experiment import Experiment, ExperimentPlan, new_folder
 from fsr_core.evaluation.prompts import prompt
 from fsr_core.evaluation.tasks import Task
 from fsr_core.settings import Settings
@@ -77,7 +77,7 @@ def create(world, kind, *tasks, arms=("full",), judge=None, backbone=PRICED, own
     """Each task is given as its fields, apart from the id. The question is the small web's, unless it is named."""
     tasks = [Task(**{"id": n, "question": TOPIC, **fields}) for n, fields in enumerate(tasks or [{}], 1)]
     settings = {"builder": backbone, "writer": backbone, "rounds": int(arms[-1]) if kind == "sweep" else 1} | settings
-    plan = Plan(kind=kind, arms=arms, judge=judge, tasks=tasks)
+    plan = ExperimentPlan(kind=kind, arms=arms, judge=judge, tasks=tasks)
     return Experiment.create(new_folder(owner, kind), plan, Settings.of(**settings), world.credentials)
 
 

@@ -25,7 +25,7 @@ _LOGO_ROOM = (4000, 700)
 
 
 @dataclass(frozen=True)
-class Page:
+class PageSize:
     width: int
     """Of its text, in twentieths of a point."""
     turned_width: int
@@ -33,7 +33,7 @@ class Page:
 
 
 class Body:
-    def __init__(self, report: Report, page: Page, style: HouseStyle) -> None:
+    def __init__(self, report: Report, page: PageSize, style: HouseStyle) -> None:
         self._report, self._page, self._style = report, page, style
         self.footnotes: dict[int, str] = {}
         self.lists: list[str] = []

@@ -9,7 +9,7 @@ from string import Template
 from fsr_core.export.house_style import HouseStyle
 from fsr_core.export.tree import printable
 from fsr_core.export.word import xml
-from fsr_core.export.word.body import Body, Page
+from fsr_core.export.word.body import Body, PageSize
 from fsr_core.export.word.direction import with_directions
 from fsr_core.export.word.sections import with_pages
 from fsr_core.export.word.template import WordTemplate
@@ -32,8 +32,8 @@ _MARGIN = 1418
 
 def write(report: Report, style: HouseStyle) -> bytes:
     template, (width, height) = WordTemplate(style.template) if style.template else None, _PAPERS[style.paper]
-    own_page = Page(width - 2 * _MARGIN, height - 2 * _MARGIN, numbers_headings=True)
-    page = Page(*template.text_widths, template.numbers_headings) if template else own_page
+    own_page = PageSize(width - 2 * _MARGIN, height - 2 * _MARGIN, numbers_headings=True)
+    page = PageSize(*template.text_widths, template.numbers_headings) if template else own_page
     body = Body(report, page, style)
     code = report.labels.code
     east_asian, font = _EAST_ASIAN.get(code, ("zh-CN", "Microsoft YaHei"))

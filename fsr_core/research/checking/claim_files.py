@@ -17,29 +17,29 @@ from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.workspace import Workspace
 
 
-class Row(BaseModel):
+class ClaimRow(BaseModel):
     id: str | int
     claim: str
     evidence: str
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[ClaimRow]:
     rows = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         try:
-            rows += [Row.model_validate_json(line)] if line.strip() else []
+            rows += [ClaimRow.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             form = "Each line must be one JSON object with an id, a claim and its evidence."
             raise FsrError(f"{path}, line {number}: {describe_invalid(error)}. {form}") from None
     return rows
 
 
-def check_rows(rows: Sequence[Row]) -> list[str]:
+def check_rows(rows: Sequence[ClaimRow]) -> list[str]:
     """Why the rules flag each row, or an empty string."""
     return [" ".join(check_text(row.claim, row.evidence).reasons) for row in rows]
 
 
-def review_rows(rows: Sequence[Row], backbone: str, credentials: Credentials) -> list[str]:
+def review_rows(rows: Sequence[ClaimRow], backbone: str, credentials: Credentials) -> list[str]:
     """The same with a model as the reviewer, one call a row, under the default cap."""
     from fsr_core.research.agents.reviewer import ModelReviewer
     from fsr_core.research.runs.run import Run
@@ -50,7 +50,7 @@ def review_rows(rows: Sequence[Row], backbone: str, credentials: Credentials) ->
         workspace = Workspace.create(folder, "Claims", Settings.of(writer=backbone, web=False))
         run = Run(workspace, credentials)
 
-        def review(row: Row) -> str:
+        def review(row: ClaimRow) -> str:
             finding = check_text(row.claim, row.evidence)
             if finding.outcome == "fail" or not row.evidence.strip():
                 return " ".join(finding.reasons) or "There is no evidence."

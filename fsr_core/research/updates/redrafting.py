@@ -13,9 +13,9 @@ from fsr_core.research.runs.run import Run
 from fsr_core.research.updates import reasons
 from fsr_core.research.updates.corrections import corrected, recited
 from fsr_core.research.updates.merging import Licence, merged
+from fsr_core.research.updates.out_of_date import DueSection, Standing, without_withdrawn
 from fsr_core.research.updates.own_words import with_own_words
 from fsr_core.research.updates.pieces import words_of
-from fsr_core.research.updates.standing import DueSection, Standing, without_withdrawn
 from fsr_core.research.writing import drafting
 from fsr_core.workspace.report_records import NewSection, Proposal
 

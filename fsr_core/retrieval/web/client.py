@@ -19,7 +19,7 @@ from fsr_core.retrieval.web.fetcher import Fetcher
 from fsr_core.retrieval.web.guard import Guard, host_of, web_address
 from fsr_core.retrieval.web.pages import Page, page_of
 from fsr_core.retrieval.web.provider import Hit, Provider
-from fsr_core.retrieval.web.scope import Scope
+from fsr_core.retrieval.web.scope import WebLimits
 from fsr_core.retrieval.web.searxng import SearXNG
 from fsr_core.retrieval.web.sockets import Clock
 from fsr_core.retrieval.web.tavily import Tavily
@@ -51,7 +51,7 @@ class Web:
         clock, contact = Clock(checkpoint), checked_contact(credentials.contact)
         self._on, self._notice = settings.web, notice
         self._advice = CONTACT_REFUSED if contact else CONTACT_MISSING
-        self._scope = Scope.of(settings)
+        self._scope = WebLimits.of(settings)
         self._guard = Guard(credentials.allow_hosts)
         self._fetcher = Fetcher(self._scope, self._guard, clock, contact)
         self._provider = PROVIDERS[settings.search](getattr(credentials, settings.search), clock)
@@ -132,7 +132,7 @@ class Web:
 def try_search(provider: str, credentials: Credentials) -> None:
     """Makes one small search. Raises `FsrError`, naming the fault, unless it works."""
     with closing(PROVIDERS[provider](getattr(credentials, provider), Clock(lambda: None), longest_wait=1)) as service:
-        service.search("annual report", 1, Scope())
+        service.search("annual report", 1, WebLimits())
 
 
 def _failure(reply: HttpResponse) -> FsrError:

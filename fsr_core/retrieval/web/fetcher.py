@@ -12,7 +12,7 @@ from fsr_core.retrieval.web.errors import OutOfScopeError
 from fsr_core.retrieval.web.guard import Guard, host_of, port_of, web_address
 from fsr_core.retrieval.web.politeness import Politeness
 from fsr_core.retrieval.web.robots import Robots
-from fsr_core.retrieval.web.scope import Scope
+from fsr_core.retrieval.web.scope import WebLimits
 from fsr_core.retrieval.web.sockets import Clock
 
 REDIRECTS = (301, 302, 303, 307, 308)
@@ -22,7 +22,7 @@ LONGEST_WAIT_SECONDS = 10.0
 
 
 class Fetcher:
-    def __init__(self, scope: Scope, guard: Guard, clock: Clock, contact: str) -> None:
+    def __init__(self, scope: WebLimits, guard: Guard, clock: Clock, contact: str) -> None:
         self._scope, self._guard, self._clock = scope, guard, clock
         self._connections = Connections(clock, guard, contact)
         self._politeness = Politeness(clock)

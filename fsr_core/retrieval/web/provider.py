@@ -13,7 +13,7 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from fsr_core.errors import FsrError, SearchError, UnreadableError
 from fsr_core.retrieval.web.connections import Connections, HttpResponse, settled
-from fsr_core.retrieval.web.scope import Scope
+from fsr_core.retrieval.web.scope import WebLimits
 from fsr_core.retrieval.web.sockets import Clock
 from fsr_core.settings import SERVICE_TITLES, Endpoint
 
@@ -34,7 +34,7 @@ class Hit:
     """An ISO date, or empty when the provider gives none."""
 
 
-class Result(BaseModel):
+class ProviderResult(BaseModel):
     url: str | None = None
     title: str | None = None
     content: str | None = None
@@ -59,7 +59,7 @@ class Provider(ABC):
         self._connections = Connections(clock)
 
     @abstractmethod
-    def search(self, query: str, limit: int, scope: Scope) -> list[Hit]:
+    def search(self, query: str, limit: int, scope: WebLimits) -> list[Hit]:
         """Passes on as much of the scope as the service understands."""
 
     @abstractmethod

@@ -10,7 +10,7 @@ from fsr_core.settings import Settings
 
 
 @dataclass(frozen=True)
-class Scope:
+class WebLimits:
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
     since: date | None = None

@@ -7,23 +7,23 @@ from pydantic import BaseModel
 
 from fsr_core.errors import FsrError, SearchError
 from fsr_core.retrieval.web.connections import HttpResponse
-from fsr_core.retrieval.web.provider import Hit, Provider, Result
-from fsr_core.retrieval.web.scope import Scope
+from fsr_core.retrieval.web.provider import Hit, Provider, ProviderResult
+from fsr_core.retrieval.web.scope import WebLimits
 
 # At the start of a word these pick an engine, a language or a timeout; `!!` sends the query to another site.
 COMMANDS = re.compile(r"(?<!\S)[!:<]+")
 TIME_RANGES = {"day": 1, "month": 28, "year": 365}
 
 
-class Results(BaseModel):
-    results: list[Result]
+class SearxngReply(BaseModel):
+    results: list[ProviderResult]
     unresponsive_engines: list[tuple[str, str]] = []
 
 
 class SearXNG(Provider):
     service = "searxng"
 
-    def search(self, query: str, limit: int, scope: Scope) -> list[Hit]:
+    def search(self, query: str, limit: int, scope: WebLimits) -> list[Hit]:
         allowed = " OR ".join(f"site:{domain}" for domain in scope.allow)
         words = [COMMANDS.sub("", query), allowed, *(f"-site:{domain}" for domain in scope.deny)]
         params = {"q": " ".join(filter(None, words)), "format": "json"}
@@ -31,7 +31,7 @@ class SearXNG(Provider):
         age = (date.today() - (scope.since or date.min)).days
         if time_range := next((name for name, days in TIME_RANGES.items() if age < days), None):
             params["time_range"] = time_range
-        answer = self._ask(self._request("GET", "/search", params=params), Results)
+        answer = self._ask(self._request("GET", "/search", params=params), SearxngReply)
         if not answer.results and answer.unresponsive_engines:
             causes = ", ".join(f"{engine}: {cause}" for engine, cause in answer.unresponsive_engines[:5])
             raise SearchError(f"SearXNG found nothing while engines were failing ({causes})")

@@ -14,8 +14,8 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from fsr_core.errors import FsrError, SearchError
 from fsr_core.retrieval.web.connections import HttpResponse
-from fsr_core.retrieval.web.provider import Hit, Provider, Result
-from fsr_core.retrieval.web.scope import Scope
+from fsr_core.retrieval.web.provider import Hit, Provider, ProviderResult
+from fsr_core.retrieval.web.scope import WebLimits
 
 MAX_QUERY_CHARACTERS = 400
 MAX_RESULTS = 20
@@ -23,8 +23,8 @@ MAX_RESULTS = 20
 SENT_HEADERS = ("Content-Type", "X-Tavily-Access-Mode", "X-Client-Source")
 
 
-class Results(BaseModel):
-    results: list[Result]
+class TavilyReply(BaseModel):
+    results: list[ProviderResult]
 
 
 class Extract(BaseModel):
@@ -55,7 +55,7 @@ class Tavily(Provider):
     default_url = "https://api.tavily.com"
     _no_credit: HttpResponse | None = None
 
-    def search(self, query: str, limit: int, scope: Scope) -> list[Hit]:
+    def search(self, query: str, limit: int, scope: WebLimits) -> list[Hit]:
         answer = self._client.search(
             query[:MAX_QUERY_CHARACTERS],
             max_results=min(limit, MAX_RESULTS),
@@ -65,7 +65,7 @@ class Tavily(Provider):
             end_date=scope.until and scope.until.isoformat(),
             include_published_date=True,  # otherwise only news has dates
         )
-        return [result.hit() for result in Results.model_validate(answer).results]
+        return [result.hit() for result in TavilyReply.model_validate(answer).results]
 
     def extract(self, url: str, *, runs_scripts: bool = False) -> Extract | None:
         """Tavily's own reading of a page, as Markdown."""
@@ -84,7 +84,7 @@ class Tavily(Provider):
 
     def _post(self, path: str, body: bytes, headers: dict[str, str]) -> bytes:
         request = self._request("POST", path, content=body, headers=headers)
-        answer = self._ask(request, Results) if path == "/search" else self._ask(request, Extracts, tries=2)
+        answer = self._ask(request, TavilyReply) if path == "/search" else self._ask(request, Extracts, tries=2)
         return answer.model_dump_json().encode()
 
     def _exchange(self, request: httpx2.Request) -> HttpResponse:

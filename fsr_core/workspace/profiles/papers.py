@@ -13,26 +13,26 @@ _ABSTRACT = re.compile(r"(?im)^(?:abstract|摘\s?要|résumé|resumen|zusammenfa
 _REFERENCES = re.compile(r"(?im)^(?:\d+\.? )?(?:references|bibliography|literatur\w*|参考文献)$")
 
 
-class Citation(NamedTuple):
+class PaperDetails(NamedTuple):
     doi: str = ""
     authors: tuple[str, ...] = ()
     journal: str = ""
     published: str = ""
 
 
-def citation_of(wording: Wording) -> Citation:
+def citation_of(wording: Wording) -> PaperDetails:
     """A DOI further down, or in a sentence, is that of a work which the source cites."""
     front = _REFERENCES.split(wording.front)[0]
     lines = (line for line in front.splitlines() if len(line) < 300 and _DOI.search(line))
     line = next(lines, "")
     if not (doi := _DOI.search(line)) or not (_ABSTRACT.search(front) or line in wording.cover[:400]):
-        return Citation()
+        return PaperDetails()
     author = _FIRST_AUTHOR.match(line)
     journal = _JOURNAL.match(line, author.end() if author else 0)
     rest = line[journal.end(1) : doi.start()] if journal else ""
     day, year = re.search(DATE, rest), re.search(r"\d{4}", rest)
     published = (day and iso_date(day[0])) or (year[0] if year else "")
-    return Citation(doi[1], (f"{author[1]} et al.",) if author else (), journal[1] if journal else "", published)
+    return PaperDetails(doi[1], (f"{author[1]} et al.",) if author else (), journal[1] if journal else "", published)
 
 
 def reads_as_paper(wording: Wording) -> bool:
