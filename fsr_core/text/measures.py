@@ -26,6 +26,11 @@ class Measure:
     def __str__(self) -> str:
         return " per ".join([self.unit.replace("_", " ").replace("**", "^"), *self.per]).strip()
 
+    @property
+    def out_of(self) -> str:
+        """The `1000` of a plain `per 1,000`, or nothing."""
+        return next(filter(str.isdigit, self.per[:1]), "") if not self.unit else ""
+
     def factor_to(self, other: "Measure") -> float | None:
         """What turns a number in this measure into one in the other. None where they measure different things.
 

@@ -83,6 +83,8 @@ def find_figures(text: str, notation: Notation | None = None) -> tuple[Figure, .
 
 def read_cell(cell: str, notation: Notation | None = None) -> Figure | None:
     """The one figure that a `plain` table cell holds, if it holds nothing else. Brackets make it negative."""
+    if re.search(r"\d ?[()] ?\(?\d", cell):
+        return None  # "79(5.7%)" is two figures.
     bare = re.sub(r"[()]", "", cell).strip(" ~≈约")
     # In a cell, 2023 may as well be an amount as a year.
     figures = (Figure(bare, 0, 4, float(bare)),) if re.fullmatch(r"[12]\d{3}", bare) else find_figures(bare, notation)

@@ -46,14 +46,17 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
 
 
 def _needs_no_passage(claim: Claim, claimed: Fact) -> bool:
-    """A fraction, a manner of speaking, a definition, a count of the report's own sources, or a stated divisor."""
+    """A fraction, a manner of speaking, a definition, a count of the report's own sources, or a stated factor."""
     figure, is_bare = claimed.figure, not claimed.unit and claimed.figure.scale == 1
     in_words = not re.search(r"\d", figure.text) and figure.scale == 1 and figure.number < 10
     is_confidence = figure.number in (90, 95, 99) and _CONFIDENCE.search(claimed.words)
     defines = is_confidence or (is_bare and figure.number in (0, 1) and not claimed.position)
     counts_sources = _OWN_SOURCES.search(claimed.text) and _KINDS_OF_SOURCE.match(claimed.text, figure.end)
     divides = re.search(rf"/ ?{figure.number:g}(?![\d.,])", " ".join(claim.arithmetic))
-    is_aside = is_bare and (divides or claim.kind == "header")
+    multiplies = re.search(
+        rf"[*x×] ?(?=10+\b){figure.number:.0f}(?![\d.])", " ".join(claim.arithmetic).replace(",", "")
+    )
+    is_aside = is_bare and (divides or (multiplies and not claimed.measure) or claim.kind == "header")
     return bool(not claimed.is_quantity or in_words or defines or counts_sources or is_aside)
 
 

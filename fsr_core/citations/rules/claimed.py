@@ -7,10 +7,12 @@ from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, find_citations, strip_citations
 from fsr_core.citations.rules.facts import Fact, row_facts, sentence_facts
 from fsr_core.text.numerals import notation_of
+from fsr_core.text.periods import scan_periods
 from fsr_core.text.words import plain
 from fsr_core.workspace.tables import split_row
 
 _ITEM_NUMBER = re.compile(r"^\d{1,2}[.、)](?!\d)")
+_RANK = re.compile(r"^\d\d?(?:\.?$|[.)] (?!\d))")
 _SECTION_NUMBER = re.compile(r"^(?:1?\d|\d\d?(?:\.\d\d?){1,4})(?:[.、)](?!\d)|(?![\d.,]| ?[a-z%万亿]))")
 
 
@@ -23,8 +25,9 @@ def claimed_facts(claim: Claim) -> tuple[Fact, ...]:
         return tuple(sentence_facts(numbering.sub("", plain(text)), notation))
     caption, _, header = context.rpartition("\n")
     cells, columns = ([plain(cell) for cell in split_row(line)] for line in (text, header))
-    if re.fullmatch(r"\d\d?\.?", cells[0]):
-        cells[0] = ""  # The row's rank.
+    # The row's rank, but not the start of "2. Quartal".
+    if not any(period.start == 0 for period in scan_periods(cells[0])[0]):
+        cells[0] = _RANK.sub("", cells[0])
     return tuple(row_facts(cells, columns, f"{plain(caption)} {columns[0]}", notation))
 
 

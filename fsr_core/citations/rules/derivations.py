@@ -53,7 +53,8 @@ class Derivation:
     @property
     def arithmetic(self) -> str:
         """On the figures as they are written, brought to one scale where theirs differ."""
-        scale = min(fact.readings[0][1] for fact in self.inputs)
+        is_count_from_share = not self.unit and self.inputs[0].unit == PERCENT
+        scale = 1 if is_count_from_share else min(fact.readings[0][1] for fact in self.inputs)
         return self.written or self.formula.format(*(f"{value / scale:.12g}" for value in self.values))
 
 
@@ -214,6 +215,9 @@ def from_proportions(claimed: Fact, facts: Sequence[Fact]) -> Iterator[Derivatio
     for part, whole in pairwise(facts):
         if part.text is whole.text and _alike(part, whole) and _OUT_OF.fullmatch(gap(part, whole)):
             yield Derivation("{0} / {1}", (part, whole), PERCENT)
+    for share in facts if claimed.measure.out_of and not claimed.unit else ():
+        if share.unit == PERCENT and not direction(share):
+            yield Derivation(f"{{0}} * {claimed.measure.out_of}", (share,), "")
     for rate in facts if _ANNUAL.search(claimed.words) and not claimed.measure.per else ():
         if rate.measure.per[-1:] and rate.measure.per[-1] in TIME_UNITS:
             times = Measure(per=rate.measure.per[-1:]).factor_to(Measure(per=("year",))) or 1

@@ -106,6 +106,9 @@ def _read(
         readings.append(replace(derivation, read_as=tuple(values)))
     if not is_amount and re.search(r"[*x×] ?100\b|\b100 ?[*x×]", expression) and not claimed.figure.unit:
         readings.append(replace(derivation, formula=f"({derivation.formula}) * 100"))
+    is_share = not is_amount and (len(used) == 1 or "/" in expression)
+    if is_share and claimed.measure.out_of and not (claimed.unit or any(fact.measure for fact in facts)):
+        readings.append(replace(derivation, formula=f"({derivation.formula}) * {claimed.measure.out_of}"))
     for each in readings:
         # Only "new / old - 1" tells by its form that a positive result is a rise.
         way = -1 if each.value < 0 else int(bool(re.search(r"/.*- ?1\b(?![.,]\d)", expression)))
@@ -172,6 +175,10 @@ def _meanings(number: float, job: str, facts: Sequence[Fact], claimed: Fact) -> 
     if job == "factor" and (number in _CALENDAR or (number.is_integer() and number < 100 and number not in (1, 10))):
         is_rate = number in _CALENDAR and _RATE.search(f"{claimed.words} {claimed.caption}")
         meanings.insert(0 if is_rate else len(meanings), _Meaning(number, is_assumed=not is_rate))
+    # In "$1.7 million for 1,000 people", the thousand is no conversion.
+    counts = (f.value for f in claimed.line if f is not claimed and f.is_quantity and not (f.unit or f.measure))
+    if job == "factor" and number >= 10 and math.log10(number).is_integer() and number in counts:
+        meanings.append(_Meaning(number, is_assumed=True))
     if not meanings:
         raise ValueError(f"{number:.12g} is in no cited passage: cite its passage, or write out how it follows")
     return meanings

@@ -1,7 +1,7 @@
 import pytest
 
 from fsr_core.citations.claims import split_claims
-from fsr_core.citations.rules import check_text
+from fsr_core.citations.rules import check_claims, check_text
 
 TRIAL = "Events were rarer with the drug (hazard ratio, 0.74; 95% CI, 0.65 to 0.85)."
 ARMS = "Response was 88.9 vs. 38.9%. Pain differed by −0.05 (−0.11 to 0.02)."
@@ -101,3 +101,26 @@ def test_words_that_look_like_a_unit_leave_a_cell_its_scale(label, column):
 def test_a_rounded_percentage_is_in_doubt_when_its_table_prints_no_sign(share, outcome):
     table = "| | 2023 | 2022 |\n|---|---|---|\n| Unemployment | 7.4 | 6.8 |"
     assert check_text(f"Unemployment was {share}.", table).outcome == outcome
+
+
+COSTS = "Drugs cost $330, visits $328, and 22 calls cost $46 each."
+RANKED = "| Option | Quit |\n|---|---|\n| {} | {} |"
+
+
+@pytest.mark.parametrize(
+    ("text", "evidence", "outcome"),
+    [
+        (RANKED.format("2. Home visits", "36% [S1.1]"), "With home visits, 36% quit.", "pass"),
+        (RANKED.format("2 home visits", "36% [S1.1]"), "With home visits, 36% quit.", "fail"),
+        (RANKED.format("4.", "36% [S1.1]"), "With home visits, 36% quit.", "pass"),
+        ("On the patch 79 quit, or 5.7% [S1.1].", RANKED.format("Patch", "79(5.7%)"), "pass"),
+        ("It costs $1.7 million for 1,000 people [S1.1 = (330+328+22*46)*1000].", COSTS, "suspect"),
+        ("It costs $1.7 million a person [S1.1 = (330+328+22*46)*1000].", COSTS, "fail"),
+        ("It costs $17 million for 1,000 people [S1.1 = (330+328+22*46)*1000].", COSTS, "fail"),
+        ("That is 100 quitters per 1,000 smokers [S1.1].", "In all, 10.0% quit.", "pass"),
+        (RANKED.format("Patch", "100 per 1,000 [S1.1 = 10.0*10]"), "In all, 10.0% quit.", "pass"),
+        ("That is 10 per 1,000 [S1.1 = 10.0*10].", "In all, 10.0% quit.", "fail"),
+    ],
+)
+def test_ranks_shares_in_brackets_and_figures_for_a_thousand_people(text, evidence, outcome):
+    assert check_claims(split_claims(text), {"S1.1": evidence})[-1].outcome == outcome
