@@ -126,7 +126,7 @@ class AgentBuilder:
                 briefings.queries_tried(workspace, tokens // 20) if run.round > 1 else ("", ""),
                 ("your_notes_so_far", briefings.notes(run, workspace.notes(todo.folder), tokens // 4)),
                 ("opening_searches", self._opening_searches(todo, reading, browsing, tokens // 2)),
-                ("reading", f"Plan to read up to about {run.settings.effort.reading_tokens} tokens in all."),
+                ("reading", f"If sources matter, read about {run.settings.effort.reading_tokens} tokens of them."),
                 ("new_sources", NEW_SOURCES.format(self._described(todo.sources)) if todo.sources else ""),
                 ("your_question", todo.question),
             )

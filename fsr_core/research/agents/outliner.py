@@ -15,14 +15,21 @@ from fsr_core.research.runs.run import Run
 from fsr_core.workspace.outline import Outline, Section, parse_outline
 from fsr_core.workspace.reports import ReportFolder
 
+TOKENS_FOR_A_WORD = 6
+"""With this much evidence, a report can fill its length without padding."""
+
 
 def make_outline(run: Run, authoring: Authoring, report: ReportFolder, words: int) -> Outline | None:
     workspace = run.workspace
     headings = () if report.name else run.settings.headings
     takeaways = report_labels(workspace, report).takeaways
 
-    def own_part(_dossier: Dossier, _tokens: int) -> str:
-        length = f"The sections' words, tables included, add up to {words}. Plan fewer only if the evidence is thin."
+    def own_part(dossier: Dossier, _tokens: int) -> str:
+        length = f"The sections' words, tables included, add up to {words}. " + (
+            "There is evidence for all of them, so add sections and points until they do."
+            if dossier.tokens > TOKENS_FOR_A_WORD * words
+            else "Plan fewer if the evidence is thin."
+        )
         return briefings.blocks(
             ("use_exactly_these_headings_after_the_takeaways", "\n".join(headings)),
             ("your_task", f"{prompt('outline').replace('{takeaways}', takeaways)}\n\n{length}"),
