@@ -90,7 +90,8 @@ def test_only_ones_own_experiments_show_and_their_text_stays_text(dashboard, pag
     wait_until(lambda: not mine.root.exists())
 
 
-def test_a_research_shows_its_yield_and_stands_beside_another(dashboard, page):
+def test_a_research_shows_its_yield_and_stands_beside_another(start_dashboard, page):
+    dashboard = start_dashboard()  # a list of all the other tests' researches would have to be scrolled
     with world(Judging(TWO_ROUNDS)) as there:
         there.finished(rounds=1, topic="Shallow tea")
         deep = there.finished(rounds=2, topic="Deep tea")

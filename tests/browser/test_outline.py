@@ -19,7 +19,7 @@ def test_each_change_in_the_grid_is_saved_and_reopens_only_its_section(dashboard
     edit_cell(page, 0, "title", "Auction prices")
     edit_cell(page, 1, "words", "150")
     expect(main(page)).to_contain_text("To be written: Exports. The other")
-    expect(standing(page)).to_contain_text("Write 1 changed section")
+    expect(standing(page)).to_contain_text("Out of date: “Exports”.")
     assert [(s.id, s.title, s.words) for s in workspace.report().outline().sections[:2]] == [
         ("prices", "Auction prices", 400),
         ("exports", "Exports", 150),
@@ -45,6 +45,7 @@ def test_an_edit_of_an_outline_that_changed_meanwhile_overwrites_nothing(dashboa
     workspace.report().save_outline(replace(outline, sections=(replace(first, title="Trade"), *rest)), replaces=None)
     edit_cell(page, 1, "title", "Rain")
     expect(main(page)).to_contain_text("changed meanwhile")
+    expect(page.locator("iframe")).to_have_count(1)  # the grid is replaced
     expect(cell(page, 0, "title")).to_have_text("Trade")
     assert titles(workspace) == ["Trade", "Weather", "Prices"]
 
@@ -55,7 +56,9 @@ def test_the_builder_is_sent_back_for_a_thin_section(dashboard, page):
     cell(page, 0, "ag-Grid-SelectionColumn").get_by_role("checkbox").check()
     button(page, "Find more evidence").click()
     expect(page.locator(".ticks").first).to_contain_text("What about Exports?")
-    assert (workspace.todos.all()[0].question, workspace.todos.all()[0].folder) == ("What about Exports?", "part-0")
+    asked = workspace.todos.all()[0]
+    assert asked.question == "What about Exports?"
+    assert workspace.report().progress().asked_for == ((asked.folder, "exports"),)
 
 
 def test_a_cleared_length_goes_back_to_the_default(dashboard, page):

@@ -40,13 +40,13 @@ def test_two_tabs_that_edit_one_section_lose_neither_text(dashboard, page):
     expect(other.get_by_role("textbox", name="Text")).to_have_value("Frost came late.")
     assert "Rain came early." in report_text(workspace)
     button(other, "Save").click()
-    expect(other.locator(".prose", has_text="Frost came late.")).to_be_visible()
+    expect(other.locator(".prose:not(.redline)", has_text="Frost came late.")).to_be_visible()
 
     other.get_by_role("link", name="Edit Weather").click()
     other.get_by_role("tab", name="Versions").click()
     expect(other.locator("del:visible").first).to_have_text("Rain came early.")
     button(other, "Restore this version").click()
-    expect(other.locator(".prose", has_text="Rain came early.")).to_be_visible()
+    expect(other.locator(".prose:not(.redline)", has_text="Rain came early.")).to_be_visible()
     assert "Frost" not in report_text(workspace)
 
 

@@ -59,10 +59,10 @@ def test_a_source_is_struck_restored_and_purged(dashboard, page):
         settle(page)
 
     strike()
-    expect(standing(page)).to_contain_text("Write 1 changed section")
+    expect(standing(page)).to_contain_text("Out of date: “Prices”.")
     assert "Brokers" not in report_text(workspace)
     button(page, "Undo the strike").click()
-    expect(standing(page)).not_to_contain_text("changed section")
+    expect(standing(page)).not_to_contain_text("Out of date")
     assert "Brokers" in report_text(workspace)
     strike()
     button(page, "Purge").click()

@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+_LAST_DAY = 2_950_000
 _TOKEN = re.compile(r'(?is)"[^"]*"?|\[[^\]]*\]|[\\_*].|general|am/pm|a/p|e[+-]0+|y+|m+|d+|h+|s+|.')
 _CONDITION = re.compile(r"\[(<>|[<>]=?|=)(-?\d+(?:\.\d+)?)\]")
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
@@ -156,12 +157,14 @@ def _literal(token: str) -> str:
 
 
 def _moment(days: float, section: _Section, from_1904: bool) -> str:
+    if abs(days) >= _LAST_DAY:
+        return displayed(days)
     parts, seconds = section.calendar, round(days * 86400)
     clock = f":{seconds // 60 % 60:02}" + f":{seconds % 60:02}" * ("s" in parts)
     if any(re.fullmatch(r"(?i)\[[hms]+\]", token) for token in section.tokens):
         return f"{seconds // 3600}{clock}"
     time = f"{seconds // 3600 % 24:02}{clock}" if {"h", "s"} & {*parts} else ""
-    if not 0 <= days < 2_950_000:
+    if days < 0:
         return displayed(days)
     # Excel counts a 29 February 1900, which there was not.
     day = (datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 + (days < 60))) + timedelta(seconds=seconds)
