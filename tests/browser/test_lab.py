@@ -90,10 +90,9 @@ def test_only_ones_own_experiments_show_and_their_text_stays_text(dashboard, pag
     wait_until(lambda: not mine.root.exists())
 
 
-def test_a_research_shows_its_yield_and_stands_beside_another(start_dashboard, page):
-    dashboard = start_dashboard()  # a list of all the other tests' researches would have to be scrolled
+def test_a_research_shows_its_yield_and_stands_beside_another(dashboard, page):
     with world(Judging(TWO_ROUNDS)) as there:
-        there.finished(rounds=1, topic="Shallow tea")
+        there.finished(rounds=1, topic="Shallow tea").change(name="Shallow tea")
         deep = there.finished(rounds=2, topic="Deep tea")
     page.goto(dashboard.link("lab", show="Yield by round", research=catalog.entry_of(deep).id))
     expect(main(page)).to_contain_text("Round 2 added 2 of the 4 cited passages")

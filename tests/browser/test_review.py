@@ -68,5 +68,5 @@ def test_a_source_is_struck_restored_and_purged(dashboard, page):
     button(page, "Purge").click()
     expect(page.get_by_text("All of this research's transcripts")).to_be_visible()
     button(page, "Purge for good").click()
-    expect(main(page).get_by_text("Purged", exact=True)).to_be_visible()
+    expect(main(page).locator(".badge", has_text="Purged")).to_be_visible()
     assert not [path for path in workspace.root.rglob("*") if path.is_file() and b"Brokers" in path.read_bytes()]

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fsr_core.retrieval.readers.office.number_formats import displayed
@@ -47,5 +47,6 @@ def test_a_number_reads_as_it_is_displayed(value, code, shown):
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(st.floats(allow_nan=False, allow_infinity=False), st.text('0#?,.%;"[]\\E+-/ymdhs@<=1', max_size=9))
+@example(2e303, "d")
 def test_no_format_code_fails(value, code):
     assert isinstance(displayed(value, code), str)
