@@ -10,7 +10,6 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.dashboard_data import finished
@@ -32,16 +31,15 @@ PRELUDE = """
 import sys, time
 from pathlib import Path
 from fsr_core.export import bundle, formats
-from fsr_core.research import ask
+from fsr_core.research import ask, collecting, pipeline, start
 from fsr_core.research.checking import audit
-from fsr_core.research.updates import follow_up
-from fsr_core.research import pipeline
-from fsr_core.research.updates import refresh
-from fsr_core.research import start
-from fsr_core.research.updates import striking
-from fsr_core.retrieval import documents
+from fsr_core.research.tables import filling
+from fsr_core.research.updates import follow_up, refresh, striking
+from fsr_core.retrieval import documents, search
+from fsr_core.tables import definitions, editing
 from fsr_core.settings import Settings
 from fsr_core.workspace.reports import ReportRequest
+from fsr_core.workspace.text_records import Answer
 from fsr_core.workspace.workspace import Workspace
 began = time.perf_counter()
 """
@@ -62,6 +60,20 @@ FEATURES = {
         "follow_up.add_report(w := Workspace('digest'), 'brief', ReportRequest(words=500))" + AGAIN,
     ),
     "ask": ("ask digest 'Why did cotton prices fall?'", "ask.ask(Workspace('digest'), 'Why did cotton prices fall?')"),
+    "follow up": (
+        "ask digest 'And cocoa?' --follow-up",
+        "ask.ask(w := Workspace('digest'), 'And cocoa?', thread=w.journal(Answer).read()[-1].thread)",
+    ),
+    "collect": (
+        "collect shelf documents",
+        "collecting.add_documents(w := collecting.create_collection('Shelf', folder='shelf'), ['documents'])" + AGAIN,
+    ),
+    "search": ("search shelf 'honey stocks at Corvo'", "search.search(Workspace('shelf'), 'honey stocks at Corvo')"),
+    "table": (
+        "table shelf goods --each-source --column Shipments --column Stocks",
+        "columns = list(map(definitions.parse_column, ['Shipments', 'Stocks'])); "
+        "editing.extend(w := Workspace('shelf'), 'goods', editing.each_source(w), columns); filling.fill(w, 'goods')",
+    ),
     "check": ("check {written}", "audit.audit(Workspace({written}))"),
     **{
         f"export {kind}": (
@@ -138,17 +150,14 @@ def main():
     interfaces = ["command line", "python", "dashboard"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=interfaces, nargs="+", default=interfaces)
-    chosen, rows = parser.parse_args().only, defaultdict(list)
-    for interface in chosen:
+    for interface in parser.parse_args().only:
         sizes = []
         for size in SIZES.values():
             with tempfile.TemporaryDirectory() as folder:
                 sizes.append(measure(interface, Path(folder), size))
-        for name in FEATURES:
-            rows[name].append(" → ".join(str(timings[name]) for timings in sizes if name in timings) or "–")
-    print(f"| Usual → ten times | {' | '.join(name.capitalize() for name in chosen)} |\n{'|---' * (len(chosen) + 1)}|")
-    for name, cells in rows.items():
-        print(f"| {name.capitalize()} | {' | '.join(cells)} |")
+        print(f"\n| {interface.capitalize()} | {' | '.join(SIZES)} |\n|---|---|---|")
+        for name in sizes[0]:
+            print(f"| {name.capitalize()} | {' | '.join(str(timings[name]) for timings in sizes)} |", flush=True)
     print(f"\nfsr --help: {timed([sys.executable, '-m', 'fsr_core', '--help'], '.', os.environ)[0].seconds:.2f} s")
 
 

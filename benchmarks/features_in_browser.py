@@ -1,6 +1,7 @@
 """The dashboard's column of `benchmarks.features`: the same steps, by clicking."""
 
 import os
+import re
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
@@ -68,6 +69,32 @@ def measure_dashboard(folder, topic, words, written, change_documents):
         with timing("ask"):
             page.keyboard.press("Enter")
             page.locator(".answer").wait_for()
+        page.get_by_test_id("stChatInputTextArea").fill("And cocoa?")
+        with timing("follow up"):
+            page.keyboard.press("Enter")
+            page.locator(".answer").nth(1).wait_for()
+
+        page.goto(dashboard.link("collections"))
+        page.get_by_label("Name", exact=True).fill("Shelf")
+        page.get_by_label("Or a folder").fill(str(folder / "documents"))
+        page.get_by_label("Or a folder").blur()
+        with timing("collect"):
+            button(page, "Make the collection").click()
+            page.get_by_text("Sources: ").wait_for()
+        page.get_by_role("searchbox").fill("honey stocks at Corvo")
+        with timing("search"):
+            page.keyboard.press("Enter")
+            page.locator("mark").first.wait_for()
+        page.get_by_test_id("stSidebar").get_by_role("link", name="Tables").click()
+        page.get_by_label("Name", exact=True).fill("Goods")
+        page.get_by_label("Columns, one a line", exact=True).fill("Shipments\nStocks")
+        page.get_by_label("Name", exact=True).click()
+        settle(page)
+        button(page, "Make the table").click()
+        with timing("table"):
+            page.get_by_role("button", name=re.compile(r"Fill [\d,]+ cells")).click()
+            button(page, "Stop filling").wait_for()
+            button(page, "Stop filling").wait_for(state="hidden")
 
         visit(page, dashboard, written, "progress")
         with timing("check"):

@@ -7,9 +7,10 @@ from math import ceil
 from fsr_core.backbones.prices import price
 from fsr_core.settings import EXTRACTIVE, Settings
 
-# Tokens and seconds as measured in the runs of docs/evaluation.md. A real topic can take half or twice as much.
-ROUND_TOKENS_IN, ROUND_TOKENS_OUT, ROUND_SECONDS = 80_000, 9_000, 45
-TOKENS_IN_A_WORD, TOKENS_OUT_A_WORD, WRITING_SECONDS = 32, 2.3, 70
+# As measured in the runs of docs/evaluation.md, with a cached token counted as a tenth of one.
+# A real topic can take half or twice as much.
+ROUND_TOKENS_IN, ROUND_TOKENS_OUT, ROUND_SECONDS = 150_000, 5_700, 40
+TOKENS_IN_A_WORD, TOKENS_OUT_A_WORD, WRITING_SECONDS = 49, 1.9, 60
 SESSIONS = 5
 EXTRACTIVE_ROUND_SECONDS = 5
 
@@ -18,7 +19,7 @@ EXTRACTIVE_ROUND_SECONDS = 5
 class Estimate:
     seconds: float
     cost: float | None
-    """US dollars if every round is used and nothing is cached. None when a model has no known price."""
+    """US dollars if every round is used. None when a model has no known price."""
 
 
 def estimate(settings: Settings, base_url: str | None = None) -> Estimate:
