@@ -213,6 +213,8 @@ def test_a_refresh_shows_the_affected_claims_and_changes_only_what_is_accepted(w
     assert [id for id in before if report.section(id).text != before[id]] == ["tea"]
     assert "38.2%" in report_text(workspace)
     expect(standing(page)).to_contain_text("Out of date: “Key Takeaways”.")
+    settle(page)
+    expect(button(page, "It is gone")).to_have_count(1)
     button(page, "It is gone").click()
     wait_until(lambda: "71%" not in report_text(workspace))
 

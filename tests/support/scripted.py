@@ -202,6 +202,8 @@ class Scripted:
     def ask(self, conversation):
         question = block(conversation.briefing, "question").splitlines()[0]
         sentences = passage_sentences(block(conversation.briefing, "passages"))
+        # Passages come in the order in which their pages were fetched, which varies.
+        sentences.sort(key=lambda sentence: -len(set(question.split()) & set(sentence.split())))
         return Answer(f"Understood: {question}\n{' '.join(sentences[:2]) or 'NOT FOUND'}")
 
     def condense(self, conversation):
