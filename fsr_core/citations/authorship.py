@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 
 from fsr_core.citations.claims import Claim, remove_claims, split_claims
 from fsr_core.citations.insertion import insert_block, insert_claim
@@ -56,9 +55,6 @@ class Authorship:
 
     def written_by_engine(self, path: str) -> set[str]:
         return {claim for record in self._records(path) for claim in record.claims}
-
-    def rewritten_since(self, path: str, moment: datetime) -> bool:
-        return any(record.saved and record.at > moment for record in self._records(path))
 
     def hand_edits(self, path: str) -> HandEdits:
         last = next((record for record in reversed(self._records(path)) if record.saved), None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 from fsr_core.backbones.tokens import estimate_tokens
@@ -29,7 +30,7 @@ class Dossier:
     shown: frozenset[str]
     """The ids of the passages."""
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return estimate_tokens(self.notes + self.tables + self.passages)
 
