@@ -11,10 +11,10 @@ from fsr_core.evaluation.prompts import prompt
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research import pipeline
 from fsr_core.research.agents import briefings, sessions
-from fsr_core.research.agents.browsing import Browsing
-from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.agents.reading import ReadingTools
-from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.researchers.browsing import Browsing
+from fsr_core.research.agents.researchers.builder import AgentBuilder
+from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run

@@ -6,8 +6,8 @@ from functools import partial
 
 from fsr_core.errors import CapReachedError, ConflictError, FsrError, PausedError
 from fsr_core.report.assembly import assemble_or_remove
-from fsr_core.research.agents.builder import AgentBuilder
 from fsr_core.research.agents.identifying import identifying
+from fsr_core.research.agents.researchers.builder import AgentBuilder
 from fsr_core.research.building import rounds
 from fsr_core.research.building.questions import is_round_open, waiting_questions
 from fsr_core.research.engines import Builder, Writer

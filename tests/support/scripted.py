@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fsr_core.citations.markers import cited_ids, strip_citations
 from fsr_core.citations.rules import check_text
-from fsr_core.research.agents.controls import ADDITIONS
+from fsr_core.research.agents.reviewing.controls import ADDITIONS
 from fsr_core.research.agents.sessions import prompt
 from fsr_core.text.words import plain
 from tests.support.model_server import Answer

@@ -10,7 +10,7 @@ from fsr_core.research.agents.catalogue import catalogue
 from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.agents.mending import mend
 from fsr_core.research.agents.reading import ReadingTools
-from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.coverage import coverage_of

@@ -41,7 +41,7 @@ def check_rows(rows: Sequence[ClaimRow]) -> list[str]:
 
 def review_rows(rows: Sequence[ClaimRow], backbone: str, credentials: Credentials) -> list[str]:
     """The same with a model as the reviewer, one call a row, under the default cap."""
-    from fsr_core.research.agents.reviewer import ModelReviewer
+    from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
     from fsr_core.research.runs.run import Run
 
     if backbone == EXTRACTIVE:

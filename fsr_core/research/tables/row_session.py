@@ -10,7 +10,7 @@ from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.agents.catalogue import catalogue
 from fsr_core.research.agents.reading import ReadingTools
-from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.research.tables.answers import answer_lines, read_answer

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import FsrError
 from fsr_core.report.assembly import assemble
-from fsr_core.research.agents.writer import AgentWriter
+from fsr_core.research.agents.authors.writer import AgentWriter
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment, Writer
 from fsr_core.research.extractive.writer import ExtractiveWriter

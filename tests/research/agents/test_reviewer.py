@@ -5,8 +5,8 @@ import pytest
 
 from fsr_core.citations.rules import check_text
 from fsr_core.report.composition import compose
-from fsr_core.research.agents.controls import near_miss
-from fsr_core.research.agents.reviewer import parse_problems
+from fsr_core.research.agents.reviewing.controls import near_miss
+from fsr_core.research.agents.reviewing.reviewer import parse_problems
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.sources import Evidence
 from tests.support.model_server import Answer

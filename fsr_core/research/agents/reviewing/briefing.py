@@ -10,7 +10,7 @@ from fsr_core.citations.rules.words import pattern
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.absence import ABSENCE, best_passages
-from fsr_core.research.agents.controls import near_miss
+from fsr_core.research.agents.reviewing.controls import near_miss
 from fsr_core.research.building.knowledge import cited_passages
 from fsr_core.research.runs.run import Run
 

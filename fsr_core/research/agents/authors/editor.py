@@ -13,7 +13,7 @@ from fsr_core.errors import ConflictError, ToolError
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research.agents import briefings
 from fsr_core.research.agents.drafts import replaced
-from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.length import count_words

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fsr_core.react.loop import Ending
 from fsr_core.react.tools import Finished, tool
 from fsr_core.research.agents import briefings
-from fsr_core.research.agents.dossier import Dossier, compile_dossier
+from fsr_core.research.agents.authors.dossier import Dossier, compile_dossier
 from fsr_core.research.agents.reading import ReadingTools
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run

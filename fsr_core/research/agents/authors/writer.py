@@ -3,13 +3,14 @@
 from fsr_core.citations.markers import cited_ids
 from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
-from fsr_core.research.agents import briefings, editor, excerpts, outliner
+from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.absence import find_answers
-from fsr_core.research.agents.authoring import Authoring
-from fsr_core.research.agents.dossier import Dossier, beyond
+from fsr_core.research.agents.authors import editor, outliner
+from fsr_core.research.agents.authors.authoring import Authoring
+from fsr_core.research.agents.authors.dossier import Dossier, beyond
 from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.agents.mending import mend
-from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import prompt
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment

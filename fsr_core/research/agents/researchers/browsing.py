@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fsr_core.errors import SearchError, ToolError, UnreadableError
 from fsr_core.react.tools import Result
 from fsr_core.research.agents.reading import ReadingTools
-from fsr_core.research.agents.shared_reading import SHORT_TOKENS, length_of
+from fsr_core.research.agents.researchers.shared_reading import SHORT_TOKENS, length_of
 from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.scope import SourceFilter
 from fsr_core.retrieval.search import search

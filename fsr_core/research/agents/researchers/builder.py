@@ -11,12 +11,12 @@ from fsr_core.react.tools import Finished, Tool, tool
 from fsr_core.research.agents import briefings
 from fsr_core.research.agents.absence import check_gaps
 from fsr_core.research.agents.briefings import blocks, listing
-from fsr_core.research.agents.browsing import Browsing
 from fsr_core.research.agents.catalogue import catalogue
-from fsr_core.research.agents.notes import Disagreement, Notebook
 from fsr_core.research.agents.reading import ReadingTools
+from fsr_core.research.agents.researchers.browsing import Browsing
+from fsr_core.research.agents.researchers.notes import Disagreement, Notebook
+from fsr_core.research.agents.researchers.shared_reading import SharedReading
 from fsr_core.research.agents.sessions import converse, prompt
-from fsr_core.research.agents.shared_reading import SharedReading
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run

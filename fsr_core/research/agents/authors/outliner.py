@@ -5,10 +5,10 @@ from dataclasses import replace
 from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings
-from fsr_core.research.agents.authoring import Authoring
-from fsr_core.research.agents.dossier import Dossier
-from fsr_core.research.agents.review_briefing import OTHER_CLAIMS_TOKENS
-from fsr_core.research.agents.reviewer import ModelReviewer
+from fsr_core.research.agents.authors.authoring import Authoring
+from fsr_core.research.agents.authors.dossier import Dossier
+from fsr_core.research.agents.reviewing.briefing import OTHER_CLAIMS_TOKENS
+from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import prompt
 from fsr_core.research.building import knowledge
 from fsr_core.research.runs.run import Run

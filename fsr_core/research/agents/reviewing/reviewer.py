@@ -11,7 +11,7 @@ from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.react.tools import Finished
 from fsr_core.research.agents.absence import find_answers
-from fsr_core.research.agents.review_briefing import ReviewBriefing
+from fsr_core.research.agents.reviewing.briefing import ReviewBriefing
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.text.words import search_words

@@ -1,0 +1,1 @@
+"""The Report Writer: its lead author, its section writers and its editor."""

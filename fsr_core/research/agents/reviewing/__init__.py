@@ -1,0 +1,1 @@
+"""The model that judges whether passages support their claims."""
