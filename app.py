@@ -8,7 +8,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from fsr_core.errors import FsrError
-from fsr_core.jobs import server
+from fsr_core.jobs import dashboard
 from pages.middleware.request_guard import RequestGuard
 from pages.middleware.signed_in import BackToTheLink, OwnDownloads
 from pages.widgets import sidebar
@@ -50,17 +50,17 @@ def main() -> None:
             sidebar.show_links(first, {"research": of_a_research, "collection": of_a_collection}, last)
             current.run()
     finally:
-        server.page_drawn.set()
+        dashboard.page_drawn.set()
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    with server.serving(login.public_url if login else f"http://127.0.0.1:{st.get_option('server.port')}"):
+    with dashboard.serving(login.public_url if login else f"http://127.0.0.1:{st.get_option('server.port')}"):
         yield
 
 
 try:
-    login = server.checked_login(st.get_option("server.address"))
+    login = dashboard.checked_login(st.get_option("server.address"))
 except FsrError as refusal:
     sys.exit(str(refusal))
 

@@ -34,7 +34,9 @@ from fsr_core.export import bundle, formats
 from fsr_core.research import ask, collecting, pipeline, start
 from fsr_core.research.checking import audit
 from fsr_core.research.tables import filling
-from fsr_core.research.updates import follow_up, refresh, striking
+from fsr_core.research.updates import follow_up
+from fsr_core.research.updates import refresh
+from fsr_core.research.updates.sources import striking
 from fsr_core.retrieval import documents, search
 from fsr_core.tables import definitions, editing
 from fsr_core.settings import Settings

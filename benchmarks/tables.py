@@ -22,15 +22,15 @@ from pathlib import Path
 import psutil
 
 from fsr_core.cli.options import own_credentials
+from fsr_core.export.excel.model_sheets import file_of
 from fsr_core.export.formats import export_table
-from fsr_core.export.model_sheets import file_of
 from fsr_core.research.collecting import create_collection
 from fsr_core.research.tables.filling import fill
 from fsr_core.retrieval import readers
 from fsr_core.retrieval.subjects import subjects_of
 from fsr_core.tables import editing
 from fsr_core.tables.definitions import parse_column
-from fsr_core.tables.model import TableRow
+from fsr_core.tables.table_file import TableRow
 from fsr_core.tables.view import view
 from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.workspace import Workspace, table_path

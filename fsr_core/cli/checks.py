@@ -8,7 +8,7 @@ from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.cli.display import printable
 from fsr_core.research.checking import audit
-from fsr_core.research.updates import striking
+from fsr_core.research.updates.sources import striking
 from fsr_core.workspace.workspace import Workspace
 
 LIMIT_NAMES = {
@@ -48,8 +48,8 @@ def check(arguments: Namespace) -> int:
 
 
 def strike(arguments: Namespace) -> None:
-    from fsr_core.research.updates.outstanding import outstanding
-    from fsr_core.research.updates.purging import purge
+    from fsr_core.research.updates.out_of_date.outstanding import outstanding
+    from fsr_core.research.updates.sources.purging import purge
 
     workspace, source = Workspace(arguments.workspace), arguments.source.upper()
     resting = striking.resting_on(workspace, source)

@@ -13,9 +13,10 @@ from fsr_core.research.runs import status as standing
 from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.start import checked_documents, create_research
-from fsr_core.research.updates import follow_up, redline
+from fsr_core.research.updates import follow_up
 from fsr_core.research.updates import refresh as refreshing
-from fsr_core.research.updates.outstanding import outstanding
+from fsr_core.research.updates.out_of_date.outstanding import outstanding
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace import catalog
 from fsr_core.workspace.records import RunMark

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 
 def app(arguments: Namespace) -> None:
-    from fsr_core.jobs.server import serve
+    from fsr_core.jobs.dashboard import serve
 
     serve(arguments.port)
 

@@ -18,7 +18,7 @@ from fsr_core.evaluation.tasks import Task
 from fsr_core.report.composition import Report, compose
 from fsr_core.research import pipeline
 from fsr_core.research.runs.run import Run, execute
-from fsr_core.research.updates import intake
+from fsr_core.research.updates.sources import intake
 from fsr_core.settings import Credentials, Settings
 from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.workspace import MANIFEST, Workspace

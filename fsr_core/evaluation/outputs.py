@@ -9,7 +9,7 @@ from fsr_core.evaluation import articles
 from fsr_core.evaluation.experiment import FULL, Experiment
 from fsr_core.evaluation.summary import summarise
 from fsr_core.evaluation.trials import is_finished
-from fsr_core.export.drawing import as_image, draw
+from fsr_core.export.charts.drawing import as_image, draw
 from fsr_core.report.composition import compose
 from fsr_core.workspace.files import write_atomically
 from fsr_core.workspace.workspace import Workspace

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fsr_core.evaluation import scores
 from fsr_core.evaluation.experiment import FULL, Experiment, ExperimentPlan, TaskResult
 from fsr_core.evaluation.scores import Measures
-from fsr_core.export.charts import Chart, ChartSeries
+from fsr_core.export.charts.chart import Chart, ChartSeries
 from fsr_core.workspace.workspace import Workspace
 
 NOT_A_LEADERBOARD = "A judge's scores come from this project's own prompts. They are not leaderboard scores."

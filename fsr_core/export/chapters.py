@@ -12,7 +12,7 @@ from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.rules.finding import Working
 from fsr_core.citations.verdicts import Verdict
-from fsr_core.export.charts import failing_lines
+from fsr_core.export.charts.chart import failing_lines
 from fsr_core.export.parsing import parse, plain_text
 from fsr_core.export.tree import Node, printable
 from fsr_core.report.composition import Report

@@ -27,7 +27,7 @@ FORMATS = {
     "docx": Format("Word", f"{_OFFICE}.wordprocessingml.document", "word.package", styled=True),
     "md": Format("Markdown", "text/markdown", "markdown"),
     "html": Format("Evidence pack", "text/html", "evidence_pack"),
-    "xlsx": Format("Excel", f"{_OFFICE}.spreadsheetml.sheet", "workbook"),
+    "xlsx": Format("Excel", f"{_OFFICE}.spreadsheetml.sheet", "excel.report_workbook"),
     "zip": Format("Workspace", "application/zip", "bundle"),
 }
 
@@ -42,7 +42,7 @@ def export(workspace: "Workspace", extension: str, name: str = "", style: "House
 
 def export_table(workspace: "Workspace", extension: str, name: str, style: "HouseStyle | None" = None) -> bytes:
     """One evidence table: as an Excel model, or in another format as a short report with its references."""
-    from fsr_core.export import table_workbook
+    from fsr_core.export.excel import table_workbook
     from fsr_core.report.table_report import compose_table
     from fsr_core.tables.view import view
 

@@ -7,8 +7,8 @@ from itertools import starmap
 
 from fsr_core.citations.markers import Citation
 from fsr_core.citations.verdicts import Verdict
-from fsr_core.export.charts import chart_of, failing_lines
-from fsr_core.export.drawing import draw
+from fsr_core.export.charts.chart import chart_of, failing_lines
+from fsr_core.export.charts.drawing import draw
 from fsr_core.export.parsing import parse
 from fsr_core.export.tree import Node, printable, table_of
 from fsr_core.workspace.passages import Passage

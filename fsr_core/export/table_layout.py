@@ -6,7 +6,7 @@ from itertools import groupby
 
 from fsr_core.export.amounts import is_blank
 from fsr_core.export.chapters import Chapter
-from fsr_core.export.drawing import TEXT_SIZE, text_width
+from fsr_core.export.charts.drawing import TEXT_SIZE, text_width
 from fsr_core.export.tree import Node
 from fsr_core.text.words import CJK
 

@@ -16,10 +16,11 @@ from fsr_core.research.extractive.writer import ExtractiveWriter
 from fsr_core.research.runs.run import Run, execute
 from fsr_core.research.runs.status import is_refreshing
 from fsr_core.research.tables.planned import fill_planned_tables
-from fsr_core.research.updates import intake, redline
-from fsr_core.research.updates.out_of_date import DueSection, Standing
-from fsr_core.research.updates.outstanding import READY, outstanding
-from fsr_core.research.updates.redrafting import Redraft
+from fsr_core.research.updates.out_of_date.outstanding import READY, outstanding
+from fsr_core.research.updates.out_of_date.standing import DueSection, Standing
+from fsr_core.research.updates.redrafts import redline
+from fsr_core.research.updates.redrafts.redrafting import Redraft
+from fsr_core.research.updates.sources import intake
 from fsr_core.research.writing import drafting
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace.files import ABSENT

@@ -4,7 +4,7 @@ import re
 from typing import cast
 
 from fsr_core.errors import FsrError
-from fsr_core.tables.model import Column, ColumnKind, TableRow
+from fsr_core.tables.table_file import Column, ColumnKind, TableRow
 
 _LONGEST = 600
 _KIND = re.compile(r"\s*\[(figure|text|percent|[^\[\]]*\|[^\[\]]*)\]$", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from fsr_core.errors import FsrError
 from fsr_core.tables import store
 from fsr_core.tables.formulas import check_formulas
-from fsr_core.tables.model import Cell, Column, EvidenceTable, PickedLine, TableRow
+from fsr_core.tables.table_file import Cell, Column, EvidenceTable, PickedLine, TableRow
 from fsr_core.workspace.workspace import Workspace
 
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from fsr_core.citations.rules import arithmetic
 from fsr_core.errors import FsrError
 from fsr_core.tables.figures import CellFigure, figure_in
-from fsr_core.tables.model import Cell, Column
 from fsr_core.tables.spans import span_in
+from fsr_core.tables.table_file import Cell, Column
 from fsr_core.text.units import PERCENT, POINTS, RATIOS
 
 REFERENCE = re.compile(r"\{([^{}]+)\}")

@@ -8,8 +8,8 @@ from typing import Literal
 
 from fsr_core.tables.figures import figure_in
 from fsr_core.tables.measures import standard_measure, terms_of
-from fsr_core.tables.model import Cell
 from fsr_core.tables.spans import span_in
+from fsr_core.tables.table_file import Cell
 
 Respect = Literal["period", "length of period", "currency", "unit", "definition"]
 _MOST_GROUPS, _MOST_ROWS = 6, 3

@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from fsr_core.citations.markers import source_of
 from fsr_core.tables import store
-from fsr_core.tables.model import Column, EvidenceTable, TableRow
+from fsr_core.tables.table_file import Column, EvidenceTable, TableRow
 from fsr_core.workspace.workspace import TABLES, Workspace
 
 

@@ -8,8 +8,8 @@ from fsr_core.citations.gate import CHART, TABLE_REFERENCE, Gate
 from fsr_core.citations.verdicts import State, Verdict
 from fsr_core.tables import store
 from fsr_core.tables.likeness import by_warning
-from fsr_core.tables.model import Cell
 from fsr_core.tables.spans import span_in
+from fsr_core.tables.table_file import Cell
 from fsr_core.tables.view import TableView, view
 from fsr_core.text.markdown import escape
 from fsr_core.workspace.files import slug

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from fsr_core.errors import FsrError
 from fsr_core.settings import describe_invalid
-from fsr_core.tables.model import Cell, EvidenceTable, TableRow
+from fsr_core.tables.table_file import Cell, EvidenceTable, TableRow
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.workspace import TABLES, Workspace, table_path
 

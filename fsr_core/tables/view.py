@@ -8,7 +8,7 @@ from fsr_core.citations.markers import source_of
 from fsr_core.tables import store
 from fsr_core.tables.formulas import computed, referred_columns
 from fsr_core.tables.likeness import Unlikeness, unlikenesses
-from fsr_core.tables.model import Cell, Column, TableRow
+from fsr_core.tables.table_file import Cell, Column, TableRow
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Archive

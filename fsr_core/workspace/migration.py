@@ -8,9 +8,9 @@ from typing import Any
 from fsr_core.errors import FsrError
 from fsr_core.workspace.files import Folder, naming, now, version_of, write_atomically
 from fsr_core.workspace.journal import is_half_written
-from fsr_core.workspace.journals import journal
 from fsr_core.workspace.notes import NOTES, named_notes
 from fsr_core.workspace.outline import ROLES, Outline, Section
+from fsr_core.workspace.record_files import journal
 from fsr_core.workspace.records import Event, RefreshMark, RoundStart, RunMark, SourcesSeen
 from fsr_core.workspace.report_records import Basis, Proposal, SectionMark
 from fsr_core.workspace.reports import ReportFolder

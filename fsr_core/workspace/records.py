@@ -1,4 +1,4 @@
-"""What a workspace remembers of its runs, its research and its sources. `journals.py` says where each is kept."""
+"""What a workspace remembers of its runs, its research and its sources. `record_files.py` says where each is kept."""
 
 from typing import Literal
 

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace.files import ABSENT, Folder, Text, version_of, write_atomically
-from fsr_core.workspace.journals import journal
 from fsr_core.workspace.outline import Outline, Section, parse_outline
+from fsr_core.workspace.record_files import journal
 from fsr_core.workspace.report_records import Basis, ReportMark, SectionMark
 
 INPUTS = ".fsr/inputs"

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from fsr_core.workspace.files import Folder, now
-from fsr_core.workspace.journals import journal
+from fsr_core.workspace.record_files import journal
 from fsr_core.workspace.records import SourceState
 from fsr_core.workspace.source_file import Source
 

@@ -1,4 +1,4 @@
-"""What a workspace remembers of its notes, sections and answers. `journals.py` says where each is kept."""
+"""What a workspace remembers of its notes, sections and answers. `record_files.py` says where each is kept."""
 
 from typing import Literal
 

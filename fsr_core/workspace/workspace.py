@@ -18,9 +18,9 @@ from fsr_core.workspace import records
 from fsr_core.workspace.files import ABSENT, Folder, holding, naming, now, read_text, slug, version_of, write_atomically
 from fsr_core.workspace.index import Index
 from fsr_core.workspace.journal import Journal, R
-from fsr_core.workspace.journals import TRANSCRIPTS, journal
 from fsr_core.workspace.migration import to_format_2
 from fsr_core.workspace.notes import NOTES as NOTES
+from fsr_core.workspace.record_files import TRANSCRIPTS, journal
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.sources import Archive
 from fsr_core.workspace.text_records import EngineWrite
@@ -110,7 +110,7 @@ class Workspace:
         self.files.update(MANIFEST, changed)
 
     def journal(self, kind: type[R]) -> Journal[R]:
-        """The one that `journals.py` declares for this kind of record."""
+        """The one that `record_files.py` declares for this kind of record."""
         return journal(self.files, kind)
 
     def transcript(self, session: str) -> Journal[records.TranscriptStep]:

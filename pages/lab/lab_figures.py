@@ -11,7 +11,7 @@ from markupsafe import Markup
 from fsr_core.citations.markers import Citation
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.summary import Curve
-from fsr_core.export.drawing import draw
+from fsr_core.export.charts.drawing import draw
 from fsr_core.export.html import render_text
 from fsr_core.report.composition import Report
 from fsr_core.settings import cache_folder, home

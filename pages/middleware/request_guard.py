@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from fsr_core.accounts.login import Login
-from fsr_core.jobs.server import is_loopback
+from fsr_core.jobs.dashboard import is_loopback
 
 # An archived page that is opened from its download address must not run as part of the dashboard.
 DOWNLOAD_POLICY = "default-src 'none'; sandbox allow-downloads"

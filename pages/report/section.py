@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from fsr_core.errors import FsrError
-from fsr_core.export.charts import ChartKind
-from fsr_core.export.section_charts import SectionCharts
+from fsr_core.export.charts.chart import ChartKind
+from fsr_core.export.charts.editing import SectionCharts
 from fsr_core.research.checking.audit import save_section
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.outline import Section

@@ -3,7 +3,7 @@
 import htpy as h
 import streamlit as st
 
-from fsr_core.research.updates.striking import resting_on
+from fsr_core.research.updates.sources.striking import resting_on
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace

@@ -6,7 +6,7 @@ from typing import get_args
 import htpy as h
 import streamlit as st
 
-from fsr_core.research.updates.describing import correct_profile
+from fsr_core.research.updates.sources.describing import correct_profile
 from fsr_core.text.languages import LANGUAGES, locale
 from fsr_core.workspace.profiles.profile import Genre, Profile
 from fsr_core.workspace.source_file import Source

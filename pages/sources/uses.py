@@ -7,9 +7,9 @@ import streamlit as st
 
 from fsr_core.citations.markers import cited_ids
 from fsr_core.research.building import knowledge
-from fsr_core.research.updates import striking
-from fsr_core.research.updates.purging import purge
-from fsr_core.research.updates.striking import Reliance
+from fsr_core.research.updates.sources import striking
+from fsr_core.research.updates.sources.purging import purge
+from fsr_core.research.updates.sources.striking import Reliance
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import claim_words

@@ -7,7 +7,7 @@ from fsr_core.jobs.queue import submit_fill
 from fsr_core.research.tables import corrections
 from fsr_core.tables import editing
 from fsr_core.tables.lines import lines_of
-from fsr_core.tables.model import Cell, Column, PickedLine
+from fsr_core.tables.table_file import Cell, Column, PickedLine
 from fsr_core.tables.view import ShownRow, TableView
 from fsr_core.workspace.sources import Evidence
 from pages.widgets.access import Opened

@@ -9,7 +9,7 @@ from fsr_core.research.tables.proposing import propose_columns
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.tables import editing, store
 from fsr_core.tables.definitions import column_line, parse_column, parse_row
-from fsr_core.tables.model import EvidenceTable
+from fsr_core.tables.table_file import EvidenceTable
 from fsr_core.workspace.files import slug
 from pages.widgets.access import Opened
 from pages.widgets.backbone import known_backbones

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from fsr_core.tables.figures import figure_in
-from fsr_core.tables.model import Cell
+from fsr_core.tables.table_file import Cell
 from fsr_core.tables.view import ShownRow, TableView
 from pages.widgets import guarded
 from pages.widgets.cited import PANE_PARAMETERS

@@ -3,7 +3,7 @@
 import htpy as h
 import streamlit as st
 
-from fsr_core.research.updates import striking
+from fsr_core.research.updates.sources import striking
 from pages.widgets.access import Opened
 from pages.widgets.cited import site_of
 from pages.widgets.frame import done

@@ -8,7 +8,8 @@ from fsr_core.errors import FsrError
 from fsr_core.jobs.queue import submit
 from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.runs.status import is_refreshing, progress
-from fsr_core.research.updates import follow_up, redline
+from fsr_core.research.updates import follow_up
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.reports import ReportRequest
 from pages.updates.missing import missing_sources

@@ -5,7 +5,7 @@ import streamlit as st
 
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import strip_citations
-from fsr_core.research.updates import redline
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.workspace.report_records import Proposal
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened

@@ -16,7 +16,7 @@ from markupsafe import Markup
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import Citation, cited_ids, strip_citations
 from fsr_core.citations.verdicts import State, Verdict
-from fsr_core.export.drawing import as_image
+from fsr_core.export.charts.drawing import as_image
 from fsr_core.export.html import render_passage, render_text
 from fsr_core.export.tree import Node, line_of
 from fsr_core.workspace.passages import Passage

@@ -1,6 +1,6 @@
 """Where a report's sections stand, in a form that `memo` can keep."""
 
-from fsr_core.research.updates.out_of_date import Standing
+from fsr_core.research.updates.out_of_date.standing import Standing
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.workspace import Workspace
 

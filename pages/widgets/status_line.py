@@ -6,7 +6,7 @@ import htpy as h
 
 from fsr_core.errors import FsrError
 from fsr_core.research.runs.status import State, Status, progress
-from fsr_core.research.updates.outstanding import Outstanding, outstanding
+from fsr_core.research.updates.out_of_date.outstanding import Outstanding, outstanding
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened

@@ -7,7 +7,7 @@ import pytest
 from fsr_core.accounts import user_settings
 from fsr_core.accounts.login import VARIABLES, Login
 from fsr_core.errors import FsrError
-from fsr_core.jobs.server import checked_login
+from fsr_core.jobs.dashboard import checked_login
 from fsr_core.settings import home
 from fsr_core.workspace.catalog import Entry
 

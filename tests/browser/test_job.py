@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from fsr_core.research.pipeline import research
 from fsr_core.research.runs.status import status
 from fsr_core.research.start import create_research
-from fsr_core.research.updates import redline
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.settings import Settings
 from fsr_core.workspace import catalog
 from fsr_core.workspace.outline import Section

@@ -5,8 +5,8 @@ import pytest
 from fsr_core.citations.gate import Gate
 from fsr_core.errors import FsrError
 from fsr_core.export.amounts import read_amount
-from fsr_core.export.charts import chart_of, chartable_tables, with_chart
-from fsr_core.export.drawing import draw
+from fsr_core.export.charts.chart import chart_of, chartable_tables, with_chart
+from fsr_core.export.charts.drawing import draw
 from fsr_core.export.html import render_text
 from fsr_core.export.parsing import parse
 from fsr_core.export.tree import tables_in

@@ -1,4 +1,4 @@
-from fsr_core.export.section_charts import SectionCharts
+from fsr_core.export.charts.editing import SectionCharts
 from tests.support.ferry_lines import report_with
 
 SECTION = "Skerry raised it [S2.1].\n\n<!-- table: peers -->\n\nTern raised it [S4.1].\n"

@@ -6,7 +6,7 @@ from fsr_core.errors import FsrError
 from fsr_core.research import collecting
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import create_research
-from fsr_core.research.updates.striking import strike
+from fsr_core.research.updates.sources.striking import strike
 from fsr_core.workspace import catalog
 from tests.support.researches import assert_valid_report
 from tests.support.scripted import PAGES, TOPIC

@@ -8,9 +8,10 @@ from unittest.mock import patch
 
 from fsr_core.errors import FsrError, NoReportError
 from fsr_core.report.labels import labels_for
-from fsr_core.research.updates import redline, striking
-from fsr_core.research.updates.out_of_date import Standing
-from fsr_core.research.updates.outstanding import outstanding
+from fsr_core.research.updates.out_of_date.outstanding import outstanding
+from fsr_core.research.updates.out_of_date.standing import Standing
+from fsr_core.research.updates.redrafts import redline
+from fsr_core.research.updates.sources import striking
 from fsr_core.workspace.journal import Journal
 from tests.support.researches import world
 from tests.support.shipments import FIRST, Restless, Shipments, figures_in

@@ -10,7 +10,7 @@ from fsr_core.report.assembly import with_passage_ids
 from fsr_core.research.checking.audit import audit
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import create_research
-from fsr_core.research.updates.out_of_date import Standing
+from fsr_core.research.updates.out_of_date.standing import Standing
 from fsr_core.settings import Settings
 from tests.support.model_server import Answer, ModelServer
 from tests.support.scripted import PAGES, TOPIC, Scripted, step_of

@@ -8,7 +8,7 @@ import pytest
 from fsr_core.export.formats import export
 from fsr_core.research.checking import audit
 from fsr_core.research.pipeline import research
-from fsr_core.research.updates import redline
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.research.updates.refresh import refresh
 from tests.support.researches import AGENT, World
 from tests.support.scripted import Scripted, block

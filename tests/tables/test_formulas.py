@@ -4,7 +4,7 @@ from fsr_core.errors import FsrError
 from fsr_core.tables.definitions import column_line, parse_column
 from fsr_core.tables.formulas import check_formulas, computed
 from fsr_core.tables.likeness import unlikenesses
-from fsr_core.tables.model import Cell
+from fsr_core.tables.table_file import Cell
 
 QUARTER, NINE_MONTHS = "3 months ended June 30, 2031", "9 months ended June 30, 2031"
 

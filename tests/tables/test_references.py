@@ -2,7 +2,7 @@ from fsr_core.citations.gate import Gate
 from fsr_core.export.formats import export
 from fsr_core.report.assembly import render
 from fsr_core.report.composition import compose
-from fsr_core.research.updates.striking import strike
+from fsr_core.research.updates.sources.striking import strike
 from fsr_core.tables import store
 from fsr_core.tables.references import referred
 from tests.support.ferry_lines import add_quarter, filled, report_with

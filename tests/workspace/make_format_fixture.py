@@ -11,8 +11,10 @@ from fsr_core.export.formats import export
 from fsr_core.research.ask import ask
 from fsr_core.research.pipeline import write_further_reports
 from fsr_core.research.start import add_question
-from fsr_core.research.updates import follow_up, redline, striking
-from fsr_core.research.updates.purging import purge
+from fsr_core.research.updates import follow_up
+from fsr_core.research.updates.redrafts import redline
+from fsr_core.research.updates.sources import striking
+from fsr_core.research.updates.sources.purging import purge
 from fsr_core.tables import editing
 from fsr_core.tables.definitions import parse_column, parse_row
 from fsr_core.workspace.reports import ReportRequest

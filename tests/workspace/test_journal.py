@@ -7,7 +7,7 @@ import pytest
 from fsr_core import workspace as package
 from fsr_core.errors import FsrError
 from fsr_core.workspace.journal import Record
-from fsr_core.workspace.journals import JOURNALS
+from fsr_core.workspace.record_files import JOURNALS
 from fsr_core.workspace.records import Event, TranscriptStep
 from fsr_core.workspace.workspace import Workspace
 

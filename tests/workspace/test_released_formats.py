@@ -12,10 +12,11 @@ from fsr_core.report.assembly import with_passage_ids
 from fsr_core.research import ask
 from fsr_core.research.checking import audit
 from fsr_core.research.runs import status
-from fsr_core.research.updates import redline, striking
-from fsr_core.research.updates.outstanding import READY, outstanding
+from fsr_core.research.updates.out_of_date.outstanding import READY, outstanding
+from fsr_core.research.updates.redrafts import redline
+from fsr_core.research.updates.sources import striking
 from fsr_core.tables import store
-from fsr_core.workspace.journals import JOURNALS
+from fsr_core.workspace.record_files import JOURNALS
 from fsr_core.workspace.text_records import Answer
 from fsr_core.workspace.workspace import FORMAT, Workspace
 from tests.support.histories import killed_after

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fsr_core.export.chapters import Chapter, archived, chapters_of, dateline, is_memo, reference_facts, with_markers
-from fsr_core.export.charts import chart_of
-from fsr_core.export.drawing import draw
+from fsr_core.export.charts.chart import chart_of
+from fsr_core.export.charts.drawing import draw
 from fsr_core.export.house_style import HouseStyle
 from fsr_core.export.markdown import public_url
 from fsr_core.export.table_layout import Columns, stretches

@@ -10,7 +10,7 @@ from fsr_core.research.agents import excerpts
 from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
-from fsr_core.research.updates.corrections import with_quotations
+from fsr_core.research.updates.redrafts.corrections import with_quotations
 from fsr_core.retrieval.scope import SourceFilter
 from fsr_core.retrieval.search import search
 from fsr_core.workspace.sources import Evidence

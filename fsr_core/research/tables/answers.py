@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from fsr_core.citations.markers import find_citations, source_of, strip_citations
 from fsr_core.errors import ToolError
 from fsr_core.tables.figures import figure_in
-from fsr_core.tables.model import Cell, Column
+from fsr_core.tables.table_file import Cell, Column
 from fsr_core.workspace.tables import split_row
 
 NOT_FOUND = "It was searched for in this row's sources, and not found."

@@ -8,7 +8,7 @@ from fsr_core.citations.gate import Gate
 from fsr_core.citations.rules.arithmetic import calculate
 from fsr_core.citations.verdicts import Reviewer, Verdict
 from fsr_core.tables.figures import figure_in
-from fsr_core.tables.model import Cell, inputs_of
+from fsr_core.tables.table_file import Cell, inputs_of
 from fsr_core.text.markdown import escape
 from fsr_core.text.words import plain
 

@@ -9,8 +9,8 @@ from fsr_core.errors import FsrError
 from fsr_core.research.tables.checking import checked
 from fsr_core.tables import store
 from fsr_core.tables.figures import figure_in
-from fsr_core.tables.model import Cell, Column, TableRow
 from fsr_core.tables.references import state_of
+from fsr_core.tables.table_file import Cell, Column, TableRow
 from fsr_core.workspace.workspace import Workspace
 
 

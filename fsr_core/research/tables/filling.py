@@ -17,7 +17,7 @@ from fsr_core.research.tables.row_session import OPENING_TOKENS, OPENING_TOKENS_
 from fsr_core.research.tables.row_sources import RowTask, due_rows
 from fsr_core.settings import EXTRACTIVE, Credentials, Settings
 from fsr_core.tables import store
-from fsr_core.tables.model import Cell, EvidenceTable
+from fsr_core.tables.table_file import Cell, EvidenceTable
 from fsr_core.tables.view import view
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.records import Outcome, TableMark

@@ -11,8 +11,8 @@ from fsr_core.retrieval.search import search
 from fsr_core.tables.line_items import LineItem, first_reported, line_items, with_quarters
 from fsr_core.tables.lines import lines_naming, lines_of
 from fsr_core.tables.measures import YEAR_EARLIER, asked_in
-from fsr_core.tables.model import Cell, Column
 from fsr_core.tables.spans import Span, own_span, span_in
+from fsr_core.tables.table_file import Cell, Column
 from fsr_core.text.periods import named
 from fsr_core.workspace.profiles.profile import PERIODIC
 from fsr_core.workspace.source_file import Source

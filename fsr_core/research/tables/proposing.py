@@ -12,7 +12,7 @@ from fsr_core.research.runs.run import Run
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.tables.definitions import column_line, parse_column
 from fsr_core.tables.formulas import check_formulas
-from fsr_core.tables.model import Column
+from fsr_core.tables.table_file import Column
 from fsr_core.workspace.workspace import Workspace
 
 

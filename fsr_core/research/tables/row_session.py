@@ -19,7 +19,7 @@ from fsr_core.research.tables.keyless import CLOSEST, plain_answer
 from fsr_core.research.tables.row_sources import RowTask
 from fsr_core.retrieval.scope import SourceFilter, scope_of
 from fsr_core.retrieval.search import search
-from fsr_core.tables.model import Cell, Column
+from fsr_core.tables.table_file import Cell, Column
 from fsr_core.workspace.sources import Evidence
 
 OPENING_TOKENS, OPENING_TOKENS_A_COLUMN = 2500, 1000

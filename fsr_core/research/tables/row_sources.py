@@ -7,7 +7,7 @@ from fsr_core.citations.markers import source_of
 from fsr_core.retrieval.scope import SourceFilter, scope_of
 from fsr_core.retrieval.subjects import named_in, subjects_of
 from fsr_core.tables.measures import asked_in
-from fsr_core.tables.model import Cell, Column, EvidenceTable, TableRow
+from fsr_core.tables.table_file import Cell, Column, EvidenceTable, TableRow
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.words import search_words
 from fsr_core.workspace.files import fingerprint

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fsr_core.errors import ConflictError, FsrError
 from fsr_core.research.start import add_question, checked_documents
-from fsr_core.research.updates.striking import source_named
+from fsr_core.research.updates.sources.striking import source_named
 from fsr_core.retrieval.attachments import file_origin
 from fsr_core.retrieval.documents import name_of, read_files
 from fsr_core.settings import EXTRACTIVE

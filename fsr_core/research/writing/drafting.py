@@ -10,7 +10,7 @@ from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment, Writer
 from fsr_core.research.extractive.writer import ExtractiveWriter
 from fsr_core.research.runs.run import Run
-from fsr_core.research.updates.out_of_date import DueSection, Standing
+from fsr_core.research.updates.out_of_date.standing import DueSection, Standing
 from fsr_core.research.writing import length
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.notes import is_note

@@ -9,8 +9,8 @@ from fsr_core.report.composition import compose
 from fsr_core.research.ask import ask
 from fsr_core.research.checking import audit
 from fsr_core.research.runs import status
-from fsr_core.research.updates import striking
-from fsr_core.research.updates.purging import purge
+from fsr_core.research.updates.sources import striking
+from fsr_core.research.updates.sources.purging import purge
 from tests.support.researches import assert_valid_report, due_in, report_of, sections_of, world
 from tests.support.scripted import Scripted
 

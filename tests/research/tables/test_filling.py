@@ -9,8 +9,8 @@ from fsr_core.research.agents.sessions import prompt
 from fsr_core.research.tables import filling
 from fsr_core.research.tables.corrections import correct
 from fsr_core.research.tables.proposing import propose_columns
-from fsr_core.research.updates.purging import purge
-from fsr_core.research.updates.striking import strike, unstrike
+from fsr_core.research.updates.sources.purging import purge
+from fsr_core.research.updates.sources.striking import strike, unstrike
 from fsr_core.tables import store
 from fsr_core.tables.view import view
 from tests.support.ferry_lines import add_quarter, cells_of, ferry_lines, filled, values

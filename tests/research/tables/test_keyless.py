@@ -6,7 +6,7 @@ from fsr_core.research.collecting import create_collection
 from fsr_core.research.tables.filling import due
 from fsr_core.tables import editing
 from fsr_core.tables.lines import lines_of
-from fsr_core.tables.model import PickedLine
+from fsr_core.tables.table_file import PickedLine
 from fsr_core.tables.view import view
 from fsr_core.workspace.profiles.profile import ReportingPeriod
 from tests.support.ferry_lines import ferry_lines, filled, values

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fsr_core.errors import FsrError
-from fsr_core.research.updates.describing import correct_profile
+from fsr_core.research.updates.sources.describing import correct_profile
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.profiles.profile import Profile
 from fsr_core.workspace.workspace import Workspace

@@ -8,10 +8,12 @@ import pytest
 from fsr_core.errors import FsrError
 from fsr_core.jobs import listing
 from fsr_core.research.ask import ask
-from fsr_core.research.updates import follow_up, redline, striking
-from fsr_core.research.updates.outstanding import NOTHING_NEW, outstanding
-from fsr_core.research.updates.purging import purge
+from fsr_core.research.updates import follow_up
+from fsr_core.research.updates.out_of_date.outstanding import NOTHING_NEW, outstanding
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.research.updates.refresh import refresh
+from fsr_core.research.updates.sources import striking
+from fsr_core.research.updates.sources.purging import purge
 from fsr_core.settings import home
 from fsr_core.workspace.sources import Archive
 from tests.support.histories import Killed

@@ -6,9 +6,10 @@ from fsr_core.citations.gate import Gate
 from fsr_core.errors import FsrError
 from fsr_core.research.checking import audit
 from fsr_core.research.start import add_question
-from fsr_core.research.updates import follow_up, redline
-from fsr_core.research.updates.purging import purge
+from fsr_core.research.updates import follow_up
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.research.updates.refresh import refresh
+from fsr_core.research.updates.sources.purging import purge
 from fsr_core.workspace.outline import parse_outline
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.todos import parse_todos

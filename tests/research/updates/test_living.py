@@ -2,8 +2,9 @@ import pytest
 
 from fsr_core.errors import FsrError
 from fsr_core.research.checking import audit
-from fsr_core.research.updates import follow_up, redline
-from fsr_core.research.updates.outstanding import NOTHING_NEW
+from fsr_core.research.updates import follow_up
+from fsr_core.research.updates.out_of_date.outstanding import NOTHING_NEW
+from fsr_core.research.updates.redrafts import redline
 from fsr_core.research.updates.refresh import refresh
 from fsr_core.workspace.reports import ReportRequest
 from tests.support.researches import AGENT, assert_valid_report, report_of, sections_of, world

@@ -10,8 +10,10 @@ from fsr_core.errors import FsrError
 from fsr_core.export.formats import export
 from fsr_core.research.pipeline import write_further_reports
 from fsr_core.research.start import add_question
-from fsr_core.research.updates import follow_up, redline, striking
-from fsr_core.research.updates.outstanding import READY, outstanding
+from fsr_core.research.updates import follow_up
+from fsr_core.research.updates.out_of_date.outstanding import READY, outstanding
+from fsr_core.research.updates.redrafts import redline
+from fsr_core.research.updates.sources import striking
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportRequest
 from tests.support.histories import OUTDATED

@@ -10,12 +10,12 @@ from fsr_core.report.composition import report_labels
 from fsr_core.research.engines import Assignment, Writer
 from fsr_core.research.extractive.writer import ExtractiveWriter
 from fsr_core.research.runs.run import Run
-from fsr_core.research.updates import reasons
-from fsr_core.research.updates.corrections import corrected, recited
-from fsr_core.research.updates.merging import Licence, merged
-from fsr_core.research.updates.out_of_date import DueSection, Standing, without_withdrawn
-from fsr_core.research.updates.own_words import with_own_words
-from fsr_core.research.updates.pieces import words_of
+from fsr_core.research.updates.out_of_date.standing import DueSection, Standing, without_withdrawn
+from fsr_core.research.updates.redrafts import reasons
+from fsr_core.research.updates.redrafts.corrections import corrected, recited
+from fsr_core.research.updates.redrafts.merging import Licence, merged
+from fsr_core.research.updates.redrafts.own_words import with_own_words
+from fsr_core.research.updates.redrafts.pieces import words_of
 from fsr_core.research.writing import drafting
 from fsr_core.workspace.report_records import NewSection, Proposal
 

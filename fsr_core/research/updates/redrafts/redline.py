@@ -7,8 +7,8 @@ from fsr_core.citations.markers import strip_citations
 from fsr_core.errors import ConflictError, FsrError
 from fsr_core.report.assembly import assemble_or_remove
 from fsr_core.report.composition import report_labels
-from fsr_core.research.updates.out_of_date import Standing, outcome, without_withdrawn
-from fsr_core.research.updates.placement import with_section
+from fsr_core.research.updates.out_of_date.placement import with_section
+from fsr_core.research.updates.out_of_date.standing import Standing, outcome, without_withdrawn
 from fsr_core.text.markdown import escape
 from fsr_core.workspace.notes import named_notes
 from fsr_core.workspace.outline import ROLES, Section

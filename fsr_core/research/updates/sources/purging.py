@@ -7,16 +7,16 @@ from pathlib import Path
 from fsr_core.citations.claims import claims_citing
 from fsr_core.citations.leads import remove_with_leads
 from fsr_core.report.assembly import assemble_or_remove, with_passage_ids
-from fsr_core.research.updates import striking
-from fsr_core.research.updates.redline import CHANGES
+from fsr_core.research.updates.redrafts.redline import CHANGES
+from fsr_core.research.updates.sources import striking
 from fsr_core.retrieval import documents
 from fsr_core.retrieval.attachments import file_origin, sha256_of
 from fsr_core.settings import cache_folder, home
 from fsr_core.tables.purging import forget as forget_in_tables
 from fsr_core.workspace import catalog
 from fsr_core.workspace.files import naming, read_text, version_of, write_atomically
-from fsr_core.workspace.journals import TRANSCRIPTS, purge_journals
 from fsr_core.workspace.purged import Purged
+from fsr_core.workspace.record_files import TRANSCRIPTS, purge_journals
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.text_records import EngineWrite
 from fsr_core.workspace.workspace import STEERING, Workspace

@@ -7,12 +7,12 @@ from fsr_core.citations.rules.arithmetic import calculate
 from fsr_core.citations.verdicts import STATE_NAMES, Verdict
 from fsr_core.export.amounts import Amount, read_amount
 from fsr_core.export.chapters import Chapter, chapters_of, claim_words, remarks_on, spelled_out
-from fsr_core.export.model_sheets import ModelCell, ModelSheets, number_format, power_of_ten
-from fsr_core.export.sheets import Entry, new_workbook
+from fsr_core.export.excel.model_sheets import ModelCell, ModelSheets, number_format, power_of_ten
+from fsr_core.export.excel.sheets import Entry, new_workbook
 from fsr_core.export.tree import Node, line_of, tables_in
 from fsr_core.report.composition import Report
-from fsr_core.tables.model import inputs_of
 from fsr_core.tables.spans import span_in
+from fsr_core.tables.table_file import inputs_of
 
 _CLAIMS = {"Section": 24, "Claim": 80, "Check": 16, "Remark": 36, "Arithmetic": 36, "Passages": 16, "References": 12}
 _PASSAGES = {"Passage": 10, "Reference": 11, "Source": 36, "Place": 14, "Heading": 24, "Text": 110}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fsr_core.research.building.questions import unresearched, waiting_questions
-from fsr_core.research.updates.out_of_date import Standing
+from fsr_core.research.updates.out_of_date.standing import Standing
 from fsr_core.workspace.records import RefreshMark
 from fsr_core.workspace.workspace import Workspace
 

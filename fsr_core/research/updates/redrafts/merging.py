@@ -8,7 +8,7 @@ from itertools import groupby, product
 
 from fsr_core.citations.claims import Claim, split_claims
 from fsr_core.citations.leads import lead_level, remove_with_leads
-from fsr_core.research.updates.pieces import Piece, split_pieces, words_of
+from fsr_core.research.updates.redrafts.pieces import Piece, split_pieces, words_of
 from fsr_core.research.writing.length import count_words
 from fsr_core.text.words import search_words
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from fsr_core.export.model_sheets import ModelCell, ModelSheets, file_of, number_format, quotation
-from fsr_core.export.sheets import Entry, new_workbook
+from fsr_core.export.excel.model_sheets import ModelCell, ModelSheets, file_of, number_format, quotation
+from fsr_core.export.excel.sheets import Entry, new_workbook
 from fsr_core.tables.figures import CellFigure, figure_in
 from fsr_core.tables.formulas import REFERENCE, referred_columns, value_of
-from fsr_core.tables.model import Cell, CellInput, Column
 from fsr_core.tables.spans import span_in
+from fsr_core.tables.table_file import Cell, CellInput, Column
 from fsr_core.tables.view import TableView
 from fsr_core.text.units import PERCENT
 from fsr_core.workspace.sources import Archive

@@ -8,7 +8,7 @@ from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import claims_citing
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids, source_of
-from fsr_core.research.updates.pieces import split_pieces, words_of
+from fsr_core.research.updates.redrafts.pieces import split_pieces, words_of
 from fsr_core.workspace.notes import is_note
 from fsr_core.workspace.report_records import AffectedClaim, Basis
 from fsr_core.workspace.reports import ReportFolder

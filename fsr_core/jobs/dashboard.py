@@ -15,7 +15,7 @@ from fsr_core.accounts import user_settings
 from fsr_core.accounts.login import Login
 from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
-from fsr_core.jobs import companion, queue
+from fsr_core.jobs import dashboard_worker, queue
 
 FIRST_PAGE_SECONDS = 3
 RETRY_SECONDS = 15
@@ -62,7 +62,7 @@ def serving(url: str) -> Iterator[None]:
                 print(fault, file=sys.stderr, flush=True)
                 closing.wait(RETRY_SECONDS)
             elif queue.most_runs():
-                workers[:] = [companion.start(opening.result().id)]
+                workers[:] = [dashboard_worker.start(opening.result().id)]
                 workers[0].wait()
                 closing.wait(RESTART_SECONDS)
             else:

@@ -10,7 +10,7 @@ from fsr_core.citations.gate import CHART
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import FsrError
 from fsr_core.export.amounts import Amount
-from fsr_core.export.chart_grid import COMPARISON, Grid
+from fsr_core.export.charts.grid import COMPARISON, Grid
 from fsr_core.export.parsing import TABLE_LABEL, parse
 from fsr_core.export.tree import Node, line_of, tables_in
 from fsr_core.report.labels import labels_for

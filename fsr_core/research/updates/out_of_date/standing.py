@@ -6,8 +6,8 @@ from fsr_core.citations.claims import remove_claims, split_claims
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.research.building.knowledge import ANSWERS
-from fsr_core.research.updates.differences import Comparer, Differences
-from fsr_core.research.updates.placement import Placement, place_notes
+from fsr_core.research.updates.out_of_date.differences import Comparer, Differences
+from fsr_core.research.updates.out_of_date.placement import Placement, place_notes
 from fsr_core.tables.references import referred
 from fsr_core.workspace.files import ABSENT, version_of
 from fsr_core.workspace.notes import folder_of, named_notes

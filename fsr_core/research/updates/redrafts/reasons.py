@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fsr_core.citations.markers import strip_citations
-from fsr_core.research.updates.differences import Differences, Statement
+from fsr_core.research.updates.out_of_date.differences import Differences, Statement
 
 KEEP_THE_REST = (
     "Copy every other sentence word for word. One that is new or changed is taken only if it cites the new or changed "

@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 
 import regex
 
-from fsr_core.export.charts import Chart
+from fsr_core.export.charts.chart import Chart
 from fsr_core.text.months import MONTH
 
 WIDTH = 640

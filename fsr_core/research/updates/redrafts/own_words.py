@@ -3,8 +3,8 @@
 from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.markers import cited_ids
 from fsr_core.report.composition import report_labels
-from fsr_core.research.updates.out_of_date import Standing
-from fsr_core.research.updates.pieces import split_pieces, words_of
+from fsr_core.research.updates.out_of_date.standing import Standing
+from fsr_core.research.updates.redrafts.pieces import split_pieces, words_of
 from fsr_core.workspace.notes import named_notes
 from fsr_core.workspace.outline import Section
 

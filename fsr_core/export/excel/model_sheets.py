@@ -12,10 +12,10 @@ from typing import Any
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from fsr_core.citations.rules.arithmetic import calculate
-from fsr_core.export.sheets import Entry, Sheets
+from fsr_core.export.excel.sheets import Entry, Sheets
 from fsr_core.export.tree import printable
-from fsr_core.tables.model import CellInput
 from fsr_core.tables.spans import span_in
+from fsr_core.tables.table_file import CellInput
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.quantities import read_cell
 from fsr_core.text.sentences import sentences

@@ -5,9 +5,10 @@ from dataclasses import replace
 from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.research.building import knowledge, new_sources
 from fsr_core.research.runs.run import Run
-from fsr_core.research.updates import redline, rereading
-from fsr_core.research.updates.corrections import correct_notes
-from fsr_core.research.updates.outstanding import outstanding
+from fsr_core.research.updates.out_of_date.outstanding import outstanding
+from fsr_core.research.updates.redrafts import redline
+from fsr_core.research.updates.redrafts.corrections import correct_notes
+from fsr_core.research.updates.sources import rereading
 from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.records import RefreshMark
 from fsr_core.workspace.workspace import Workspace

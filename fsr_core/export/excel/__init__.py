@@ -1,0 +1,1 @@
+"""A report or an evidence table as an Excel workbook."""

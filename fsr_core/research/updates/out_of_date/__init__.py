@@ -1,0 +1,1 @@
+"""Which sections no longer fit what they were written from, and why."""

@@ -1,0 +1,1 @@
+"""Reading sources in and again, and what the analyst does to one: describe, strike or purge it."""
