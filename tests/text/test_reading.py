@@ -12,6 +12,7 @@ from fsr_core.text.words import stem
         ("What is the market for ferries?", "en"),
         ("Nvidia data center", "en"),
         ("Wie groß ist der Markt?", "de"),
+        ("Der Umsatz der Bank of America stieg im Jahr 2023 deutlich", "de"),
         ("Marché du lithium", "fr"),
         ("Produção de grãos por safra", "pt"),
         ("Apple 的收入", "zh"),
@@ -21,6 +22,11 @@ from fsr_core.text.words import stem
 )
 def test_a_text_tells_its_language(text, language):
     assert language_of(text) == language
+
+
+def test_english_with_few_small_words_needs_no_model(monkeypatch):
+    monkeypatch.delattr("fsr_core.text.languages._identifier")
+    assert language_of("Finished goods give higher revenues but lower gross margins compared to concentrates.") == "en"
 
 
 def test_a_text_that_does_not_tell_has_the_default_language():
