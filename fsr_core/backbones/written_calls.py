@@ -8,17 +8,18 @@ from contextlib import suppress
 
 from fsr_core.backbones.messages import ToolCall
 
-_START = re.compile(r'^[ \t]*(?:<\w+>)?\[?[ \t]*(?=\{\s*"name"\s*:)', re.MULTILINE)
+_START = re.compile(
+    r'^[ \t]*(?:<\w+>)?\[?[ \t]*\{\s*"name"\s*:\s*"(\w+)"\s*,\s*"(?:arguments|parameters)"\s*:\s*(?=\{)', re.MULTILINE
+)
 _DECODER = json.JSONDecoder(strict=False)
 
 
 def written_calls(text: str, tools: Collection[str]) -> tuple[ToolCall, ...]:
-    """Whole JSON objects that start a line and name one of `tools`, with its arguments."""
+    """JSON objects that start a line and name one of `tools`. The arguments must be whole, but such models often
+    forget the brace after them."""
     calls, text = [], text.rpartition("</think>")[2]
-    for start in _START.finditer(text):
+    for start in (start for start in _START.finditer(text) if start[1] in tools):
         with suppress(ValueError):
-            match _DECODER.raw_decode(text, start.end())[0]:
-                case {"name": str(name), "arguments": dict(given)} | {"name": str(name), "parameters": dict(given)}:
-                    if name in tools:
-                        calls.append(ToolCall(secrets.token_hex(5), name, json.dumps(given, ensure_ascii=False)))
+            arguments = json.dumps(_DECODER.raw_decode(text, start.end())[0], ensure_ascii=False)
+            calls.append(ToolCall(secrets.token_hex(5), start[1], arguments))
     return tuple(calls)

@@ -43,6 +43,7 @@ STEPS = (
     "identify",
     "condense",
     "ask",
+    "table_row",
 )
 
 

@@ -29,6 +29,7 @@ from fsr_core.workspace.workspace import NOTES
 GREP_SECONDS = 5
 _WORTH_CONDENSING = 3000
 """Tokens. The helper's call would cost more time than a shorter source saves."""
+_MOST_CONDENSED = 40_000
 CONTROL_FILES = ("index.md", "todos.md", "checklist.md", "log.md")
 
 
@@ -184,13 +185,11 @@ class ReadingTools:
         whole = {item.id: item for item in (*ranked, *self._workspace.sources.passages(source.id))}
 
         def briefing(tokens: int) -> str:
-            document = excerpts.show(self._workspace, excerpts.within(whole.values(), tokens))
+            document = excerpts.show(self._workspace, excerpts.within(whole.values(), min(tokens, _MOST_CONDENSED)))
             return briefings.blocks(("document", document), ("question", question))
 
         session = f"{self._session}-{source.id}"
-        reply = converse(
-            self._run, "helper", session, prompt("condense"), briefing, on_text=Finished, largest_briefing=40_000
-        )
+        reply = converse(self._run, "helper", session, prompt("condense"), briefing, on_text=Finished)
         return [whole[id] for id in named_ids(reply.value or "") if id in whole]
 
     def _source(self, id: str) -> Source:

@@ -31,7 +31,6 @@ def converse(
     *,
     on_text: Callable[[str], str | Finished] | None = None,
     max_turns: int = 8,
-    largest_briefing: int = LARGEST_BRIEFING,
     share: float = 0.4,
 ) -> Ending:
     """`briefing` is given the tokens that it may take: `share` of the window, so that the rest is left for reading.
@@ -46,7 +45,7 @@ def converse(
 
     for _ in range(1 + HANDOVERS):
         model = run.model(role)
-        text = briefing(min(int(model.room * share), largest_briefing))
+        text = briefing(min(int(model.room * share), LARGEST_BRIEFING))
         shared, own = ("", text) if isinstance(text, str) else text
         ending = run_session(
             model, system, own, tools, shared=shared, on_text=on_text, max_turns=max_turns, observe=observe

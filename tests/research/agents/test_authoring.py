@@ -1,6 +1,5 @@
 import re
 
-from fsr_core.research.agents.sessions import prompt
 from fsr_core.research.tables.corrections import correct
 from fsr_core.tables.view import view
 from tests.support.model_server import Answer
@@ -63,9 +62,7 @@ def test_a_comparison_gets_an_evidence_table_that_a_section_shows_without_retypi
             line = block(conversation.briefing, "evidence_tables").splitlines()[1]
             return super().draft(conversation) + f"\n\n{line}" * ("(body)" in conversation.briefing)
 
-        def __call__(self, conversation):
-            if not conversation.system.startswith(prompt("table_row")[:60]):
-                return super().__call__(conversation)
+        def table_row(self, conversation):
             id, tonnes = re.search(r"\[(S\d\.1)\] .*?(\d+) tonnes", conversation.briefing).groups()
             return Answer(f"1 | {tonnes} tonnes | | Tea harvest | [{id}]")
 
@@ -75,7 +72,20 @@ def test_a_comparison_gets_an_evidence_table_that_a_section_shows_without_retypi
         workspace = the.finished(documents=[tmp_path])
     assert "|" not in workspace.report().section("tea").text
     assert re.search(r"\| Ashby \| 120 tonnes .*\n\| Birchfield \| 340 tonnes ", report_of(workspace))
+    assert "| Birchfield | 340 tonnes " in block(the.requests("review_report")[0].briefing, "evidence_tables")
     assert due_in(workspace) == []
     shown = view(workspace, "harvests")
     correct(workspace, "harvests", shown.rows[0].stored, shown.columns[0], "125 tonnes")
     assert "tea" in due_in(workspace)
+
+
+def test_figures_that_the_planner_makes_up_do_not_reach_the_index():
+    class Inventing(Scripted):
+        def plan(self, conversation):
+            ((name, arguments),) = super().plan(conversation).calls
+            overview = "The request is about trade. Tea exports were 12,500 tonnes."
+            return Answer(calls=[(name, {**arguments, "overview": overview})])
+
+    with world(Inventing(TEA_ONLY)) as the:
+        index = the.finished().files.read("index.md").text
+    assert "The request is about trade." in index and "12,500" not in index

@@ -38,10 +38,11 @@ class Dossier:
 def compile_dossier(run: Run, tokens: int) -> Dossier:
     """Notes are cut only when the window cannot hold them. The depth of the research bounds the passages."""
     workspace = run.workspace
-    notes = briefings.notes(run, workspace.notes(), tokens * 2 // 3)
+    written = {short_name(note): run.gate.published(note) for note in workspace.notes()}
+    notes = briefings.texts(written, tokens * 2 // 3)
     tables = briefings.texts({name: briefing_text(workspace, name) for name in table_names(workspace)}, tokens // 6)
     room = min(tokens - estimate_tokens(notes + tables), run.settings.effort.evidence_tokens)
-    cited = _in_turn([_cited(workspace, text) for text in [tables, *map(run.gate.published, workspace.notes())]])
+    cited = _in_turn([_cited(workspace, text) for text in [tables, *written.values()]])
     chosen = excerpts.within(_with_surroundings(workspace, cited), room)
     return Dossier(notes, tables, excerpts.show(workspace, chosen), frozenset(item.id for item in chosen))
 

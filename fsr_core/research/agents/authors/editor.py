@@ -17,6 +17,7 @@ from fsr_core.research.agents.reviewing.reviewer import ModelReviewer
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.length import count_words
+from fsr_core.tables.references import referred
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.outline import Section
 from fsr_core.workspace.reports import ReportFolder
@@ -74,7 +75,10 @@ def review_report(run: Run, report: ReportFolder) -> None:
         rows = (item for item in run.gate.withheld() if item.kind == "row" and item.path in paths.values())
         left_out = briefings.listing((strip_citations(item.text) for item in rows), tokens // 20)
         whole = "report", briefings.texts(texts, tokens)
-        return briefings.blocks(request, storyline, checklist, whole, ("not_found", points), ("left_out", left_out))
+        tables = "evidence_tables", briefings.texts(referred(workspace, "\n".join(texts.values())), tokens // 6)
+        return briefings.blocks(
+            request, storyline, checklist, whole, tables, ("not_found", points), ("left_out", left_out)
+        )
 
     with run.session(session, "Reading the report as a whole"):
         system, tools = prompt("review_report"), [tool(finish)]

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from fsr_core.citations.claims import remove_claims, split_claims
 from fsr_core.errors import FsrError, ToolError
 from fsr_core.react.history import bounded
 from fsr_core.react.tools import Finished, Tool, tool
@@ -63,8 +65,11 @@ class AgentBuilder:
 
     def plan(self) -> Plan:
         run = self._run
+        most = Field(json_schema_extra={"maxItems": run.settings.effort.questions})
 
-        def submit_plan(overview: str, questions: list[PlannedQuestion], table: PlannedTable | None = None) -> Finished:
+        def submit_plan(
+            overview: str, questions: Annotated[list[PlannedQuestion], most], table: PlannedTable | None = None
+        ) -> Finished:
             """`overview` says in a sentence or two how you read the request."""
             if not questions:
                 raise ToolError("Give at least one question.")
@@ -73,7 +78,7 @@ class AgentBuilder:
                     plan_table(self._workspace, table.title, table.rows, table.columns)
             except FsrError as error:
                 raise ToolError(str(error)) from None
-            return Finished(Plan(_todos(questions), overview, f"Planned {len(questions)} questions."))
+            return Finished(Plan(_todos(questions), self._checked(overview), f"Planned {len(questions)} questions."))
 
         def briefing(tokens: int) -> str:
             reach = "the web and any sources listed here" if run.settings.web else "only the sources listed here"
@@ -165,7 +170,8 @@ class AgentBuilder:
             )
             notebook.close(conflicts)
             sound = [todo for todo in todos if not last or not run.gate.objection(todo.question)]
-            return Finished(Plan(_todos(sound), overview, f"Round {run.round} review: {len(sound)} new todos."))
+            summary = f"Round {run.round} review: {len(sound)} new todos."
+            return Finished(Plan(_todos(sound), self._checked(overview), summary))
 
         def briefing(tokens: int) -> str:
             notes = briefings.notes(run, workspace.notes(), tokens * 3 // 5)
@@ -190,6 +196,10 @@ class AgentBuilder:
             for work in beside:
                 work.result()
         return ending.value or Plan((), summary=f"Round {run.round} review ended early ({ending.name}).")
+
+    def _checked(self, overview: str) -> str:
+        """It stands in the knowledge base, where no figure may be without its source."""
+        return remove_claims(overview, [c for c in split_claims(overview) if self._run.gate.objection(c.text)]).strip()
 
     def _effort(self) -> str:
         settings = self._run.settings
