@@ -48,20 +48,20 @@ def replace(workspace: Workspace, name: str, change: Callable[[EvidenceTable], E
     workspace.files.save(table_path(name), _written(change(load(workspace, name))), replaces=seen)
 
 
-def save_cells(workspace: Workspace, name: str, row: TableRow, cells: Mapping[str, Cell]) -> None:
-    """A correction is replaced only by another. Cells whose row, column or table is gone are dropped."""
+def save_cells(workspace: Workspace, name: str, cells: Mapping[str, Mapping[str, Cell]]) -> None:
+    """By row key and column name. A correction is replaced only by another, and a cell with no place is dropped."""
 
     def with_cells(table: EvidenceTable) -> EvidenceTable:
         names = {column.name for column in table.columns}
 
-        def merged(current: TableRow) -> TableRow:
-            kept = {column: cell for column, cell in current.cells.items() if cell.is_corrected}
-            new = {c: cell for c, cell in cells.items() if c in names and (cell.by == "analyst" or c not in kept)}
-            return current.model_copy(update={"cells": current.cells | new})
+        def merged(row: TableRow) -> TableRow:
+            kept = {column for column, cell in row.cells.items() if cell.is_corrected}
+            new = {c: one for c, one in cells[row.key].items() if c in names and (one.by == "analyst" or c not in kept)}
+            return row.model_copy(update={"cells": row.cells | new})
 
-        return table.model_copy(update={"rows": tuple(merged(r) if r.key == row.key else r for r in table.rows)})
+        return table.model_copy(update={"rows": tuple(merged(row) if row.key in cells else row for row in table.rows)})
 
-    if cells and exists(workspace, name):
+    if any(cells.values()) and exists(workspace, name):
         update(workspace, name, with_cells)
 
 

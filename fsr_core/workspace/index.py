@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 import zlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,6 +18,7 @@ from fsr_core.settings import cache_folder
 from fsr_core.text.words import CJK, FUNCTION_WORDS, any_of, with_bigrams
 from fsr_core.workspace.files import Folder, fingerprint, naming
 from fsr_core.workspace.passages import Passage
+from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Archive, Evidence
 
 if TYPE_CHECKING:
@@ -59,10 +60,11 @@ class Index:
             f"terms.rowid between (select min(first) {own}) and (select max(last) {own}) and key in (select key {own})"
         )
         rows = self._search(_expression(query, every_word), where, limit, ids)
+        by_id = {id: self._archive.get(id) for id in {row[0] for row in rows}}
         return [
             Match(Evidence(source, number, Passage(text, place, heading)), score)
             for key, number, text, place, heading, score in rows
-            if (source := self._archive.get(key))
+            if (source := by_id[key])
         ]
 
     def notes(self, query: str, limit: int = 20, *, every_word: bool = False) -> list[str]:
@@ -77,7 +79,7 @@ class Index:
         return dict(self._use(lambda db: db.execute(sql, [match]).fetchall())) if match else {}
 
     def sync(self) -> None:
-        """Index what is new or changed. Every search does this first."""
+        """Index what is new or changed. A search does this first, unless the sources that it reads are current."""
         self._use(lambda db: [])
 
     def drop(self) -> None:
@@ -91,18 +93,18 @@ class Index:
                 where terms match :match and {where} order by score desc, id limit :limit
             ) using (id) order by score desc, id"""
         values = {"match": match, "limit": limit, "ids": json.dumps(ids)}
-        return self._use(lambda db: db.execute(sql, values).fetchall()) if match else []
+        return self._use(lambda db: db.execute(sql, values).fetchall(), ids) if match else []
 
-    def _use(self, read: Callable[["Database"], list[Any]]) -> list[Any]:
+    def _use(self, read: Callable[["Database"], list[Any]], ids: Sequence[str] = ()) -> list[Any]:
         with suppress(sqlite3.DatabaseError):
-            return self._read_synced(read)
+            return self._read_synced(read, ids)
         self.drop()
         try:
-            return self._read_synced(read)
+            return self._read_synced(read, ids)
         except sqlite3.DatabaseError as error:
             raise FsrError(f"Could not rebuild the search index {self.path}: {error}.") from error
 
-    def _read_synced(self, read: Callable[["Database"], list[Any]]) -> list[Any]:
+    def _read_synced(self, read: Callable[["Database"], list[Any]], ids: Sequence[str]) -> list[Any]:
         from sqlite_utils import Database
 
         with naming(self.path, "open"):
@@ -112,11 +114,18 @@ class Index:
                 db.execute("pragma journal_mode = wal")
                 db.execute("pragma synchronous = off")
                 db.executescript(_SCHEMA)
-                self._sync(db)
+                if not (ids and self._is_current(db, ids)):
+                    self._sync(db)
             return read(db)
 
+    def _is_current(self, db: "Database", ids: Sequence[str]) -> bool:
+        known = db.execute(
+            "select files.key, stamp from files join json_each(?) on files.key = value", [json.dumps(ids)]
+        )
+        return set(known) == set(self._stamps(filter(None, map(self._archive.get, ids))))
+
     def _sync(self, db: "Database") -> None:
-        stamps = dict(self._stamps())
+        stamps = dict(self._stamps(self._archive.all(), self._folder.markdown_files("knowledge_base")))
         known = {key: rest for key, *rest in db.execute("select key, stamp, first, last from files")}
         with db.atomic():
             for key, (stamp, first, last) in known.items():
@@ -140,11 +149,11 @@ class Index:
                 db.execute("insert into files values (?, ?, ?, ?)", [key, stamp, last + 1, last + len(rows)])
                 last += len(rows)
 
-    def _stamps(self) -> Iterator[tuple[str, str]]:
+    def _stamps(self, sources: Iterable[Source], notes: Iterable[str] = ()) -> Iterator[tuple[str, str]]:
         """A source is keyed by its id and a note by its path."""
         root = str(self._folder.root)
-        files = [(source.id, source.path, source.title) for source in self._archive.all()]
-        for key, name, title in files + [(name, name, "") for name in self._folder.markdown_files("knowledge_base")]:
+        files = [(source.id, source.path, source.title) for source in sources]
+        for key, name, title in files + [(name, name, "") for name in notes]:
             with suppress(FileNotFoundError):
                 stat = os.stat(f"{root}/{name}")  # noqa: PTH116 (thousands a search, and Path costs more than stat)
                 yield key, f"{_VERSION} {stat.st_mtime_ns} {stat.st_size} {zlib.crc32(title.encode())}"

@@ -39,9 +39,8 @@ def test_the_report_shows_the_table_as_it_stands():
 def test_a_doubtful_cell_is_not_published():
     workspace = report_with(SECTION, ["Revenue"])
     row = store.load(workspace, "peers").rows[1]
-    store.save_cells(
-        workspace, "peers", row, {"Revenue": row.cells["Revenue"].model_copy(update={"status": "doubtful"}).sealed()}
-    )
+    doubtful = row.cells["Revenue"].model_copy(update={"status": "doubtful"}).sealed()
+    store.save_cells(workspace, "peers", {row.key: {"Revenue": doubtful}})
     assert "2,222" not in render(workspace)
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.rules import check_claim
+from fsr_core.citations.rules.quotations import is_verbatim
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
 from fsr_core.research.extractive.terms import label
 from fsr_core.research.writing.length import count_words
@@ -84,8 +85,10 @@ def overhead_of_passage(evidence: Evidence) -> int:
 @lru_cache(maxsize=16384)
 def is_quotable(excerpt: Excerpt) -> bool:
     """Odd punctuation can make the gate split a sentence where we did not, and doubt the pieces."""
-    passage = {excerpt.evidence.id: excerpt.evidence.text}
-    return bool(excerpt.row) or all(check_claim(claim, passage).verbatim for claim in split_claims(_bullet(excerpt)))
+    passage = excerpt.evidence.text
+    return bool(excerpt.row) or all(
+        claim.ids and is_verbatim(claim, passage) for claim in split_claims(_bullet(excerpt))
+    )
 
 
 def _quote_passage(excerpts: list[Excerpt]) -> str:

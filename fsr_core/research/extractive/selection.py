@@ -1,6 +1,7 @@
 """Choosing what to quote: the most telling excerpts that fit, each point once, each passage in one section."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -61,16 +62,14 @@ class _Shelf:
         self._is_row = np.array([bool(excerpt.row) for excerpt in excerpts], bool)
         slight = np.array([excerpt.words < _SLIGHT for excerpt in excerpts], bool)
         self._least = np.where(self._is_row | slight, _LEAST_WORTH_OF_A_TABLE, _LEAST_WORTH)
-        self._passages = np.array([excerpt.evidence.id for excerpt in excerpts], str)
-        self._documents = np.array([document_of(excerpt.evidence.source) for excerpt in excerpts], str)
+        self._of_passage = _places([excerpt.evidence.id] for excerpt in excerpts)
+        self._of_document = _places([document_of(excerpt.evidence.source)] for excerpt in excerpts)
+        self._of_label = _places([excerpt.label] if excerpt.row else [] for excerpt in excerpts)
+        self._of_particular = _places(excerpt.particulars for excerpt in excerpts)
         self._own = np.array([self._words_of(excerpt) for excerpt in excerpts])
         self._for_passage = np.array([overhead_of_passage(excerpt.evidence) for excerpt in excerpts])
         self._for_source = np.array([overhead_of_source(excerpt.evidence.source) for excerpt in excerpts])
         self._particulars = np.array([len(excerpt.particulars) for excerpt in excerpts])
-        self._holders: dict[str, list[int]] = {}
-        for n, excerpt in enumerate(excerpts):
-            for particular in excerpt.particulars:
-                self._holders.setdefault(particular, []).append(n)
 
     def best(self, left: int) -> tuple[float, int] | None:
         """The gain and the place of the excerpt to take next. A demand that has nothing yet has a head start."""
@@ -88,25 +87,24 @@ class _Shelf:
         self._left -= cost
         self.taken.append(excerpts[n])
         self._quoted.update(excerpts[n].with_needs())
-        beside = self._passages == self._passages[n]
+        beside = self._of_passage[excerpts[n].evidence.id]
         if not self._is_row[n]:
             self._least[beside] = _LEAST_WORTH_AS_CONTEXT
         elif self._for_passage[n]:
-            self._worth[self._is_row & ~beside] -= _COST_OF_ANOTHER_TABLE
+            self._worth[np.setdiff1d(np.flatnonzero(self._is_row), beside)] -= _COST_OF_ANOTHER_TABLE
         self._for_passage[beside] = 0
-        self._for_source[self._documents == self._documents[n]] = 0
-        self._own[beside] = [self._words_of(excerpts[other]) for other in np.flatnonzero(beside)]
+        self._for_source[self._of_document[document_of(excerpts[n].evidence.source)]] = 0
+        self._own[beside] = [self._words_of(excerpts[other]) for other in beside]
         return cost
 
     def heed(self, taken: Excerpt, vector: Vectors, *, own: bool) -> None:
         """What repeats an excerpt that was taken is worth less, or nothing."""
-        excerpts, elsewhere = self.found.excerpts, self._passages != taken.evidence.id
         if not own:
-            self.open &= elsewhere
+            self.open[self._of_passage[taken.evidence.id]] = False
         if taken.row:
-            for n in np.flatnonzero(self.open & self._is_row & elsewhere):
-                repeats = excerpts[n].label == taken.label and excerpts[n].adds_no_figure_to(taken)
-                self.open[n] = not repeats
+            for n in self._of_label[taken.label]:
+                row = self.found.excerpts[n]
+                self.open[n] &= row.evidence.id == taken.evidence.id or not row.adds_no_figure_to(taken)
         elif self.found.vectors.shape[1:] == vector.shape:
             alike = self.found.vectors @ vector
             related, same_figures = self.open & ~self._is_row & (alike > _RELATED), self._add_no_figure_to(taken)
@@ -118,8 +116,17 @@ class _Shelf:
         """Which sentences have no figure or period of their own. All at once: a long digest asks thousands of times."""
         unshared = self._particulars.copy()
         for particular in taken.particulars:
-            unshared[self._holders.get(particular, [])] -= 1
+            unshared[self._of_particular[particular]] -= 1
         return np.asarray(unshared == 0)
 
     def _words_of(self, excerpt: Excerpt) -> int:
         return sum(one.words for one in excerpt.with_needs() if one not in self._quoted)
+
+
+def _places(keys: Iterable[Iterable[str]]) -> defaultdict[str, list[int]]:
+    """For each key, the places of the excerpts that have it."""
+    places = defaultdict(list)
+    for place, own in enumerate(keys):
+        for key in own:
+            places[key].append(place)
+    return places

@@ -44,4 +44,4 @@ def correct(
             if holds
             else cell.model_copy(update={"remark": f"It is not in {', '.join(ids)}, so it cites nothing."})
         )
-    store.save_cells(workspace, name, row, {column.name: cell.sealed()})
+    store.save_cells(workspace, name, {row.key: {column.name: cell.sealed()}})

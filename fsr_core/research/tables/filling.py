@@ -1,7 +1,7 @@
 """Filling a table's due cells: what that will take, the work, and where it stands."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from math import ceil
 
 from filelock import FileLock, Timeout
@@ -25,16 +25,15 @@ from fsr_core.workspace.workspace import Workspace
 
 # A session reads its opening passages about twice, and the reviewer reads some of them again.
 READINGS, TOKENS_OUT_A_CELL, ROW_SECONDS, CELL_SECONDS = 2.5, 100, 6, 1.2
-KEYLESS_CELL_SECONDS = 0.1
+KEYLESS_CELL_SECONDS = 0.05
+_MOST_SAVES = 20
+"""With no model. Each save writes the whole table, which takes longer than to fill a row of a large one."""
 
 
 def settings_of(workspace: Workspace, table: EvidenceTable) -> Settings:
     """The table's own backbone does all of its work. Without one, the workspace's builder does."""
     backbone = table.backbone or workspace.settings.builder
-    if backbone == EXTRACTIVE:
-        # With no model to wait for, threads only get in each other's way.
-        return workspace.settings.changed(builder=backbone, writer=backbone, helper=None, workers=1)
-    helper = None if table.backbone else workspace.settings.helper
+    helper = None if table.backbone or backbone == EXTRACTIVE else workspace.settings.helper
     return workspace.settings.changed(builder=backbone, writer=backbone, helper=helper)
 
 
@@ -81,24 +80,32 @@ def fill(workspace: Workspace, name: str, credentials: Credentials | None = None
 
 
 def fill_rows(run: Run, name: str, tasks: Sequence[RowTask]) -> None:
-    """Side by side, each saved as it finishes."""
+    """A model fills rows side by side, and each is saved as it finishes. The rules fill and save a few at a time."""
     workspace, asked = run.workspace, len(_marks(run.workspace, name))
 
-    def fill_row(task: RowTask) -> None:
-        def save(cells: Mapping[str, Cell]) -> None:
-            # A source that was purged meanwhile must not come back in a cell.
-            if workspace.sources.struck().isdisjoint(task.ids):
-                store.save_cells(workspace, name, task.row, cells)
+    def save(filled: Sequence[tuple[RowTask, Mapping[str, Cell]]]) -> None:
+        # A source that was purged meanwhile must not come back in a cell.
+        struck = workspace.sources.struck()
+        store.save_cells(
+            workspace, name, {task.row.key: cells for task, cells in filled if struck.isdisjoint(task.ids)}
+        )
 
+    def session_for(task: RowTask) -> AbstractContextManager[str]:
         if any(mark.state == "stopped" for mark in _marks(workspace, name)[asked:]):
             raise StoppedError
-        with run.session(f"table-{slug(name, 24)}-{task.row.key}", f"Filling the row of {task.name}") as session:
-            if run.settings.builder == EXTRACTIVE:
-                save(keyless.fill_row(workspace, run.gate, task))
-            else:
-                RowSession(run, task, session, save).fill()
+        return run.session(f"table-{slug(name, 24)}-{task.row.key}", f"Filling the row of {task.name}")
 
-    run.in_parallel(fill_row, tasks)
+    def by_model(task: RowTask) -> None:
+        with session_for(task) as session:
+            RowSession(run, task, session, lambda cells: save([(task, cells)])).fill()
+
+    if run.settings.builder != EXTRACTIVE:
+        run.in_parallel(by_model, tasks)
+        return
+    size = len(tasks) // _MOST_SAVES + 1
+    for start in range(0, len(tasks), size):
+        with session_for(tasks[start]):
+            save([(task, keyless.fill_row(workspace, run.gate, task)) for task in tasks[start : start + size]])
 
 
 def fill_status(workspace: Workspace, name: str) -> Status:

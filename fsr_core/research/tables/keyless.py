@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from fsr_core.citations.gate import Gate
 from fsr_core.research.tables.checking import checked
 from fsr_core.research.tables.row_sources import RowTask
-from fsr_core.retrieval.scope import SourceFilter
-from fsr_core.retrieval.search import search
+from fsr_core.retrieval.ranking import by_words
+from fsr_core.retrieval.scope import SourceFilter, scope_of
+from fsr_core.retrieval.search import words_to_find
 from fsr_core.tables.line_items import LineItem, first_reported, line_items, with_quarters
 from fsr_core.tables.lines import lines_naming, lines_of
 from fsr_core.tables.measures import YEAR_EARLIER, asked_in
@@ -111,7 +113,11 @@ def _of_length(items: Sequence[LineItem], asked: int, usual: int) -> LineItem | 
 
 
 def _closest(workspace: Workspace, task: RowTask, column: Column) -> tuple[str, ...]:
-    found = search(workspace, f"{task.row.subject} {column.asks}", 3 * CLOSEST, SourceFilter(task.ids))
-    measure, best = asked_in(column.asks, task.own), [s for s in found.scope.sources[:1] if s in task.own]
+    """By their words alone: the model of meaning would take ten times as long as all the rest of a fill."""
+    query = f"{task.row.subject} {column.asks}"
+    scope = scope_of(workspace, query, SourceFilter(task.ids))
+    measure, best = asked_in(column.asks, task.own), [s for s in scope.sources[:1] if s in task.own]
     naming = [line.evidence for s in best for line in lines_naming(lines_of(workspace.sources, s.id), measure)]
-    return tuple(dict.fromkeys(item.id for item in (*naming, *(hit.best for hit in found.hits))))[:CLOSEST]
+    rankings = (by_words(workspace, words_to_find(query, group), group.fits, CLOSEST) for group in scope.groups)
+    by_turns = (match.evidence for matches in zip_longest(*rankings) for match in matches if match)
+    return tuple(dict.fromkeys(item.id for item in (*naming, *by_turns)))[:CLOSEST]
