@@ -101,6 +101,7 @@ def _candidates(wording: Wording) -> Iterator[tuple[str, int]]:
     yield from ((_trimmed(wording, name), 6) for name in _LABELLED.findall(wording.front)[:1])
     yield from ((_trimmed(wording, name), 4) for name, _ in _LISTED.findall(wording.front)[:1])
     yield from ((name, 3) for name in SPEAKING.findall(wording.title))
+    yield from ((name, 6) for name, ticker in TITLED.findall(wording.title) if ticker)
     text = f"{wording.title}\n{wording.text[:_SEARCHED]}"
     yield from ((found[0], 1 + 2 * (found.start() < COVER)) for found in _UNSPACED_NAME.finditer(text))
     seen: set[str] = set()

@@ -17,3 +17,8 @@ from fsr_core.workspace.profiles.derivation import derive
 def test_a_title_can_say_whose_report_it_is(title, format, expected):
     profile = derive(Document(title, format, (Passage("We sell things."),)))
     assert (profile.subject, profile.tickers, profile.kind, profile.year) == expected
+
+
+def test_a_title_with_a_ticker_outweighs_another_company_that_the_page_opens_with():
+    page = Passage("Globex Holdings, Inc. sued us in May. Globex seeks damages, and Globex has appealed.")
+    assert derive(Document("Acme (PUMP) Form 10-Q, quarter ended June 25, 2022", "html", (page,))).subject == "Acme"
