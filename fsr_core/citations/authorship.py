@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fsr_core.citations.claims import Claim, remove_claims, split_claims
+from fsr_core.citations.claims import Claim, split_claims
 from fsr_core.citations.insertion import insert_block, insert_claim
+from fsr_core.citations.removal import remove_claims
 from fsr_core.workspace.files import fingerprint
 from fsr_core.workspace.text_records import EngineClaims
 from fsr_core.workspace.workspace import Workspace
@@ -18,6 +19,8 @@ class HandEdits:
     deleted: frozenset[str]
 
     def without_deleted(self, text: str) -> str:
+        if not self.deleted:
+            return text
         claims = [claim for claim in split_claims(text) if fingerprint(claim.text) in self.deleted]
         return remove_claims(text, [claim for claim in claims if claim.kind in ("sentence", "row")])
 

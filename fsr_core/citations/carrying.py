@@ -24,8 +24,13 @@ class _Established:
     arithmetic: tuple[str, ...] = ()
 
 
-def with_carried_citations(verdict: Verdict, own: Sequence[Verdict], elsewhere: Sequence[Verdict]) -> str:
-    """The text of a failed claim, citing where its loose figures were established: in its own text, or elsewhere."""
+def carried_citations(own: Sequence[Verdict], elsewhere: Sequence[Verdict]) -> dict[Claim, str]:
+    """A new wording for failed claims, citing where their loose figures were established in their text or elsewhere."""
+    wordings = {v.claim: _with_citations(v, own, elsewhere) for v in own if v.state == "failed"}
+    return {claim: wording for claim, wording in wordings.items() if wording != claim.text}
+
+
+def _with_citations(verdict: Verdict, own: Sequence[Verdict], elsewhere: Sequence[Verdict]) -> str:
     claim = verdict.claim
     earlier = [other for other in own if other.claim.start < claim.start or other.claim.kind == "row"]
     known = [each for other in (*elsewhere, *earlier) if other is not verdict for each in _established(other)]

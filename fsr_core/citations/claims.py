@@ -1,7 +1,7 @@
 """A Markdown text as the claims that it makes: every sentence and every table row."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import accumulate
@@ -17,7 +17,7 @@ Kind = Literal["sentence", "heading", "caption", "header", "row", "code"]
 
 # Link definitions and HTML are read as paragraphs, so that nothing can hide in them.
 _BLOCKS = MarkdownIt("js-default").disable(["reference", "inline"])
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _PREFIX = re.compile(r"(?:[\s>]|[-+*]\s|\d{1,9}[.)]\s)*")
 TABLE_NUMBER = r"(?:(?:Tab(?:le|elle|leau|la)|Figure|Exhibit) |[表图표] ?)\d[\d.-]*"
 LABEL = re.compile(rf"[*_]{{0,3}}{TABLE_NUMBER}", re.IGNORECASE)
@@ -43,16 +43,22 @@ class Claim:
     language: str = "en"
     """That of its whole text, for a claim that is too short to tell its own."""
 
+    def alone(self) -> "Claim":
+        """Without its place in the text, which the rules do not need and every edit before it shifts."""
+        return replace(self, start=0, end=0)
+
 
 @dataclass
-class _Block:
+class Block:
+    """A paragraph, a heading, a row or a piece of code, with its claims."""
+
     kind: Kind
     lines: range
     claims: list[Claim]
     item: range = range(0)
     """The lines of the list item that this block opens."""
     shares_citation: bool = False
-    table: list["_Block"] = field(default_factory=list)
+    table: list["Block"] = field(default_factory=list)
     """For a header: its rows and captions."""
 
 
@@ -63,7 +69,7 @@ def split_claims(markdown: str) -> list[Claim]:
 @lru_cache(maxsize=512)
 def _claims(markdown: str) -> tuple[Claim, ...]:
     language = language_of(strip_citations(markdown[:4000]))
-    return tuple(replace(claim, language=language) for block in _blocks(markdown) for claim in block.claims)
+    return tuple(replace(claim, language=language) for block in blocks_of(markdown) for claim in block.claims)
 
 
 def claims_citing(text: str, sources: Collection[str]) -> tuple[Claim, ...]:
@@ -71,76 +77,13 @@ def claims_citing(text: str, sources: Collection[str]) -> tuple[Claim, ...]:
     return tuple(claim for claim in claims if any(source_of(id) in sources for id in claim.ids))
 
 
-def remove_claims(markdown: str, claims: Iterable[Claim]) -> str:
-    """Delete claims that `split_claims` found in this text. Claims that stay keep the citations they inherited."""
-    gone = {claim.start for claim in claims}
-    blocks, lines = _blocks(markdown), _LINE.findall(markdown)
-    starts = [0, *accumulate(map(len, lines))]
-    for header in (block for block in blocks if block.kind == "header"):
-        captions = [claim for block in header.table if block.kind == "caption" for claim in block.claims]
-        rows = {claim.start for block in header.table if block.kind == "row" for claim in block.claims}
-        if header.claims[0].start in gone or (rows and rows <= gone):
-            gone |= {header.claims[0].start, *rows, *(claim.start for claim in captions)}
-        elif markers := _markers(claim for claim in captions if claim.start in gone):
-            first = header.lines.start
-            cut = re.compile(r"(?<!\\)\||$").search(lines[first], header.claims[0].start - starts[first] + 1)
-            at = cut.start() if cut else 0
-            lines[first] = f"{lines[first][:at].rstrip()} {markers} {lines[first][at:]}"
-    for block in reversed(blocks):
-        if any(claim.start in gone for claim in block.claims):
-            first, stop = block.lines.start, block.lines.stop
-            before, after = (
-                markdown[starts[first] : block.claims[0].start],
-                markdown[block.claims[-1].end : starts[stop]],
-            )
-            rest = _without(markdown, block, gone)
-            lines[first:stop] = [before + rest + after if rest else "", *[""] * (stop - first - 1)]
-            if not rest:
-                _close_gap(lines, block, before[: len(before) - len(before.lstrip(" "))])
-    return "".join(lines)
-
-
-def _without(markdown: str, block: _Block, gone: set[int]) -> str:
-    """What is left of a block, with emphasis that spanned several sentences still paired."""
-    text, opening, previous = "", "", block.claims[0]
-    for claim in block.claims:
-        if claim.start not in gone:
-            text += (markdown[previous.end : claim.start] if text else "") + opening + claim.text
-            opening = ""
-        elif len(marks := _emphasis(claim.text)) % 2:
-            if opening:
-                opening = ""
-            elif len(_emphasis(text)) % 2:
-                text += marks[0][0]
-            else:
-                opening = marks[-1][0]
-        previous = claim
-    return f"{text} {_markers([previous])}" if text and block.shares_citation and previous.start in gone else text
-
-
-def _emphasis(text: str) -> list[re.Match[str]]:
+def emphasis_marks(text: str) -> list[re.Match[str]]:
     """The marks that open and close emphasis, in turn. A `*` in a citation multiplies."""
     return list(_EMPHASIS.finditer(blank_citations(text, "#")))
 
 
-def _markers(claims: Iterable[Claim]) -> str:
-    return "".join(claim.text[found.start : found.end] for claim in claims for found in find_citations(claim.text))
-
-
-def _close_gap(lines: list[str], block: _Block, margin: str) -> None:
-    """Move up what was nested under a deleted list item, and leave one blank line where there were two."""
-    if nested := [n for n in block.item if lines[n].strip()]:
-        indent = min(len(lines[n]) - len(lines[n].lstrip(" ")) for n in nested)
-        for n in nested:
-            lines[n] = margin + lines[n][indent:]
-    above = next((lines[n] for n in range(block.lines.start - 1, -1, -1) if lines[n]), "")
-    below = next((n for n in range(block.lines.stop, len(lines)) if lines[n]), None)
-    if below is not None and not above.strip("> \t\r\n") and not lines[below].strip("> \t\r\n"):
-        lines[below] = ""
-
-
-def _blocks(markdown: str) -> list[_Block]:
-    lines = _LINE.findall(markdown.replace("\0", "\ufffd"))
+def blocks_of(markdown: str) -> list[Block]:
+    lines = LINE.findall(markdown.replace("\0", "\ufffd"))
     starts = [0, *accumulate(map(len, lines))]
 
     def whole_line(n: int, kind: Kind) -> list[Claim]:
@@ -148,29 +91,29 @@ def _blocks(markdown: str) -> list[_Block]:
         start, end = starts[n] + (indent.end() if indent else 0), starts[n] + len(lines[n].rstrip())
         return [_claim(markdown, min(start, end), end, kind)] if start < end or kind == "header" else []
 
-    blocks: list[_Block] = []
+    blocks: list[Block] = []
     tokens = _BLOCKS.parse(markdown)
     for n, token in enumerate(tokens):
         span = range(*token.map or (0, 0))
         if token.type == "tr_open" and tokens[n - 1].type == "thead_open":
-            blocks.append(_Block("header", range(span.start, span.stop + 1), whole_line(span.start, "header")))
+            blocks.append(Block("header", range(span.start, span.stop + 1), whole_line(span.start, "header")))
         elif token.type == "tr_open":
             # A line of text right under a table is a row to Markdown, and a note to its writer.
             kind: Kind = "row" if "|" in lines[span.start] else "caption"
-            blocks.append(_Block(kind, span, whole_line(span.start, kind)))
+            blocks.append(Block(kind, span, whole_line(span.start, kind)))
         elif token.type in ("fence", "code_block"):
             first = span.start + (token.type == "fence")
-            code = range(first, first + len(_LINE.findall(token.content)))
-            blocks.append(_Block("code", span, [claim for line in code for claim in whole_line(line, "code")]))
+            code = range(first, first + len(LINE.findall(token.content)))
+            blocks.append(Block("code", span, [claim for line in code for claim in whole_line(line, "code")]))
         elif token.type in ("paragraph_open", "heading_open") and (content := tokens[n + 1].content):
             parts = [part.strip() for part in content.split("\n")]
             filled = [line for line in range(*tokens[n + 1].map or (0, 0)) if lines[line].strip()]
             start = starts[filled[0]] + max(lines[filled[0]].rfind(parts[0]), 0)
             end = starts[filled[-1]] + max(lines[filled[-1]].rfind(parts[-1]), 0) + len(parts[-1])
             if token.type == "heading_open":
-                blocks.append(_Block("heading", span, [_claim(markdown, start, end, "heading")]))
+                blocks.append(Block("heading", span, [_claim(markdown, start, end, "heading")]))
                 continue
-            block = _Block(
+            block = Block(
                 "sentence", span, [_claim(markdown, *at, "sentence") for at in _sentences(markdown, start, end)]
             )
             if n and tokens[n - 1].type == "list_item_open":
@@ -198,7 +141,7 @@ def _inherit(claim: Claim, givers: Sequence[Claim | Citation]) -> Claim:
 def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """A sentence takes with it the markers and the closing emphasis that follow its full stop."""
     text = markdown[start:end]
-    marks = _emphasis(text)
+    marks = emphasis_marks(text)
     tails = {found.start: found.end for found in find_citations(text)} | dict(mark.span() for mark in marks[1::2])
     words = re.sub(r"[*_>\r\n]", " ", blank_citations(text))
     if label := LABEL.match(text):
@@ -219,7 +162,7 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
     yield start + position, end
 
 
-def _share_last_citation(block: _Block) -> None:
+def _share_last_citation(block: Block) -> None:
     """In a quotation or a list item, a lone citation at the very end covers all the sentences."""
     *earlier, last = block.claims
     citations = find_citations(last.text)
@@ -231,7 +174,7 @@ def _share_last_citation(block: _Block) -> None:
             block.claims = lead + [_inherit(claim, [last]) for claim in block.claims[len(lead) :]]
 
 
-def _bind_table(blocks: list[_Block], at: int) -> None:
+def _bind_table(blocks: list[Block], at: int) -> None:
     header, stop = blocks[at], at + 1
     while stop < len(blocks) and blocks[stop].kind in ("row", "caption"):
         stop += 1
@@ -258,7 +201,7 @@ def _bind_table(blocks: list[_Block], at: int) -> None:
             block.claims = [replace(_inherit(claim, givers), kind="caption") for claim in block.claims]
 
 
-def _is_caption(block: _Block, table_is_cited: bool) -> bool:
+def _is_caption(block: Block, table_is_cited: bool) -> bool:
     first, last = block.claims[0].text, strip_citations(block.claims[-1].text).rstrip()
     if block.item:
         return False

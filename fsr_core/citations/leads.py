@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from fsr_core.citations.claims import Claim, remove_claims
+from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.removal import remove_claims
 
 TITLE, SUBTITLE = 7, 8
 """The levels of a line in bold and of one in italics, below Markdown's six of headings."""

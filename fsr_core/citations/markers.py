@@ -3,7 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
+CHART = re.compile(r"<!--\s*chart:([^<>\n]*)-->")
+"""On a line of its own under a table, asks for a chart of it. It states nothing, so it is no claim."""
+TABLE_REFERENCE = re.compile(r"<!--\s*table:([^<>\n]*)-->")
+"""Stands for an evidence table, whose cells have each passed the gate already. So it is no claim either."""
 _BRACKETS = re.compile(r"(?<!\\)[\[【［]\s{0,3}([SsＳ]\d[^\[\]【】［］\n]{0,1000})[\]】］]")
 _ID = r"[Ss]?([0-9]{1,9})\.([0-9]{1,9})(?: ?[-–—~] ?(?:[Ss]?([0-9]{1,9})\.)?([0-9]{1,9}))?"
 _ID_LIST = re.compile(rf"(?=[Ss]){_ID}(?:(?:[,、 ]|and|&)+{_ID})*+[, ]*")
@@ -20,7 +25,7 @@ class Citation:
 
 def find_citations(text: str) -> list[Citation]:
     """Every citation, in order. `[S1.2][S3.4]` is two; an escaped bracket opens none."""
-    return [citation for found in _BRACKETS.finditer(text) if (citation := _parse(found))]
+    return [Citation(*found.span(), *cited) for found in _BRACKETS.finditer(text) if (cited := _parse(found[1]))]
 
 
 def cited_ids(text: str) -> list[str]:
@@ -49,13 +54,15 @@ def strip_citations(text: str) -> str:
 
 def blank_citations(text: str, filler: str = " ") -> str:
     """The text with its citations painted over, so that offsets hold."""
-    return _BRACKETS.sub(lambda found: filler * len(found[0]) if _parse(found) else found[0], text)
+    return _BRACKETS.sub(lambda found: filler * len(found[0]) if _parse(found[1]) else found[0], text)
 
 
-def _parse(found: re.Match[str]) -> Citation | None:
+@lru_cache(maxsize=8192)
+def _parse(inside: str) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+    """The ids and the arithmetic between a pair of brackets."""
     ids: list[str] = []
     arithmetic: list[str] = []
-    for part in filter(None, map(str.strip, unicodedata.normalize("NFKC", found[1]).split(";"))):
+    for part in filter(None, map(str.strip, unicodedata.normalize("NFKC", inside).split(";"))):
         listed, _, expression = part.partition("=")
         if _ID_LIST.fullmatch(listed):
             ids += (id_ for span in re.findall(_ID, listed) for id_ in _expand(*span))
@@ -65,7 +72,7 @@ def _parse(found: re.Match[str]) -> Citation | None:
             return None
         if expression.strip():
             arithmetic.append(expression.strip())
-    return Citation(found.start(), found.end(), tuple(dict.fromkeys(ids)), tuple(arithmetic))
+    return tuple(dict.fromkeys(ids)), tuple(arithmetic)
 
 
 def _expand(source: str, first: str, last_source: str, last: str) -> list[str]:

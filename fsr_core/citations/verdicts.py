@@ -43,5 +43,13 @@ class Verdict:
         return fingerprint(self.claim.text, self.claim.context.rpartition("\n")[2], *evidence)
 
 
+@dataclass(frozen=True)
+class CheckedText:
+    """One version of a text with its verdicts, which go with it so that it need not be checked again."""
+
+    text: str
+    verdicts: tuple[Verdict, ...]
+
+
 Reviewer = Callable[[Sequence[Verdict], Sequence[Verdict]], Sequence[Judgement]]
 """Given the claims to judge and the whole text's claims, judges as many as it can."""

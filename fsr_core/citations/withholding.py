@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from fsr_core.citations.claims import SOURCE_LINE, Claim, remove_claims, split_claims
+from fsr_core.citations.claims import SOURCE_LINE, Claim, split_claims
 from fsr_core.citations.markers import cited_ids, strip_citations
+from fsr_core.citations.removal import remove_claims
 from fsr_core.citations.rules.claimed import claimed_facts
 from fsr_core.citations.rules.words import pattern, terms
 from fsr_core.citations.verdicts import Verdict

@@ -3,8 +3,7 @@
 import re
 from collections import defaultdict
 
-from fsr_core.citations.gate import CHART
-from fsr_core.citations.markers import cited_ids, source_of, strip_citations
+from fsr_core.citations.markers import CHART, cited_ids, source_of, strip_citations
 from fsr_core.evaluation.scores import Measures
 from fsr_core.evaluation.trials import seconds_spent
 from fsr_core.report.assembly import to_markdown

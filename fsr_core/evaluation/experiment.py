@@ -102,7 +102,7 @@ class Experiment:
             raise AlreadyRunningError("This experiment is running. Stop it first.")
         for manifest in self.root.glob(f"tasks/*/*/{MANIFEST}"):
             workspace = Workspace(manifest.parent)
-            workspace.index.drop()
+            workspace.drop_caches()
             for sha256 in {source.original_sha256 for source in workspace.sources.all() if source.filename}:
                 documents.forget(sha256)
         with naming(self.root, "delete"):

@@ -11,8 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_cjk_friendly import cjk_friendly, is_cjk
 
 from fsr_core.citations.claims import TABLE_NUMBER, split_claims
-from fsr_core.citations.gate import CHART
-from fsr_core.citations.markers import find_citations, strip_citations
+from fsr_core.citations.markers import CHART, find_citations, strip_citations
 from fsr_core.export.tree import NEWLINE, Kind, Node, line_of, printable, table_of
 from fsr_core.report.labels import labels_for
 from fsr_core.workspace.tables import split_row

@@ -60,7 +60,7 @@ def delete(entry: Entry) -> None:
     if workspace:
         if workspace.is_running():
             raise AlreadyRunningError("This research is still running. Try again when it has stopped.")
-        workspace.index.drop()
+        workspace.drop_caches()
         for sha256 in {source.original_sha256 for source in workspace.sources.all()} - {""}:
             documents.forget(sha256)
     with naming(entry.folder, "delete"):

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
-from fsr_core.citations.gate import CHART
-from fsr_core.citations.markers import find_citations
+from fsr_core.citations.markers import CHART, find_citations
 from fsr_core.errors import NoReportError
 from fsr_core.report.composition import Report, compose
 from fsr_core.report.references import Reference

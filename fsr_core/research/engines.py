@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from fsr_core.citations.verdicts import CheckedText
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.todos import Todo
@@ -57,8 +58,8 @@ class Writer(Protocol):
 
     def outline(self, report: ReportFolder, words: int) -> Outline | None: ...
 
-    def write(self, assignment: Assignment) -> str | None:
-        """A section's text, without its heading. The pipeline takes it through the gate to disk."""
+    def write(self, assignment: Assignment) -> CheckedText | None:
+        """A section's text without its heading, and its verdicts. The pipeline takes it through the gate to disk."""
 
     def review(self, report: ReportFolder) -> None:
         """Read the finished report once, and edit sections through the gate or reopen them."""

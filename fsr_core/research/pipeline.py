@@ -159,14 +159,16 @@ def write_section(run: Run, writer: Writer, standing: Standing, due: DueSection,
     workspace, report, title = run.workspace, standing.report, due.section.title
     is_first = report.section(due.section.id).version == ABSENT and not report.progress().delivered
     with run.session(f"{report.name}-section-{due.section.id}".lstrip("-"), title) as session:
-        draft = Redraft(run, writer, standing, due, session).proposal()
+        redraft = Redraft(run, writer, standing, due, session)
+        draft = redraft.proposal()
     if draft is None or draft.basis is None:
         workspace.notice(f"The writer could not redo “{title}”, so it stays as it was.")
     elif accept and is_first:
         stands_in = isinstance(writer, ExtractiveWriter) and run.settings.writer != EXTRACTIVE
         report.mark(draft.basis, digest=draft.digest, stop_gap=stands_in)
         try:
-            withheld = run.gate.admit(report.section_path(draft.section), draft.draft, replaces=ABSENT)
+            path = report.section_path(draft.section)
+            withheld = run.gate.admit(path, draft.draft, replaces=ABSENT, checked=redraft.checked)
             workspace.log(f"Wrote “{title}”" + (f", withholding {len(withheld)}." if withheld else "."))
         except ConflictError:
             workspace.notice(f"You wrote “{title}” meanwhile. The writer's text is in its versions.")

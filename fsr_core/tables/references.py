@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from fsr_core.citations.gate import CHART, TABLE_REFERENCE, Gate
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import CHART, TABLE_REFERENCE
 from fsr_core.citations.verdicts import State, Verdict
 from fsr_core.tables import store
 from fsr_core.tables.likeness import by_warning

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,9 +14,20 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from fsr_core.errors import AlreadyRunningError, FsrError
-from fsr_core.settings import Settings, describe_invalid
+from fsr_core.settings import Settings, cache_folder, describe_invalid
 from fsr_core.workspace import records
-from fsr_core.workspace.files import ABSENT, Folder, holding, naming, now, read_text, slug, version_of, write_atomically
+from fsr_core.workspace.files import (
+    ABSENT,
+    Folder,
+    fingerprint,
+    holding,
+    naming,
+    now,
+    read_text,
+    slug,
+    version_of,
+    write_atomically,
+)
 from fsr_core.workspace.index import Index
 from fsr_core.workspace.journal import Journal, R
 from fsr_core.workspace.migration import to_format_2
@@ -61,6 +73,7 @@ class Workspace:
         self.sources = Archive(self.files)
         self.todos = Todos(self.files)
         self.index = Index(self.files, self.sources)
+        self.findings_cache = cache_folder() / "findings" / fingerprint(str(self.root))
         self.runs = self.journal(records.RunMark)
         self.events = self.journal(records.Event)
         self.spending = self.journal(records.Spend)
@@ -108,6 +121,11 @@ class Workspace:
             return self.manifest.model_dump_json(indent=2) + "\n"
 
         self.files.update(MANIFEST, changed)
+
+    def drop_caches(self) -> None:
+        """What the cache folder holds of this workspace's text. It is rebuilt when it is needed."""
+        self.index.drop()
+        shutil.rmtree(self.findings_cache, ignore_errors=True)
 
     def journal(self, kind: type[R]) -> Journal[R]:
         """The one that `record_files.py` declares for this kind of record."""

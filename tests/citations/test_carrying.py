@@ -1,7 +1,6 @@
 import pytest
 
 from fsr_core.citations.gate import Gate
-from fsr_core.citations.markers import cited_ids
 from fsr_core.settings import Settings
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.workspace import Workspace
@@ -22,7 +21,7 @@ def gate(tmp_path):
 
 
 def last(gate, text, established=""):
-    return gate.check(gate.carry_citations(text, established))[-1]
+    return gate.check_draft(text, gate.check(established)).verdicts[-1]
 
 
 def test_a_repeated_figure_takes_its_citation_along(gate):
@@ -38,7 +37,7 @@ def test_a_computed_figure_of_the_body_takes_its_arithmetic_along(gate, establis
 
 
 def test_a_sentence_may_repeat_a_table_that_follows_it_and_compute_from_it(gate):
-    text = gate.carry_citations(f"Revenue rose by $90 million, from $360 million to $450 million.\n\n{TABLE}")
+    text = gate.check_draft(f"Revenue rose by $90 million, from $360 million to $450 million.\n\n{TABLE}").text
     assert [verdict.state for verdict in gate.check(text) if verdict.claim.ids] == ["figures", "figures"]
 
 
@@ -49,7 +48,7 @@ def test_a_cell_takes_a_citation_from_the_body(gate):
 
 def test_of_two_equal_figures_the_one_about_the_same_thing_is_carried(gate):
     body = "The ferries' margin was 41.7% [S1.3]. The canteen sold 41.7% of meals early [S1.2]."
-    assert cited_ids(gate.carry_citations("A margin of 41.7% is high.", body)) == ["S1.3"]
+    assert last(gate, "A margin of 41.7% is high.", body).claim.ids == ("S1.3",)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fsr_core.citations.claims import remove_claims, split_claims
+from fsr_core.citations.claims import split_claims
+from fsr_core.citations.removal import remove_claims
 
 TABLE = """Intro.
 

@@ -51,7 +51,7 @@ def test_a_row_takes_its_note_and_the_remarks_about_it_along(gate):
 
 def test_the_writer_is_told_what_goes_with_a_row_and_deleting_it_leaves_no_remark(gate):
     draft = Draft(gate, TEXT.format(510, 210))
-    assert "the row is left out, and “Note: † At the end of each year.”, and “Debt is the one" in draft.check()
+    assert "the row is left out, and “Note: † At the end of each year.”, and “Debt is the one" in draft.problems()
     draft.edit([Edit(old="1", new="")])
     assert "Debt" not in draft.text and "†" not in draft.text
 

@@ -45,10 +45,10 @@ def check_claims(claims: Iterable[Claim], evidence: Mapping[str, str], titles: M
     for claim in claims:
         cited = tuple((id_, evidence.get(id_), titles.get(id_, "")) for id_ in claim.ids)
         above = tables.get(claim.context, ())[-_MOST_ROWS:]
-        finding = _check(claim, cited, above)
+        finding, cells = _check(claim.alone(), cited, above)
         if claim.kind == "row" and claim.ids:
             # Even of a failed row, so that one wrong cell does not fail all the rows below.
-            tables[claim.context] = (*above, finding.cells)
+            tables[claim.context] = (*above, cells)
         findings.append(finding)
     return findings
 
@@ -58,17 +58,18 @@ def check_claim(claim: Claim, evidence: Mapping[str, str]) -> Finding:
 
 
 @lru_cache(maxsize=8192)
-def _check(claim: Claim, cited: tuple[tuple[str, str | None, str], ...], above: tuple[Cells, ...]) -> Finding:
+def _check(
+    claim: Claim, cited: tuple[tuple[str, str | None, str], ...], above: tuple[Cells, ...]
+) -> tuple[Finding, Cells]:
     evidence = {id_: text for id_, text, _ in cited if text is not None}
-    has_figures = any(fact.is_quantity for fact in claimed_facts(claim))
     if unknown := [id_ for id_ in claim.ids if id_ not in evidence]:
         reasons = _sentences(f"{id_} is not a passage: cite an id that a tool showed" for id_ in unknown)
-        return Finding("fail", reasons, has_figures=has_figures)
+        return Finding("fail", reasons), Cells()
     if copied := next((id_ for id_ in claim.ids if is_verbatim(claim, evidence[id_])), ""):
         return _copy(claim, copied, evidence[copied])
     text = plain(strip_citations(claim.text))
     if typed := _sentences(_typed_references(text, claim.kind == "code")):
-        return Finding("fail", typed, has_figures=has_figures)
+        return Finding("fail", typed), Cells()
 
     texts = [plain(each) for each in (*evidence.values(), *(title for _, _, title in cited))]
     support = Support(claim, _read(claim.ids, evidence) if claimed_facts(claim) else {}, above)
@@ -88,11 +89,11 @@ def _check(claim: Claim, cited: tuple[tuple[str, str | None, str], ...], above: 
     reasons = _sentences([reason for _, reason in failures] or (doubts if claim.ids else []))
     outcome: Outcome = "fail" if failures else "suspect" if reasons else "pass"
     failed = tuple(sorted({position for position, _ in failures}))
-    workings, cells = tuple(support.workings.values()), support.cells()
-    return Finding(outcome, reasons, False, has_figures, workings, support.located(), failed * all(failed), cells)
+    workings = tuple(support.workings.values())
+    return Finding(outcome, reasons, False, workings, support.located(), failed * all(failed)), support.cells()
 
 
-def _copy(claim: Claim, id_: str, passage: str) -> Finding:
+def _copy(claim: Claim, id_: str, passage: str) -> tuple[Finding, Cells]:
     ours = [replace(fact, source=id_) for fact in claimed_facts(claim) if fact.is_quantity]
     theirs = {(f.row, f.position, f.figure.text): f.value for f in read_passage(id_, passage).facts} if ours else {}
     located = tuple(
@@ -100,7 +101,7 @@ def _copy(claim: Claim, id_: str, passage: str) -> Finding:
         for f in ours
     )
     row = tuple(fact for fact in ours if fact.position)
-    return Finding("pass", verbatim=True, has_figures=bool(ours), located=located, cells=Cells(row, row))
+    return Finding("pass", verbatim=True, located=located), Cells(row, row)
 
 
 def check_text(claim: str, evidence: str) -> Finding:

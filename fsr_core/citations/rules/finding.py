@@ -54,9 +54,7 @@ class Finding:
     outcome: Outcome
     reasons: tuple[str, ...] = ()
     verbatim: bool = False
-    has_figures: bool = False
     workings: tuple[Working, ...] = ()
     located: tuple[Located, ...] = ()
     failed_cells: tuple[int, ...] = ()
     """Of a row that fails in these columns and in nothing else."""
-    cells: Cells = field(default=Cells(), compare=False, repr=False)

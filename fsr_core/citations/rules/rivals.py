@@ -46,9 +46,7 @@ class _Match:
 
     def said(self, fact: Fact) -> Words:
         """What its text says of it. A sentence is about its only figure of a kind."""
-        if fact.position:
-            return self.words(f"{fact.section} | {fact.row} | {fact.column}")
-        return self.words(phrase(fact) if _siblings(fact) else fact.text.replace(fact.figure.text, " | "))
+        return self.words(_said(fact))
 
     def points_to(self, theirs: Words, ours: Words, least: float = 1) -> bool:
         """Whether the claim names what is particular to the rival, and nothing that is particular to its figure."""
@@ -81,6 +79,11 @@ class _Match:
             return is_second and not (_siblings(self.claimed) or _SPREAD.search(self.claimed.words))
         if fact.position:
             return self._names_row(rival) if rival.position == fact.position else self._names_column(rival)
+        # Another sentence can be meant only by a word that it has and the figure's own sentence lacks.
+        unsaid = self.said(self.claimed) - self.words(fact.text)
+        has_meaning = any(word[0] == "@" for word in self.said(self.claimed) - _BASES)
+        if rival.line is not fact.line and not has_meaning and not (unsaid and unsaid & self.words(rival.text)):
+            return False
         meant, theirs, ours = ({w for w in self.said(f) - _BASES if w[0] == "@"} for f in (self.claimed, rival, fact))
         if meant & theirs and not meant & (ours or self.words(fact.text)):
             return True
@@ -161,6 +164,14 @@ class _Match:
         return _words(left, self.loosely)[-3 * reach :], _words(right, self.loosely)[: 2 * reach]
 
 
+@lru_cache(maxsize=8192)
+def _said(fact: Fact) -> str:
+    if fact.position:
+        return f"{fact.section} | {fact.row} | {fact.column}"
+    return phrase(fact) if _siblings(fact) else fact.text.replace(fact.figure.text, " | ")
+
+
+@lru_cache(maxsize=8192)
 def _siblings(fact: Fact) -> list[Fact]:
     return [other for other in neighbours(fact) if are_alike(fact, other) and other is not other_end(fact)]
 
@@ -175,6 +186,7 @@ def _words(text: str, loosely: bool) -> tuple[str, ...]:
     return tuple(filter(None, words))
 
 
+@lru_cache(maxsize=16384)
 def _cut(word: str, loosely: bool) -> str:
     if not word.isalpha() or re.match(f"[{CJK}]", word):
         return word.replace(",", ".")

@@ -19,15 +19,18 @@ _MOST_CLAUSES = 30
 
 def about_dates(text: str, evidence: Sequence[str]) -> Iterator[str]:
     """A year, a quarter or the month of a day that the evidence does not know, although it names others."""
-    if not (claimed := scan_periods(text)[0]):
-        return
     whole = " ".join(evidence)
+    numbers = re.sub(r"(?<=\d)[,.](?=\d{3})", "", whole)
+    if not (
+        claimed := [each for each in scan_periods(text)[0] if each.facet != "year" or str(each.value) not in numbers]
+    ):
+        return
     theirs = [each for part in evidence for each in scan_periods(part)[0]]
     months, quarters = ({each.value for each in theirs if each.facet == facet} for facet in ("month", "quarter"))
     back = (0, 1) if _YEAR_EARLIER.search(whole) else (0,)
     for each in claimed:
         written, known = text[each.start : each.end], set()
-        if each.facet == "year" and str(each.value) not in re.sub(r"(?<=\d)[,.](?=\d{3})", "", whole):
+        if each.facet == "year":
             # A fiscal year may be named for the calendar year after the one that a quarter ends in.
             years = [year for year in theirs if year.facet == "year"]
             known = {year.value + shift - n for year in years for shift in (0, each.fiscal - year.fiscal) for n in back}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from fsr_core.citations.gate import CHART
+from fsr_core.citations.markers import CHART
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.errors import FsrError
 from fsr_core.export.amounts import Amount

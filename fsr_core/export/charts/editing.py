@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fsr_core.citations.gate import TABLE_REFERENCE
+from fsr_core.citations.markers import TABLE_REFERENCE
 from fsr_core.errors import FsrError
 from fsr_core.export.charts.chart import ChartableTable, ChartKind, chartable_tables, with_chart
 from fsr_core.tables.references import with_tables

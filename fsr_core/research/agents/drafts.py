@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from fsr_core.citations.claims import remove_claims, split_claims
+from fsr_core.citations.claims import split_claims
 from fsr_core.citations.gate import Gate
-from fsr_core.citations.markers import cited_ids
-from fsr_core.citations.verdicts import Reviewer, Verdict
+from fsr_core.citations.removal import remove_claims
+from fsr_core.citations.verdicts import CheckedText, Reviewer, Verdict
 from fsr_core.citations.withholding import remarks_on, rest_of_row
 from fsr_core.errors import ToolError
 from fsr_core.workspace.tables import join_row, split_row
@@ -28,7 +29,24 @@ class Draft:
         """`title` is that of a section, whose heading the outline holds. `established` is the text that it sums up."""
         self._gate, self._reviewer, self._title = gate, reviewer, title
         self.text, self.established = text, established
-        self.failed: list[Verdict] = []
+        self._checked = CheckedText("", ())
+
+    @property
+    def checked(self) -> CheckedText:
+        """Each version of the text is checked once, when it is first asked for. That also carries its citations."""
+        if self._checked.text != self.text:
+            self._checked = self._gate.check_draft(self.text, self._established_claims, self._reviewer)
+            self.text = self._checked.text
+        return self._checked
+
+    @property
+    def failed(self) -> list[Verdict]:
+        """As of the last check, which is what the numbers of its problems refer to."""
+        return [verdict for verdict in self._checked.verdicts if verdict.state == "failed"]
+
+    @cached_property
+    def _established_claims(self) -> list[Verdict]:
+        return self._gate.check(self.established)
 
     def take(self, reply: str) -> None:
         """Models put a section in a code fence or under its own heading, and leave the spaces out of tables."""
@@ -39,14 +57,10 @@ class Draft:
             text = text[: row.start] + join_row(split_row(row.text)) + text[row.end :]
         self.text = text
 
-    def check(self) -> str:
+    def problems(self) -> str:
         """The numbered problems, or nothing."""
-        self.text = self._gate.carry_citations(self.text, self.established)
-        reviewer = self._reviewer if cited_ids(self.text) else None
-        self.failed = [verdict for verdict in self._gate.check(self.text, reviewer) if verdict.state == "failed"]
-        return "\n".join(
-            f"{n}. “{_opening(v.claim.text)}”: {v.reason}{self._loss(v)}" for n, v in enumerate(self.failed, 1)
-        )
+        failed = (verdict for verdict in self.checked.verdicts if verdict.state == "failed")
+        return "\n".join(f"{n}. “{_opening(v.claim.text)}”: {v.reason}{self._loss(v)}" for n, v in enumerate(failed, 1))
 
     def _loss(self, verdict: Verdict) -> str:
         """What a table and the text around it lose if a row is not mended."""

@@ -20,7 +20,7 @@ def mend(run: Run, role: Role, session: str, draft: Draft, words: int | None = N
     reading, reworks = ReadingTools(run, role, session, ""), 0
 
     def problems() -> str:
-        failed, over = draft.check(), count_words(draft.text) - words if words else 0
+        failed, over = draft.problems(), count_words(draft.text) - words if words else 0
         too_long = f"It is {over} words over the limit. Cut the least useful sentences." if over > 0 else ""
         return "\n".join(filter(None, [failed, too_long]))
 

@@ -53,7 +53,7 @@ def answer_by_model(run: Run, session: str, asked: Answer, earlier: Sequence[Ans
         return asked.model_copy(update={"understood": understood, "remark": remark})
     if draft.text:
         mend(run, "writer", session, draft, words)
-    text, withheld = run.gate.screen("", draft.text)
+    text, withheld = run.gate.screen("", draft.text, draft.checked)
     remark = f"Statements left out because they did not pass the check: {len(withheld)}." * bool(withheld)
     update = {"answer": text, "understood": understood, "remark": remark}
     return asked.model_copy(update=update) if cited_ids(text) else None

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fsr_core.citations.claims import Claim, remove_claims, split_claims
+from fsr_core.citations.claims import Claim, split_claims
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.insertion import insert_claim
 from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.removal import remove_claims
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.citations.withholding import row_left_of
 from fsr_core.errors import ConflictError, FsrError

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.verdicts import CheckedText
 from fsr_core.report.composition import report_labels
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
@@ -70,13 +71,14 @@ class ExtractiveWriter:
         body = (replace(one, words=size * words // sum(sizes)) for one, size in zip(sections, sizes, strict=True))
         return Outline(self._workspace.manifest.title, "", (first, *body))
 
-    def write(self, assignment: Assignment) -> str:
+    def write(self, assignment: Assignment) -> CheckedText:
         with self._lock:
             text = self._body(assignment) if assignment.section.role == "body" else self._takeaways(assignment)
         if not text:
-            return report_labels(self._workspace, assignment.report, assignment.outline).nothing
+            text = report_labels(self._workspace, assignment.report, assignment.outline).nothing
         unchanged = {claim.text for claim in split_claims(text)} == {c.text for c in split_claims(assignment.current)}
-        return assignment.current if unchanged else text
+        text = assignment.current if unchanged else text
+        return CheckedText(text, tuple(self._run.gate.check(text)))
 
     def review(self, report: ReportFolder) -> None:
         """Quotations need no second reading."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.verdicts import CheckedText
 from fsr_core.errors import FsrError
 from fsr_core.report.assembly import assemble
 from fsr_core.research.agents.authors.writer import AgentWriter
@@ -63,11 +64,11 @@ def batches(
         yield standing, batch
 
 
-def carry_out(run: Run, writer: Writer, assignment: Assignment) -> tuple[str, bool]:
+def carry_out(run: Run, writer: Writer, assignment: Assignment) -> tuple[CheckedText, bool]:
     """A text and whether it is a digest. The extractive writer stands in for a model that cannot do the work."""
     if (text := writer.write(assignment)) is None:
         text = (writer := ExtractiveWriter(run)).write(assignment)
-    return length.trimmed(text, assignment.section.words), isinstance(writer, ExtractiveWriter)
+    return text, isinstance(writer, ExtractiveWriter)
 
 
 def take_review_as_read(run: Run, report: ReportFolder) -> None:

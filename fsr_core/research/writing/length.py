@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from fsr_core.citations.claims import Claim, remove_claims, split_claims
+from fsr_core.citations.claims import Claim, split_claims
 from fsr_core.citations.markers import strip_citations
+from fsr_core.citations.removal import remove_claims
 from fsr_core.text.words import CJK
 from fsr_core.workspace.outline import Outline
 

@@ -43,7 +43,7 @@ def body(workspace):
 def written(workspace, section, current=""):
     outline = Outline("", "", (section,))
     assignment = Assignment(workspace.report(), outline, outline.sections[0], "test", current=current)
-    return ExtractiveWriter(Run(workspace, Credentials())).write(assignment)
+    return ExtractiveWriter(Run(workspace, Credentials())).write(assignment).text
 
 
 def assert_sound(workspace):

@@ -119,7 +119,7 @@ def _review_together(run: Run, session: str, edits: Mapping[str, Sequence[Sectio
     paragraphs, unchanged = list[str](), list[str]()
     for path, own in edits.items():
         before = run.workspace.files.read(path).text
-        for paragraph in run.gate.carry_citations(reduce(_edited, own, before)).split("\n\n"):
+        for paragraph in run.gate.check_draft(reduce(_edited, own, before)).text.split("\n\n"):
             (unchanged if paragraph in before else paragraphs).append(paragraph)
     reviewer = ModelReviewer(run, session, "\n\n".join(unchanged))
     run.gate.check("\n\n".join(paragraphs), reviewer)
@@ -131,14 +131,15 @@ def _apply(
 ) -> int:
     """An edit that would lose a claim at the gate is dropped, since the sentence was sound before it."""
     current = report.section(section.id)
-    text, made, limit = current.text, 0, max(section.words, count_words(current.text))
+    text, checked, made, limit = current.text, None, 0, max(section.words, count_words(current.text))
     for edit in edits:
-        candidate = run.gate.carry_citations(_edited(text, edit))
         # Nearly every new sentence has been judged, so this seldom asks the reviewer.
-        verdicts = run.gate.check(candidate, reviewer)
-        if candidate != text and count_words(candidate) <= limit and all(v.state != "failed" for v in verdicts):
-            text, made = candidate, made + 1
+        new = run.gate.check_draft(_edited(text, edit), reviewer=reviewer)
+        if new.text != text and count_words(new.text) <= limit and all(v.state != "failed" for v in new.verdicts):
+            text, checked, made = new.text, new, made + 1
     with suppress(ConflictError):
-        run.gate.admit(report.section_path(section.id), text, replaces=current.version, keep_withheld=True)
+        run.gate.admit(
+            report.section_path(section.id), text, replaces=current.version, keep_withheld=True, checked=checked
+        )
         return made
     return 0

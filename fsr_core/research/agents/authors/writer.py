@@ -1,6 +1,8 @@
 """The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
 
+from fsr_core.citations.gate import keeps_a_citation
 from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.verdicts import CheckedText
 from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings, excerpts
@@ -37,7 +39,7 @@ class AgentWriter:
     def outline(self, report: ReportFolder, words: int) -> Outline | None:
         return outliner.make_outline(self._run, self._authoring, report, words)
 
-    def write(self, assignment: Assignment) -> str | None:
+    def write(self, assignment: Assignment) -> CheckedText | None:
         run, section, session = self._run, assignment.section, assignment.session
         established = "\n\n".join(text for _, text in assignment.written if section.role != "body")
         draft = Draft(run.gate, "", ModelReviewer(run, session, established), section.title, established)
@@ -47,7 +49,7 @@ class AgentWriter:
         kept = next((one.text for one in reversed(unchecked.read()) if one.key == key), "")
         draft.text = kept
         if not kept and (nothing := self._first_draft(assignment, draft, established)):
-            return nothing
+            return run.gate.check_draft(nothing)
         try:
             if cited_ids(draft.text):
                 mend(run, "writer", session, draft, section.words)
@@ -56,7 +58,7 @@ class AgentWriter:
             raise
         if kept:
             unchecked.add(UncheckedDraft(key=key))
-        return draft.text if cited_ids(run.gate.screen("", draft.text)[0]) else None
+        return draft.checked if keeps_a_citation("", draft.checked) else None
 
     def review(self, report: ReportFolder) -> None:
         editor.review_report(self._run, report)
@@ -75,7 +77,7 @@ class AgentWriter:
                 return Finished(report_labels(self._workspace, assignment.report, assignment.outline).nothing)
             is_first = not draft.text
             if is_first and not cited_ids(text):
-                text = run.gate.carry_citations(text, established)
+                text = run.gate.check_draft(text, run.gate.check(established)).text
             # After a draft, a reply that cites nothing is a remark and must not replace it.
             if cited_ids(text) or is_first:
                 draft.take(text)

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from pydantic import BaseModel, Field
 
+from fsr_core.citations.gate import keeps_a_citation
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import ConflictError, ToolError
 from fsr_core.research.agents.drafts import Draft, Edit
@@ -79,12 +80,12 @@ class Notebook:
     def _save(self, path: str) -> str:
         draft, gate = self._drafts[path], self._run.gate
         self._run.doing(self._session, f"Writing {short_name(path)}")
-        problems = draft.check()
-        if not cited_ids(gate.screen(path, draft.text)[0]):
+        problems = draft.problems()
+        if not keeps_a_citation(path, draft.checked):
             self._unseen_error = True
             return f"Not saved: no cited statement in it passes.\n{problems}"
         try:
-            gate.admit(path, draft.text, replaces=self._versions[path])
+            gate.admit(path, draft.text, replaces=self._versions[path], checked=draft.checked)
         except ConflictError:
             del self._drafts[path], self._versions[path]
             self._unseen_error = True

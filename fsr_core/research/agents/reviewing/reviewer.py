@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from fsr_core.backbones.tokens import estimate_tokens
+from fsr_core.citations.checker import describe
 from fsr_core.citations.claims import Claim
-from fsr_core.citations.gate import describe
 from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.react.tools import Finished

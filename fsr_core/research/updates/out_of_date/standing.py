@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from fsr_core.citations.claims import remove_claims, split_claims
+from fsr_core.citations.claims import split_claims
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.citations.removal import remove_claims
 from fsr_core.research.building.knowledge import ANSWERS
 from fsr_core.research.updates.out_of_date.differences import Comparer, Differences
 from fsr_core.research.updates.out_of_date.placement import Placement, place_notes

@@ -6,6 +6,7 @@ from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.claims import Claim, split_claims
 from fsr_core.citations.leads import remove_with_leads
 from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.citations.verdicts import CheckedText
 from fsr_core.report.composition import report_labels
 from fsr_core.research.engines import Assignment, Writer
 from fsr_core.research.extractive.writer import ExtractiveWriter
@@ -16,7 +17,7 @@ from fsr_core.research.updates.redrafts.corrections import corrected, recited
 from fsr_core.research.updates.redrafts.merging import Licence, merged
 from fsr_core.research.updates.redrafts.own_words import with_own_words
 from fsr_core.research.updates.redrafts.pieces import words_of
-from fsr_core.research.writing import drafting
+from fsr_core.research.writing import drafting, length
 from fsr_core.workspace.report_records import NewSection, Proposal
 
 
@@ -31,6 +32,8 @@ class Redraft:
         self._summed_up = self._inputs if due.section.role != "body" else {}
         self._is_digest = isinstance(writer, ExtractiveWriter)
         self._nothing = report_labels(run.workspace, self._report, standing.outline).nothing
+        self.checked: CheckedText | None = None
+        """What the writer sent, with its verdicts."""
 
     def proposal(self) -> Proposal | None:
         """None when the writer could not do it, so that the section stays out of date."""
@@ -137,11 +140,11 @@ class Redraft:
         instruction = reasons.for_the_writer(replace(self._differences, outdated=outdated, removed=removed))
         current = self._for_the_writer(self._text)
         assignment = Assignment(self._report, standing.outline, section, self._session, instruction, current, written)
-        text, is_digest = drafting.carry_out(self._run, self._writer, assignment)
+        self.checked, is_digest = drafting.carry_out(self._run, self._writer, assignment)
         if is_digest and not self._is_digest and not stand_in:
             return None
         self._is_digest = is_digest
-        return self._tenable(text)
+        return self._tenable(length.trimmed(self.checked.text, section.words))
 
     def _for_the_writer(self, text: str) -> str:
         """Passages that read as before go under their newest ids, as in the notes."""

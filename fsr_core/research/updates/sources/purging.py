@@ -49,7 +49,7 @@ def purge(workspace: Workspace, source_id: str) -> None:
                 *(home() / "uploads").rglob(".*.tmp"),
             ]:
                 path.unlink(missing_ok=True)
-        workspace.index.drop()
+        workspace.drop_caches()
         # The list of researches keeps their notes and reports for its search, and is rebuilt.
         shutil.rmtree(cache_folder() / "lists", ignore_errors=True)
         workspace.log(f"Purged {source.id}.")
