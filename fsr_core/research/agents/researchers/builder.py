@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from fsr_core.citations.claims import remove_claims, split_claims
+from fsr_core.citations.claims import split_claims
+from fsr_core.citations.removal import remove_claims
 from fsr_core.errors import FsrError, ToolError
 from fsr_core.react.history import bounded
 from fsr_core.react.tools import Finished, Tool, tool
