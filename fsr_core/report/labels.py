@@ -40,6 +40,10 @@ class Labels(BaseModel):
     withheld: str
     failing: str
     unlike: str
+    findings: str
+    undated: str
+    selected_rows: str
+    closest: str
 
 
 def labels_for(language: str, sample: str) -> Labels:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import SearchError
+from fsr_core.report.labels import labels_for
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.extractive.excerpts import Excerpt
@@ -29,6 +30,7 @@ _LEAST_WORDS = 800
 class ExtractiveBuilder:
     def __init__(self, run: Run) -> None:
         self._run, self._workspace = run, run.workspace
+        self._labels = labels_for(run.settings.language, run.workspace.topic)
         self._failures: dict[tuple[int, str], str] = {}
         self._reading = threading.Lock()
         self._latest: dict[str, tuple[Found, list[Excerpt]]] = {}
@@ -93,7 +95,8 @@ class ExtractiveBuilder:
             for one in series_for(workspace, found.question, found.coverage)
             if not known >= {e.id for e in one.passages}
         ]
-        text = "\n\n".join([*tables, digest([one for one in chosen if one.evidence.id not in known])]).strip()
+        new = [excerpt for excerpt in chosen if excerpt.evidence.id not in known]
+        text = "\n\n".join([*tables, digest(new, self._labels)]).strip()
         if text:
             version = workspace.files.read(path).version
             self._run.gate.admit(path, f"{note_title(todo.question)}\n\n{text}", replaces=version)
@@ -129,7 +132,7 @@ class ExtractiveBuilder:
         leads = [query for todo in todos if _question(todo) == question for query in todo.searches]
         self._run.checkpoint()
         found = find(self._workspace, read_question(question, self._workspace.topic), words, leads)
-        return found, choose([Demand(found, words)])[0]
+        return found, choose([Demand(found, words)], self._labels)[0]
 
 
 def _question(todo: Todo) -> str:

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.rules import check_claim
 from fsr_core.citations.rules.quotations import is_verbatim
+from fsr_core.report.labels import Labels, labels_for
 from fsr_core.research.extractive.excerpts import Excerpt, excerpts_of, heading_of
-from fsr_core.research.extractive.terms import label
 from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.period_fit import is_report
 from fsr_core.retrieval.subjects import ending
@@ -24,41 +24,58 @@ from fsr_core.workspace.tables import Table
 
 Item = TypeVar("Item")
 _QUANTITY = r"[$€£¥]?(?<![A-Za-z\d])(?!(?:19|20)\d\d(?!\d))\d[\d.,]*(?:%| [mb]illion| per ?cent|[万亿])?"
+_NUMBERING = re.compile(r"^(?:\d+(?:\.\d+)*[.)]\s*|\d+(?:\.\d+)+\s+)(?=\D)")
+"""The gate would take a heading's number for a figure."""
 _TITLE_WORDS, _HEADING_WORDS = 8, 13
 
 
-def digest(excerpts: Sequence[Excerpt]) -> str:
+def digest(excerpts: Sequence[Excerpt], labels: Labels) -> str:
     blocks = []
     for own in _by_source(dict.fromkeys(one for excerpt in excerpts for one in excerpt.with_needs())):
-        title = source_line(own[0].evidence.source)
+        title = source_line(own[0].evidence.source, labels)
         for under in _grouped(own, lambda excerpt: _heading(excerpt.evidence)):
             heading = _heading(under[0].evidence)
             for passage in _grouped(under, lambda excerpt: excerpt.evidence.id):
-                blocks += [" · ".join(filter(None, [title, heading, _omission(passage)])), _quote_passage(passage)]
+                is_cut = bool(passage[0].row and set(excerpts_of(passage[0].evidence)) - {*passage})
+                line = " · ".join(filter(None, [title, heading, labels.selected_rows * is_cut]))
+                blocks += [line, _quote_passage(passage)]
                 title = heading = ""
     return "\n\n".join(filter(None, blocks))
 
 
 def quote(evidence: Evidence) -> str:
     """All that is worth quoting in one passage."""
-    return digest(excerpts_of(evidence, or_whole=True))
+    return digest(excerpts_of(evidence, or_whole=True), labels_for("", evidence.text))
 
 
-def bullets(excerpts: Sequence[Excerpt]) -> str:
+def bullets(excerpts: Sequence[Excerpt], labels: Labels) -> str:
     """Sentences as a list under each source."""
-    lists = ((source_line(own[0].evidence.source), "\n".join(map(_bullet, own))) for own in _by_source(excerpts))
-    return "\n\n".join(f"{line}\n\n{items}" for line, items in lists)
+    lists = ((own[0].evidence.source, "\n".join(map(_bullet, own))) for own in _by_source(excerpts))
+    return "\n\n".join(f"{source_line(source, labels)}\n\n{items}" for source, items in lists)
 
 
-def source_line(source: Source) -> str:
-    """Whose words they are, and when."""
-    return _source_line(source.profile, source.title, urlsplit(source.url).hostname or source.filename)
+def source_line(source: Source, labels: Labels) -> str:
+    """Whose words they are, and when. A profile's words for a kind and a period are English."""
+    profile, in_english = source.profile, labels.code == "en"
+    period = profile.period if in_english else profile.period.end or profile.period.fiscal_year or ""
+    when = str(period) or profile.published or labels.undated
+    if _is_own_report(profile):
+        name, whose = ", ".join(filter(None, [profile.short_name, profile.kind * in_english])), ""
+    else:
+        # A paper's title says only towards its end what was studied.
+        name = _shortened(_quiet(_NUMBERING.sub("", source.title)), _TITLE_WORDS * (2 if profile.authors else 1))
+        whose = _shortened(profile.short_name, 3)
+    name = _uncited(name, "**{}**") or _uncited(urlsplit(source.url).hostname or source.filename, "**{}**")
+    whose = "" if whose.lower().partition(" ")[0] in name.lower() else _uncited(whose, "{}")
+    return " · ".join(filter(None, [name, whose, when]))
 
 
 def document_of(source: Source) -> str:
     """What tells a source from others. The pages of one report, archived one by one, share it."""
     profile = source.profile
-    return f"{profile.subject} {profile.kind} {ending(source)}" if _is_own_report(profile) else source_line(source)
+    if _is_own_report(profile):
+        return f"{profile.subject} {profile.kind} {ending(source)}"
+    return f"{source.title} {profile.short_name} {ending(source)}"
 
 
 def note_title(question: str) -> str:
@@ -67,11 +84,6 @@ def note_title(question: str) -> str:
 
 def _bullet(excerpt: Excerpt) -> str:
     return f"- {_run(excerpt.with_needs())}"
-
-
-def overhead_of_source(source: Source) -> int:
-    """The words that quoting a source takes beyond its excerpts."""
-    return count_words(source_line(source))
 
 
 @lru_cache(maxsize=4096)
@@ -110,12 +122,6 @@ def _quote_passage(excerpts: list[Excerpt]) -> str:
     return "\n>\n".join(f"> {_run(run)}" for run in runs)
 
 
-def _omission(excerpts: Sequence[Excerpt]) -> str:
-    """A table that is not quoted whole says so."""
-    evidence = excerpts[0].evidence
-    return label("selected_rows", evidence.text) if excerpts[0].row and set(excerpts_of(evidence)) - {*excerpts} else ""
-
-
 def _caption(evidence: Evidence) -> str:
     """Without a first line that only repeats the heading."""
     table = Table.parse(evidence.text)
@@ -151,21 +157,9 @@ def _is_own_report(profile: Profile) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _source_line(profile: Profile, title: str, place: str) -> str:
-    if _is_own_report(profile):
-        name, whose, when = ", ".join(filter(None, [profile.short_name, profile.kind])), "", str(profile.period)
-    else:
-        name, whose = _shortened(_quiet(title), _TITLE_WORDS), _shortened(profile.short_name, 3)
-        when = str(profile.period) or profile.published or label("undated", title)
-    name = _uncited(name, "**{}**") or _uncited(place, "**{}**")
-    whose = "" if whose.lower().partition(" ")[0] in name.lower() else _uncited(whose, "{}")
-    return " · ".join(filter(None, [name, whose, when]))
-
-
-@lru_cache(maxsize=4096)
 def _heading(evidence: Evidence) -> str:
-    # Its number would be taken for a figure, and with any other figure left out it would read badly.
-    heading = re.sub(r"^(?:\d+(?:\.\d+)*[.)]\s*|\d+(?:\.\d+)+\s+)(?=\D)|\*\*", "", heading_of(evidence))
+    # With a figure left out it would read badly.
+    heading = _NUMBERING.sub("", heading_of(evidence)).replace("**", "")
     if heading in _caption(evidence) or "…" in _uncited(heading, "Title · {}"):
         return ""
     return _uncited(_shortened(_quiet(heading), _HEADING_WORDS), "*{}*")
@@ -181,6 +175,7 @@ def _shortened(text: str, words: int) -> str:
     return text if len(ends) <= words + 1 else text[: ends[words - 1]].rstrip(",:;-–|") + "…"
 
 
+@lru_cache(maxsize=4096)
 def _uncited(text: str, form: str) -> str:
     """A line that the gate lets pass. Figures, quotations and addresses need a citation, so they may have to go."""
     unquoted = re.sub(r"[“”\"「」]|(?<!\w)'|'(?!\w)|https?://|www\.", "", text)

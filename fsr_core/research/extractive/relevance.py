@@ -53,6 +53,10 @@ class Found:
         excerpts = tuple(self.excerpts[n] for n in kept)
         return replace(self, excerpts=excerpts, scores=self.scores[kept], vectors=self.vectors[kept])
 
+    def best(self) -> list[Excerpt]:
+        """The best excerpt, if there is any."""
+        return [self.excerpts[n] for n in self.ranked()[:1]]
+
     def ranked(self) -> list[int]:
         """Places in `excerpts`, best first."""
         return [int(n) for n in (-self.scores).argsort(kind="stable")]

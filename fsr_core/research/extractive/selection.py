@@ -8,9 +8,11 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from fsr_core.report.labels import Labels
 from fsr_core.research.extractive.excerpts import Excerpt
-from fsr_core.research.extractive.quoting import document_of, is_quotable, overhead_of_passage, overhead_of_source
+from fsr_core.research.extractive.quoting import document_of, is_quotable, overhead_of_passage, source_line
 from fsr_core.research.extractive.relevance import Found
+from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.embeddings import Vectors
 
 _LEAST_WORTH = 0.35
@@ -33,9 +35,9 @@ class Demand:
     """Ids of passages that keep their place unless something is clearly better."""
 
 
-def choose(demands: Sequence[Demand], words: int | None = None) -> list[list[Excerpt]]:
+def choose(demands: Sequence[Demand], labels: Labels, words: int | None = None) -> list[list[Excerpt]]:
     """For each demand its excerpts, best first. Each keeps to its own length, and together they keep to `words`."""
-    shelves = [_Shelf(demand) for demand in demands]
+    shelves = [_Shelf(demand, labels) for demand in demands]
     left = sum(demand.words for demand in demands) if words is None else words
     while offers := [(offer, shelf) for shelf in shelves if (offer := shelf.best(left))]:
         (_, n), shelf = max(offers, key=lambda offer: offer[0][0])
@@ -50,7 +52,7 @@ def choose(demands: Sequence[Demand], words: int | None = None) -> list[list[Exc
 class _Shelf:
     """What one demand may still take, and what each excerpt would add and cost."""
 
-    def __init__(self, demand: Demand) -> None:
+    def __init__(self, demand: Demand, labels: Labels) -> None:
         self.found, self._left = demand.found, demand.words
         self.taken: list[Excerpt] = []
         self._quoted: set[Excerpt] = set()
@@ -68,7 +70,9 @@ class _Shelf:
         self._of_particular = _places(excerpt.particulars for excerpt in excerpts)
         self._own = np.array([self._words_of(excerpt) for excerpt in excerpts])
         self._for_passage = np.array([overhead_of_passage(excerpt.evidence) for excerpt in excerpts])
-        self._for_source = np.array([overhead_of_source(excerpt.evidence.source) for excerpt in excerpts])
+        self._for_source = np.zeros(len(excerpts), int)
+        for places in self._of_document.values():
+            self._for_source[places] = count_words(source_line(excerpts[places[0]].evidence.source, labels))
         self._particulars = np.array([len(excerpt.particulars) for excerpt in excerpts])
 
     def best(self, left: int) -> tuple[float, int] | None:

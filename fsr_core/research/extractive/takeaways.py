@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
+from fsr_core.report.labels import Labels
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.quoting import bullets, digest, is_quotable
 from fsr_core.research.extractive.relevance import Found
@@ -19,18 +20,19 @@ _MOST = 6
 _ALIKE = 0.68
 
 
-def takeaways(founds: Sequence[Found], words: int, current: str = "") -> str:
+def takeaways(founds: Sequence[Found], labels: Labels, words: int, current: str = "") -> str:
     """The questions take turns. A sentence that stands in the `current` text keeps its place."""
     founds = [found.only(lambda excerpt: UNTICKED not in excerpt.text) for found in founds]
     chosen: list[Excerpt] = []
     for excerpt in filter(None, chain.from_iterable(zip_longest(*(_telling(found, current) for found in founds)))):
         is_new = all(excerpt.text != other.text for other in chosen)
-        if len(chosen) < max(_MOST, len(founds)) and is_new and count_words(bullets([*chosen, excerpt])) <= words:
+        fits = len(chosen) < max(_MOST, len(founds)) and count_words(bullets([*chosen, excerpt], labels)) <= words
+        if is_new and fits:
             chosen.append(excerpt)
     # A row is a headline only if it is what was asked for, or if there is nothing else.
     best = [(found.excerpts[n], found.named) for found in founds for n in found.ranked()]
     best.sort(key=lambda pair: bool(pair[0].row) and pair[0] not in pair[1])
-    return bullets(chosen) or digest([excerpt for excerpt, _ in best[:1]])
+    return bullets(chosen, labels) or digest([excerpt for excerpt, _ in best[:1]], labels)
 
 
 def _telling(found: Found, current: str) -> Iterator[Excerpt]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from fsr_core.retrieval.embeddings import Vectors
 from fsr_core.text.periods import scan_periods
-from fsr_core.text.words import CJK, FUNCTION_WORDS, stem, with_bigrams
+from fsr_core.text.words import FUNCTION_WORDS, stem, with_bigrams
 
 _VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
 _BUCKETS = 1024
@@ -22,11 +22,6 @@ def pattern(name: str) -> re.Pattern[str]:
 
 
 _GRAMMAR = pattern("grammar")
-
-
-def label(name: str, beside: str) -> str:
-    """The digest's own few words, in the language of the text that they stand beside."""
-    return str(_VOCABULARY["labels"][name][bool(re.search(f"[{CJK}]", beside))])
 
 
 def keywords(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from fsr_core.citations.claims import split_claims
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.verdicts import CheckedText
 from fsr_core.report.composition import report_labels
+from fsr_core.report.labels import Labels
 from fsr_core.research.building import knowledge
 from fsr_core.research.engines import Assignment
 from fsr_core.research.extractive.excerpts import Excerpt
@@ -15,7 +16,6 @@ from fsr_core.research.extractive.relevance import Found, find
 from fsr_core.research.extractive.request import NARROWED, read_question, split_request
 from fsr_core.research.extractive.selection import Demand, choose
 from fsr_core.research.extractive.takeaways import takeaways
-from fsr_core.research.extractive.terms import label
 from fsr_core.research.extractive.trends import latest_of, series_for
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing.length import count_words
@@ -38,8 +38,8 @@ class _Material:
     def series(self) -> str:
         return "\n\n".join(self.tables)
 
-    def text(self, chosen: list[Excerpt]) -> str:
-        return f"{self.series}\n\n{digest(chosen)}".strip()
+    def text(self, chosen: list[Excerpt], labels: Labels) -> str:
+        return f"{self.series}\n\n{digest(chosen, labels)}".strip()
 
     def demand(self, words: int, current: str = "") -> Demand:
         return Demand(self.found, words - count_words(self.series), cited_ids(current))
@@ -59,23 +59,24 @@ class ExtractiveWriter:
         settings, request = self._run.settings, report.request()
         if settings.writer == EXTRACTIVE and (settings.instructions or settings.audience or request.instructions):
             self._workspace.notice("A digest only quotes, so it follows no instructions and suits no audience.")
-        title = report_labels(self._workspace, report).takeaways
-        first = Section(title, words=min(_TAKEAWAY_WORDS, words // 4), role="takeaways")
+        labels = report_labels(self._workspace, report)
+        first = Section(labels.takeaways, words=min(_TAKEAWAY_WORDS, words // 4), role="takeaways")
         sections, words = self._questions(), words - first.words
         materials = list(map(self._material, sections))
         left = words - sum(count_words(material.series) for material in materials)
-        chosen = choose([material.demand(words) for material in materials], left)
-        sizes = [max(count_words(m.text(own)), _SHORTEST_SECTION) for m, own in zip(materials, chosen, strict=True)]
+        chosen = choose([material.demand(words) for material in materials], labels, left)
+        texts = (material.text(own, labels) for material, own in zip(materials, chosen, strict=True))
+        sizes = [max(count_words(text), _SHORTEST_SECTION) for text in texts]
         if len(sections) == 1 and chosen[0] and not self._run.settings.headings:  # the title asks the question already
-            sections = [replace(sections[0], title=label("findings", sections[0].title))]
+            sections = [replace(sections[0], title=labels.findings)]
         body = (replace(one, words=size * words // sum(sizes)) for one, size in zip(sections, sizes, strict=True))
         return Outline(self._workspace.manifest.title, "", (first, *body))
 
     def write(self, assignment: Assignment) -> CheckedText:
+        labels = report_labels(self._workspace, assignment.report, assignment.outline)
+        compose = self._body if assignment.section.role == "body" else self._takeaways
         with self._lock:
-            text = self._body(assignment) if assignment.section.role == "body" else self._takeaways(assignment)
-        if not text:
-            text = report_labels(self._workspace, assignment.report, assignment.outline).nothing
+            text = compose(assignment, labels) or labels.nothing
         unchanged = {claim.text for claim in split_claims(text)} == {c.text for c in split_claims(assignment.current)}
         text = assignment.current if unchanged else text
         return CheckedText(text, tuple(self._run.gate.check(text)))
@@ -92,15 +93,15 @@ class ExtractiveWriter:
         titles = self._run.settings.headings or noted or split_request(workspace.topic)
         return [Section(title, title, evidence=noted.get(title, ())) for title in titles]
 
-    def _body(self, assignment: Assignment) -> str:
+    def _body(self, assignment: Assignment, labels: Labels) -> str:
         section, waiting = assignment.section, self._waiting.setdefault(assignment.outline, {})
         if section not in waiting:
-            waiting |= self._share_out(assignment)
+            waiting |= self._share_out(assignment, labels)
         material, own = self._material(section), waiting.pop(section)
         # To say that there is no answer would be worse than to repeat one that another section gives.
-        return material.text(own) or digest([material.found.excerpts[n] for n in material.found.ranked()[:1]])
+        return material.text(own, labels) or digest(material.found.best(), labels)
 
-    def _share_out(self, assignment: Assignment) -> dict[Section, list[Excerpt]]:
+    def _share_out(self, assignment: Assignment, labels: Labels) -> dict[Section, list[Excerpt]]:
         """Sections are written side by side, so the first to come shares the passages out among those that are due."""
         outline, section = assignment.outline, assignment.section
         given = self._given.setdefault(outline, {})
@@ -110,11 +111,12 @@ class ExtractiveWriter:
         texts = {other: assignment.report.section(other.id).text for other in others[: _AT_A_TIME - 1]}
         due = {s: texts.get(s, assignment.current) for s in outline.sections if s in texts or s == section}
         demands = (self._material(one).demand(one.words, text) for one, text in due.items())
-        chosen = choose([replace(d, found=d.found.only(lambda e: e.evidence.id not in taken)) for d in demands])
+        free = [replace(one, found=one.found.only(lambda e: e.evidence.id not in taken)) for one in demands]
+        chosen = choose(free, labels)
         given |= {one.id: {excerpt.evidence.id for excerpt in own} for one, own in zip(due, chosen, strict=True)}
         return dict(zip(due, chosen, strict=True))
 
-    def _takeaways(self, assignment: Assignment) -> str:
+    def _takeaways(self, assignment: Assignment, labels: Labels) -> str:
         """The best of what the body quotes, under its series, or their latest lines if that is all that fits."""
         body = [(section, text) for section, text in assignment.written if section.role == "body" and cited_ids(text)]
         materials = [self._among(_question(section), tuple(cited_ids(text)), 0) for section, text in body]
@@ -127,7 +129,7 @@ class ExtractiveWriter:
         if series:
             founds = [found.only(lambda excerpt: not excerpt.row) for found in founds]
         left = words - count_words(series)
-        sentences = takeaways(founds, left, assignment.current)
+        sentences = takeaways(founds, labels, left, assignment.current)
         return f"{series}\n\n{sentences * (not series or count_words(sentences) <= left)}".strip()
 
     def _material(self, section: Section) -> _Material:

@@ -297,6 +297,12 @@ def test_a_chinese_topic_gets_a_chinese_digest(tmp_path):
     assert compose(workspace).parts[0].section.title == "核心要点"
 
 
+def test_the_digests_own_words_are_in_the_language_of_the_report(tmp_path):
+    text = "# Spedition\n\nDie Spedition beschäftigt inzwischen 840 Fahrer an drei Standorten.\n"
+    texts = sections(researched(tmp_path, "Wie viele Fahrer beschäftigt die Spedition?", {"a.md": text}))
+    assert texts["Ergebnisse"].startswith("**Spedition** · ohne Datum")
+
+
 def test_a_long_chinese_request_is_answered_part_by_part_and_not_by_a_file_that_repeats_it(tmp_path):
     topic = "收集整理目前云南茶叶实际产量和出口状况，特别研究得出云南的茶农有哪些困难，并评估巴西咖啡的价格"
     text = "## 产量\n云南茶叶产量为53万吨，出口占一成。\n## 茶农\n云南茶农最大的困难在于缺少采摘工人。\n"
