@@ -8,23 +8,26 @@ from typing import cast
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_cjk_friendly import cjk_friendly, is_cjk
 
 from fsr_core.citations.claims import TABLE_NUMBER, split_claims
 from fsr_core.citations.markers import CHART, find_citations, strip_citations
 from fsr_core.export.tree import NEWLINE, Kind, Node, line_of, printable, table_of
 from fsr_core.report.labels import labels_for
+from fsr_core.text.words import CJK, HANGUL
 from fsr_core.workspace.tables import split_row
 
 _BLOCKS = MarkdownIt("js-default", {"maxNesting": 20}).disable(["reference", "inline"])
-_SPANS = MarkdownIt("js-default").disable("image").use(cjk_friendly)
+_SPANS = MarkdownIt("js-default").disable("image")
 # Stands for a citation during the parse: punctuation, as its brackets were, around a code point that no text keeps.
 _MARK = re.compile("⸢\ufdd0(\\d+)⸣")
 _RULE_ROW = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
 _LONGEST_CAPTION = 300
 TABLE_LABEL = re.compile(rf"(?i){TABLE_NUMBER}[.:：]?\s*")
-# The CJK plugin leaves out Korean, where a particle follows `**(DRAM)**` with no space. An empty mark parts them.
-_BEFORE_PARTICLE = re.compile(r"(?<=[^\w\s*])\*\*(?=[가-힣])")
+_GAP = "⸢\ufdd0⸣"
+_UNSPACED = f"{CJK}\u3000-\u303f\uff00-\uffef"
+"""The scripts that put no spaces around emphasis, and their punctuation."""
+_EMPHASIS = re.compile(r"(?<=([^\s*\\]))\*+(?=([^\s*]))")
+_WRAPPED = re.compile(rf"(?<=[{_UNSPACED}])(?<![{HANGUL}])\n(?=[{_UNSPACED}])")
 
 
 def parse(text: str) -> tuple[Node, ...]:
@@ -34,8 +37,21 @@ def parse(text: str) -> tuple[Node, ...]:
 
 def plain_text(markdown: str) -> str:
     """The words of a sentence or a cell. Bold may have opened in an earlier sentence."""
-    tokens = _SPANS.parseInline(strip_citations(markdown).replace("**", ""))[0].children or ()
-    return " ".join("".join(" " if token.type.endswith("break") else token.content for token in tokens).split())
+    tokens = _span_tokens(strip_citations(markdown).replace("**", ""))
+    text = "".join(" " if token.type.endswith("break") else token.content for token in tokens)
+    return " ".join(text.replace(_GAP, "").split())
+
+
+def _span_tokens(markdown: str) -> list[Token]:
+    """Markdown sees no emphasis between a letter and punctuation, as in `是**“重点”**的`. A gap parts the two."""
+
+    def parted(stars: re.Match[str]) -> str:
+        before, after = stars.groups()
+        if before.isalnum() == after.isalnum() or not re.search(f"[{_UNSPACED}]", before + after):
+            return stars[0]
+        return _GAP + stars[0] if before.isalnum() else stars[0] + _GAP
+
+    return _SPANS.parseInline(_EMPHASIS.sub(parted, markdown))[0].children or []
 
 
 def _is_prose(node: Node) -> bool:
@@ -115,8 +131,7 @@ class _Parse:
         return [replace(table, lines=lines, language=self._language), *notes]
 
     def _inline(self, markdown: str) -> tuple[Node, ...]:
-        markdown = re.sub(r"(.)\n(?=(.))", lambda at: at[1] if is_cjk(at[1]) and is_cjk(at[2]) else at[0], markdown)
-        tokens = _SPANS.parseInline(_BEFORE_PARTICLE.sub("**⸢\ufdd0⸣", markdown))[0].children or ()
+        tokens = _span_tokens(_WRAPPED.sub("", markdown))
         # The parser's own limit on nesting does not apply to emphasis.
         return self._spans(token for token in tokens if not token.nesting or token.level < 8)
 
@@ -146,7 +161,7 @@ class _Parse:
 
     def _words(self, text: str) -> tuple[Node, ...]:
         """A citation stands right against the word before it, so that it never starts a line."""
-        parts = _MARK.split(text.replace("⸢\ufdd0⸣", ""))
+        parts = _MARK.split(text.replace(_GAP, ""))
         return tuple(
             Node("citation", citation=self._citations[int(part)]) if n % 2 else Node("text", text=printable(words))
             for n, part in enumerate(parts)

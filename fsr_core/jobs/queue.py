@@ -60,8 +60,7 @@ class Worker:
         self._alive.release()
 
     def _connect(self, most_runs: int) -> "Queue":
-        from dbos import DBOS, error
-        from sqlalchemy.exc import SQLAlchemyError
+        from dbos import DBOS
 
         url = os.environ.get("FSR_DATABASE_URL")
         try:
@@ -83,7 +82,7 @@ class Worker:
                 polling_interval_sec=POLL_SECONDS,
                 on_conflict="always_update" if most_runs else "never_update",
             )
-        except (error.DBOSException, SQLAlchemyError, ValueError) as fault:  # its text may hold the database's password
+        except Exception as fault:  # noqa: BLE001 (the text of any driver's error may hold the database's password)
             DBOS.destroy(destroy_registry=True)
             fix = "Check FSR_DATABASE_URL" if url else f"Delete {home() / 'queue.sqlite'}, which holds no research,"
             raise FsrError(f"The job queue did not open ({type(fault).__name__}). {fix} and try again.") from None
@@ -97,12 +96,11 @@ class Worker:
 
     def _watch(self) -> None:
         """Put the jobs of workers that are gone, such as this server before its restart, back in the queue."""
-        from dbos import DBOS, error
-        from sqlalchemy.exc import SQLAlchemyError
+        from dbos import DBOS
 
         while not self._closed.is_set():
             # An outage of the database or the shared folder must not end the watch.
-            with suppress(error.DBOSException, SQLAlchemyError, OSError):
+            with suppress(Exception):
                 pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
                 others = {str(workflow.executor_id) for workflow in pending} - {self.id}
                 DBOS.recover_workflows([id for id in others if _is_gone(id)])

@@ -79,7 +79,16 @@ def test_a_citation_cannot_be_made_to_lead_elsewhere():
     assert "<a" not in render("a [S1.2](https://a.example) and [[S1.2]](https://a.example)")
 
 
-@pytest.mark.parametrize("text", ["这是**“重点”**内容", "これは**「重要」**です", "**메모리(DRAM)**가 늘었다"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "这是**“重点”**内容",
+        "これは**「重要」**です",
+        "**메모리(DRAM)**가 늘었다",
+        "**注意：**DRAM 涨价",
+        "其中，**增长8%**的有",
+    ],
+)
 def test_bold_closes_beside_cjk_punctuation(text):
     assert page(render(text)).find(".//strong").text_content() == text.split("**")[1]
 
