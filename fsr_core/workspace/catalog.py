@@ -2,15 +2,15 @@
 
 import json
 import uuid
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from pydantic import BaseModel, ConfigDict
 
 from fsr_core.errors import FsrError
 from fsr_core.settings import home
-from fsr_core.workspace.files import fingerprint, naming, read_text, slug, write_atomically
+from fsr_core.workspace.files import fingerprint, holding, naming, read_text, slug, write_atomically
 from fsr_core.workspace.workspace import Workspace
 
 LOCAL_USER = "local"
@@ -115,8 +115,8 @@ def _saved(entry: Entry) -> Entry:
     return entry
 
 
-def _locked() -> FileLock:
-    return FileLock(home() / "catalog" / ".lock")
+def _locked() -> AbstractContextManager[None]:
+    return holding(home() / "catalog" / ".lock")
 
 
 def _portable(path: Path) -> Path:

@@ -10,14 +10,18 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
+from pydantic import TypeAdapter, ValidationError
 
 from fsr_core.errors import ConflictError, FsrError
+from fsr_core.settings import describe_invalid
 
 ABSENT = ""
 """The version of a file that does not exist."""
 _STAMP = "%Y%m%dT%H%M%S%fZ"
+Value = TypeVar("Value")
 
 
 def now() -> datetime:
@@ -88,6 +92,21 @@ def holding(path: Path) -> Iterator[None]:
 def read_text(path: Path) -> str:
     with naming(path, "read"):
         return path.read_text(encoding="utf-8-sig")
+
+
+def read_json(path: Path, kind: type[Value], advice: str = "Mend or delete it.") -> Value:
+    """A file that is missing or empty reads as `{}`."""
+    try:
+        return TypeAdapter(kind).validate_json((path.is_file() and read_text(path)) or "{}")
+    except ValidationError as error:
+        raise FsrError(f"{path} is damaged: {describe_invalid(error)}. {advice}") from None
+
+
+def check_unused(folder: Path) -> None:
+    """Hidden files, such as `.git`, do not count."""
+    with naming(folder, "use"):
+        if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+            raise FsrError(f"{folder} holds something else. Name an empty or new folder.")
 
 
 @dataclass(frozen=True)

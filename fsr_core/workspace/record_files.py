@@ -78,8 +78,9 @@ def journal(folder: Folder, kind: type[R]) -> Journal[R]:
     return Journal(folder.path(f".fsr/{JOURNALS[kind][0]}.jsonl"), kind)
 
 
-def purge_journals(folder: Folder, purged: Purged) -> None:
+def purge_journals(folder: Folder, purged: Purged, renamed: Callable[[Record], Record]) -> None:
     for kind, (_, purge) in JOURNALS.items():
+        journal(folder, kind).rewrite(renamed)
         journal(folder, kind).rewrite(partial(purge, purged))
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from fsr_core.errors import FsrError
-from fsr_core.workspace.files import ABSENT, Folder, Text, version_of, write_atomically
+from fsr_core.workspace.files import ABSENT, Folder, Text, read_json, version_of, write_atomically
 from fsr_core.workspace.outline import Outline, Section, parse_outline
 from fsr_core.workspace.record_files import journal
 from fsr_core.workspace.report_records import Basis, ReportMark, SectionMark
@@ -49,10 +49,7 @@ class ReportFolder:
         self.request_path = f"{self.prefix}request.json"
 
     def request(self) -> ReportRequest:
-        try:
-            return ReportRequest.model_validate_json(self._folder.read(self.request_path).text or "{}")
-        except ValidationError:
-            raise FsrError(f"{self.request_path} is damaged. Mend or delete it.") from None
+        return read_json(self._folder.path(self.request_path), ReportRequest)
 
     def outline(self) -> Outline | None:
         text = self._folder.read(self.outline_path).text
@@ -133,8 +130,8 @@ class ReportFolder:
         versions = []
         for text in texts:
             versions.append(version_of(text))
-            if not (path := self._folder.root / INPUTS / f"{versions[-1]}.md").exists():
-                write_atomically(self._folder.path(self._folder.name_of(path)), text)
+            if not (self._folder.root / (name := f"{INPUTS}/{versions[-1]}.md")).exists():
+                write_atomically(self._folder.path(name), text)
         return versions
 
     def kept_input(self, version: str) -> str:

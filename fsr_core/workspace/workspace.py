@@ -1,6 +1,5 @@
 """One research: a folder of files that are the whole truth about it."""
 
-import json
 import os
 import shutil
 import uuid
@@ -11,19 +10,19 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from fsr_core.errors import AlreadyRunningError, FsrError
-from fsr_core.settings import Settings, cache_folder, describe_invalid
+from fsr_core.settings import Settings, cache_folder
 from fsr_core.workspace import records
 from fsr_core.workspace.files import (
     ABSENT,
     Folder,
+    check_unused,
     fingerprint,
     holding,
-    naming,
     now,
-    read_text,
+    read_json,
     slug,
     version_of,
     write_atomically,
@@ -61,6 +60,13 @@ class Manifest(BaseModel):
     def title(self) -> str:
         return self.name or " ".join(self.topic.split())
 
+    @field_validator("format")
+    @classmethod
+    def _is_known(cls, format: int) -> int:
+        if format > FORMAT:
+            raise FsrError(f"This research has format {format}, from a newer FS-Researcher. Upgrade to open it.")
+        return format
+
 
 class Workspace:
     def __init__(self, root: Path | str) -> None:
@@ -93,9 +99,7 @@ class Workspace:
             raise FsrError("The topic is empty. Say what to research.")
         if (root / MANIFEST).exists():
             raise FsrError(f"{root} already holds a research. Carry on with `fsr resume`, or name a new folder.")
-        with naming(root, "use"):
-            if root.exists() and any(not path.name.startswith(".") for path in root.iterdir()):
-                raise FsrError(f"{root} holds something else. Name an empty or new folder.")
+        check_unused(root)
         Folder(root).save(MANIFEST, manifest.model_dump_json(indent=2) + "\n", replaces=ABSENT)
         return cls(root)
 
@@ -106,10 +110,6 @@ class Workspace:
     @property
     def settings(self) -> Settings:
         return self.manifest.settings
-
-    def reloaded(self) -> Self:
-        """With the name and settings that `research.json` holds now."""
-        return type(self)(self.root)
 
     def change(self, *, name: str | None = None, **settings: Any) -> None:
         """Rename the research or change its settings."""
@@ -224,12 +224,4 @@ def table_path(name: str) -> str:
 def _read_manifest(path: Path) -> Manifest:
     if not path.is_file():
         raise FsrError(f"{path.parent} is not a research workspace: it has no {MANIFEST}.")
-    try:
-        values = json.loads(read_text(path))
-        if isinstance(values, dict) and isinstance(values.get("format"), int) and values["format"] > FORMAT:
-            raise FsrError(f"{path} has format {values['format']}, from a newer FS-Researcher. Upgrade to open it.")
-        return Manifest.model_validate(values)
-    except ValidationError as error:
-        raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
-    except json.JSONDecodeError as error:
-        raise FsrError(f"{path} is damaged: {error}.") from None
+    return read_json(path, Manifest, "Mend it.")

@@ -68,7 +68,7 @@ def test_the_highest_cap_holds_for_a_cap_that_was_raised_in_the_queue(entry, mon
     ticket = tickets.issue(workspace)
     workspace.change(max_cost=500, max_tokens=10**9)
     tickets.redeem(entry.id, "research", ticket)
-    settings = workspace.reloaded().settings
+    settings = Workspace(workspace.root).settings
     assert (settings.max_cost, settings.max_tokens) == (2, 600_000)
     assert "lowered to $2.00" in workspace.files.read("log.md").text
 

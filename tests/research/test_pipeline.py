@@ -10,6 +10,7 @@ from fsr_core.research.runs import status
 from fsr_core.research.start import add_question, steer
 from fsr_core.research.writing.length import count_words
 from fsr_core.workspace.outline import Section
+from fsr_core.workspace.workspace import Workspace
 from tests.support.model_server import KEYS, SPECS, Answer, Fault
 from tests.support.researches import AGENT, assert_valid_report, report_of, sections_of, world
 from tests.support.scripted import PAGES, Scripted, block, step_of
@@ -71,7 +72,7 @@ def test_resuming_a_finished_research_does_nothing():
     with world() as the:
         workspace = the.finished()
         before = len(the.model.requests), len(the.site.requests), report_of(workspace)
-        the.run(workspace.reloaded())
+        the.run(Workspace(workspace.root))
         assert (len(the.model.requests), len(the.site.requests), report_of(workspace)) == before
 
 
@@ -112,7 +113,7 @@ def test_a_question_added_during_a_run_is_researched():
     class Interrupted(Scripted):
         def gather(self, conversation):
             if "tea" in block(conversation.briefing, "your_question"):
-                add_question(workspace.reloaded(), "What about coffee?")
+                add_question(Workspace(workspace.root), "What about coffee?")
             return super().gather(conversation)
 
     with world(Interrupted((("tea",),))) as the:
@@ -240,7 +241,7 @@ def test_a_stop_gap_gives_way_to_a_new_outline_that_is_shown_first():
 def test_a_question_added_during_the_writing_is_researched_in_the_same_run():
     class Asking(Scripted):
         def review_report(self, conversation):
-            add_question(workspace.reloaded(), "What about coffee?")
+            add_question(Workspace(workspace.root), "What about coffee?")
             return super().review_report(conversation)
 
     with world(Asking((("tea",),))) as the:

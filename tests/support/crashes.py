@@ -8,6 +8,7 @@ import time
 from collections import Counter
 
 from fsr_core.research.runs.status import status
+from fsr_core.workspace.workspace import Workspace
 from tests.support.researches import assert_valid_report, due_in, report_of, world
 from tests.support.scripted import PAGES, Scripted
 
@@ -44,7 +45,7 @@ def crash_one_research(chance, kills):
                 time.sleep(chance.uniform(0, 0.12))
                 process.kill()
                 assert process.wait() in (0, -9), process.stderr.read()
-            workspace = workspace.reloaded()
+            workspace = Workspace(workspace.root)
             now = finished_work(workspace)
             assert now.items() >= kept.items(), "finished work was lost or changed"
             assert workspace.sources.damaged() == []

@@ -13,6 +13,7 @@ from fsr_core.research.updates.out_of_date.standing import Standing
 from fsr_core.research.updates.redrafts import redline
 from fsr_core.research.updates.sources import striking
 from fsr_core.workspace.journal import Journal
+from fsr_core.workspace.workspace import Workspace
 from tests.support.researches import world
 from tests.support.shipments import FIRST, Restless, Shipments, figures_in
 
@@ -123,7 +124,7 @@ class History:
         work = self.chance.choice([self.it.resume, self.it.refresh, lambda: redline.accept_all(self.workspace)])
         with killed_after(self.chance.choice([self.chance.randint(0, 12), self.chance.randint(0, 70)])):
             work()
-        self.workspace = self.it.workspace = self.workspace.reloaded()
+        self.workspace = self.it.workspace = Workspace(self.workspace.root)
 
     def check(self):
         it, archive = self.it, self.workspace.sources

@@ -100,12 +100,12 @@ def test_sources_that_share_a_title_are_both_kept_and_one_text_is_one_source(wor
     first = archive(workspace, "2024年报告", "销量增长。", origin="a")
     second = archive(workspace, "2024年报告", "销量下降。", origin="b")
     assert archive(workspace, "2024年报告", "销量增长。", origin="c") == first
-    assert workspace.reloaded().sources.origins() == {"a": first, "b": second, "c": first}
+    assert Workspace(workspace.root).sources.origins() == {"a": first, "b": second, "c": first}
 
 
 def test_parallel_sessions_never_share_an_id(workspace):
     with ThreadPoolExecutor(8) as pool:
-        sources = list(pool.map(lambda n: archive(workspace.reloaded(), f"Page {n}", f"Text {n}."), range(24)))
+        sources = list(pool.map(lambda n: archive(Workspace(workspace.root), f"Page {n}", f"Text {n}."), range(24)))
     assert sorted(source.number for source in sources) == list(range(1, 25))
 
 

@@ -11,6 +11,7 @@ from fsr_core.research.checking import audit
 from fsr_core.research.runs import status
 from fsr_core.research.updates.sources import striking
 from fsr_core.research.updates.sources.purging import purge
+from fsr_core.workspace.workspace import Workspace
 from tests.support.researches import assert_valid_report, due_in, report_of, sections_of, world
 from tests.support.scripted import Scripted
 
@@ -50,7 +51,7 @@ def test_an_accepted_claim_returns_to_its_place_until_its_wording_changes(worksp
     audit.accept(workspace, doubt)
     text = workspace.files.read(TEA)
     assert f"]. {doubt.claim.text} That is a lot." in text.text
-    assert states(workspace.reloaded())[doubt.claim.text] == "accepted"
+    assert states(Workspace(workspace.root))[doubt.claim.text] == "accepted"
     assert "71.4%" in report_of(workspace) and not audit.audit(workspace).doubts
     audit.save_section(workspace, "", "tea", text.text.replace("took", "bought"), replaces=text.version)
     assert len(audit.audit(workspace).failures) == 1

@@ -5,16 +5,20 @@ from pathlib import Path
 
 import pytest
 
+from fsr_core.citations.authorship import Authorship
 from fsr_core.errors import FsrError
 from fsr_core.jobs import listing
 from fsr_core.research.ask import ask
 from fsr_core.research.updates import follow_up
 from fsr_core.research.updates.out_of_date.outstanding import NOTHING_NEW, outstanding
+from fsr_core.research.updates.out_of_date.placement import with_section
 from fsr_core.research.updates.redrafts import redline
 from fsr_core.research.updates.refresh import refresh
 from fsr_core.research.updates.sources import striking
 from fsr_core.research.updates.sources.purging import purge
 from fsr_core.settings import home
+from fsr_core.workspace.notes import named_notes
+from fsr_core.workspace.outline import Section
 from fsr_core.workspace.sources import Archive
 from tests.support.histories import Killed
 from tests.support.researches import report_of, world
@@ -142,6 +146,28 @@ def test_a_purge_leaves_no_byte_of_a_source_and_it_can_be_uploaded_again(it, bac
     assert figures_in(report_of(it.workspace)) == set(FIRST.values())
     upload(3, SECRET)
     assert 9876 in figures_in(report_of(it.workspace))
+
+
+def test_a_purge_renames_the_notes_and_sections_that_were_named_after_the_source(it):
+    it.start("extractive")
+    workspace, report = it.workspace, it.workspace.report()
+    (it.folder / "memo.md").write_text(SECRET)
+    workspace.files.save(old := "knowledge_base/vandelow/zorblat-view.md", "# Zorblat\n\nFirst.\n", replaces=None)
+    workspace.files.save(old, "# Zorblat\n\nMy view is gloomy.\n", replaces=None)
+    named = Section("Outlook", "What is the outlook?", evidence=("vandelow/zorblat-view.md",), id="vandelow-outlook")
+    report.save_outline(with_section(report.outline(), named), replaces=None)
+    it.resume()
+    it.edit("outlook", lambda text: f"{text}\nI stand by it.")
+    purge(workspace, it.source("memo").id)
+    files = [path for path in workspace.root.rglob("*") if path.is_file()]
+    assert [str(p) for p in files if any(m in (p.read_bytes() + bytes(p)).lower() for m in MARKERS)] == []
+    (section,) = (one for one in report.outline().sections if one.title == "Outlook")
+    (note,) = named_notes(section, workspace.notes())
+    assert "gloomy" in workspace.files.read(note).text and len(workspace.files.versions(note)) == 1
+    assert report.records()[section.id].basis.brief == section.brief
+    assert set(Authorship(workspace).hand_edits(report.section_path(section.id)).written) == {"I stand by it."}
+    it.resume()
+    assert "I stand by it." in report_of(workspace) and not outstanding(workspace).needs_a_run
 
 
 def test_a_purged_file_in_an_attached_folder_is_not_read_again_unasked(it):

@@ -13,6 +13,7 @@ from fsr_core.research.updates.sources.purging import purge
 from fsr_core.workspace.outline import parse_outline
 from fsr_core.workspace.passages import Document, Passage
 from fsr_core.workspace.todos import parse_todos
+from fsr_core.workspace.workspace import Workspace
 from tests.support.model_server import Answer, Fault
 from tests.support.researches import AGENT, due_in, report_of, world
 from tests.support.scripted import PAGES, Scripted, block
@@ -162,7 +163,7 @@ def test_a_question_added_during_the_last_review_gets_a_round():
     class Late(Scripted):
         def review_knowledge(self, conversation):
             if not workspace.rounds.read():
-                add_question(workspace.reloaded(), "What about coffee?")
+                add_question(Workspace(workspace.root), "What about coffee?")
             return super().review_knowledge(conversation)
 
     with world(Late((("tea",),))) as the:
@@ -184,7 +185,7 @@ def test_a_deleted_sources_id_is_not_given_out_again(the):
     workspace = the.finished()
     last = workspace.sources.all()[-1]
     (workspace.root / last.path).unlink()
-    new = workspace.reloaded().sources.add(Document("Rules", "text", (Passage("No dogs."),)), origin="x")
+    new = Workspace(workspace.root).sources.add(Document("Rules", "text", (Passage("No dogs."),)), origin="x")
     assert new.number == last.number + 1
 
 

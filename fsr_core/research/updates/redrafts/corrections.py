@@ -56,7 +56,8 @@ def corrected(
     """With `moved_too`, citations of passages that read as before also go to the newest version."""
     gate = Gate(workspace)
     before = gate.check_current(text)
-    own = [verdict for verdict in before if verdict.claim.text not in by_hand and verdict.state != "failed"]
+    places = [n for n, verdict in enumerate(before) if verdict.claim.text not in by_hand and verdict.state != "failed"]
+    own = [before[n] for n in places]
     to_move = {change.was.id for verdict in own if verdict.outdated for change in changes.of_claim(verdict)}
     for item in (item for verdict in own for item in verdict.evidence if moved_too):
         now = workspace.sources.evidence(changes.current_id(item.id))
@@ -70,8 +71,7 @@ def corrected(
     after = gate.check_current(new)
     if len(after) != len(before):
         return Corrected(text, tuple(verdict.claim for verdict in own if verdict.outdated))
-    pairs = ((was, now) for was, now in zip(before, after, strict=True) if was in own)
-    return Corrected(new, tuple(now.claim for was, now in pairs if not _holds(was, now)))
+    return Corrected(new, tuple(after[n].claim for n in places if not _holds(before[n], after[n])))
 
 
 def recited(text: str, new_id: Callable[[str], str]) -> str:

@@ -1,16 +1,17 @@
 """Taking from a writer's new draft only what the changed evidence calls for. The rest of a text stays as it was."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import groupby, product
+from functools import cache
+from itertools import groupby
 
 from fsr_core.citations.claims import Claim, split_claims
 from fsr_core.citations.leads import lead_level, remove_with_leads
-from fsr_core.research.updates.redrafts.pieces import Piece, split_pieces, words_of
+from fsr_core.research.updates.redrafts.pieces import Piece, split_pieces
 from fsr_core.research.writing.length import count_words
-from fsr_core.text.words import search_words
 
 _JOINTS = {"sentence": " ", "item": "\n", "quotation": "\n>\n"}
 _REWORDED = 0.4
@@ -23,7 +24,7 @@ _UPDATED = 0.55
 class Licence:
     """What a redraft may change."""
 
-    untenable: Collection[Claim]
+    untenable: Set[Claim]
     """Claims of the current text that have to be replaced or go."""
     fresh: Collection[str]
     """Ids of passages that are new or changed. What cites them may come in."""
@@ -55,40 +56,56 @@ class _Merge:
         self._place()
 
     def text(self, words: int) -> str:
-        licence, twinned = self._licence, set(self._twins.values())
+        """The merged text. If it is longer than that, what the draft leaves out goes, from the end."""
+        twinned = set(self._twins.values())
         left_out = [p for p in self._old if self._new and p not in twinned and p.kind != "lead" and self._is_ours(p)]
         dropped = [piece for piece in left_out if self._may_go(piece)]
-        spare = [piece for piece in left_out if piece.ids and piece not in dropped and piece not in self._stale]
-        for _ in range(min(self._added, len(spare)) * licence.displaces):
-            dropped.append(spare.pop())
-        while count_words(text := self._spliced(dropped)) > words and spare:
-            dropped.append(spare.pop())
-        return text
+        spare = [p for p in reversed(left_out) if p.ids and not (self._may_go(p) or p in self._stale)]
+
+        @cache
+        def without(count: int) -> str:
+            return self._spliced([*dropped, *spare[:count]])
+
+        count = min(self._added, len(spare)) * self._licence.displaces
+        if count_words(without(count)) > words:
+            count = bisect_left(range(len(spare)), True, count, key=lambda n: count_words(without(n)) <= words)
+        return without(count)
 
     def _pair(self) -> dict[Piece, Piece]:
         """For pieces of the draft, the current ones that they stand for. The closest pairs come first."""
-        scores = ((self._likeness(new, old), new, old) for new, old in product(self._new, self._old))
-        twins: dict[Piece, Piece] = {}
-        for _, new, old in sorted((one for one in scores if one[0]), key=lambda one: -one[0]):
-            if new not in twins and old not in twins.values():
+        by_passage, by_title = defaultdict[str, list[Piece]](list), defaultdict[str, list[Piece]](list)
+        for old in self._old:
+            by_title[old.title].append(old)
+            for id in self._keys(old):
+                by_passage[id].append(old)
+        scores: list[tuple[float, Piece, Piece]] = []
+        for new in self._new:
+            near = {old for id in self._keys(new) for old in by_passage[id]}
+            near.update(old for old in by_title[new.title] if self._may_update(new, old))
+            scores += ((score, new, old) for old in near if (score := self._likeness(new, old)))
+        twins, taken = dict[Piece, Piece](), set[Piece]()
+        for _, new, old in sorted(scores, key=lambda one: (-one[0], one[1].start, one[2].start)):
+            if new not in twins and old not in taken:
                 twins[new] = old
+                taken.add(old)
         return twins
 
+    def _keys(self, piece: Piece) -> set[str]:
+        """Pieces on the same evidence share one of these."""
+        return self._ids[piece] or {piece.text if piece.kind == "lead" else ""}
+
+    def _may_update(self, new: Piece, old: Piece) -> bool:
+        return bool(self._ids[old] and self._ids[new]) and (old in self._stale or self._is_fresh(new))
+
     def _likeness(self, new: Piece, old: Piece) -> float:
-        if len({piece.kind for piece in (new, old)} & {"lead", "table"}) and new.kind != old.kind:
+        if new.kind != old.kind and {new.kind, old.kind} & {"lead", "table"}:
             return 0
         if new.kind == "lead":
             return 3 * (new.text == old.text and new.title == old.title)
         same_evidence = bool(self._ids[new] & self._ids[old]) or not (new.ids or old.ids)
-        may_update = (
-            bool(old.ids and new.ids) and new.title == old.title and (self._is_fresh(new) or old in self._stale)
-        )
-        if not (same_evidence or may_update):
-            return 0
-        if same_evidence and words_of(new.text) == words_of(old.text):
+        if same_evidence and new.words == old.words:
             return 3
-        a, b = (search_words(words_of(piece.text)) for piece in (new, old))
-        ratio = SequenceMatcher(None, a, b, autojunk=False).ratio()
+        ratio = SequenceMatcher(None, new.search_words, old.search_words, autojunk=False).ratio()
         return ratio + same_evidence if ratio >= (_REWORDED if same_evidence else _UPDATED) else 0
 
     def _place(self) -> None:
@@ -133,7 +150,7 @@ class _Merge:
             return False
         if old in self._stale:
             return True
-        if words_of(new.text) == words_of(old.text) and self._ids[new] == self._ids[old]:
+        if new.words == old.words and self._ids[new] == self._ids[old]:
             return False
         return self._is_fresh(new) if new.ids else self._licence.inferences or old.block_end in self._stale_blocks
 

@@ -95,14 +95,13 @@ class Redraft:
         if self._is_digest and outdated:
             result = corrected(self._run.workspace, self._changes, text, self._by_hand)
             text, unresolved = result.text, result.unresolved
-        untenable = [claim for claim in {*unresolved, *self._untenable(text)} if claim.text not in self._by_hand]
+        untenable = {claim for claim in (*unresolved, *self._untenable(text)) if claim.text not in self._by_hand}
         if not cited_ids(remove_with_leads(text, untenable)):
             return self._whole()
         if self._is_digest:
             # Its quotations were corrected above, so a passage that has only changed brings nothing new.
-            fresh = {
-                self._changes.current_id(id) for claim in unresolved for id in claim.ids
-            } | differences.new_passages
+            fresh = {self._changes.current_id(id) for claim in unresolved for id in claim.ids}
+            fresh |= differences.new_passages
             needs_writer = bool(fresh)
         else:
             fresh = {id for claim in outdated for id in claim.now} | {id for one in differences.added for id in one.ids}

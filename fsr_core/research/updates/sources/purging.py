@@ -17,12 +17,17 @@ from fsr_core.workspace import catalog
 from fsr_core.workspace.files import naming, read_text, version_of, write_atomically
 from fsr_core.workspace.purged import Purged
 from fsr_core.workspace.record_files import TRANSCRIPTS, purge_journals
+from fsr_core.workspace.renaming import Renaming
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.text_records import EngineWrite
 from fsr_core.workspace.workspace import STEERING, Workspace
 
-_STRUCTURE = re.compile(r"\s*(?:- (?:id|role|words|evidence|folder|sources):|<!--|- \[.*\]\(<)")
-"""Lines of the control files that name other files."""
+_NAMES = re.compile(r"(?:(?<=- id:)|(?<=- evidence:)|(?<=- folder:)).*|\]\(<.*>\)$")
+"""The end of a line that names other files."""
+_KEYWORDS = re.compile(
+    r"\s*(?:- (?:role|words|sources):.*|- (?:id|evidence|folder|question|search):|<!-- ?(?:chart:[^:>]*|table:[^|>]*))|"
+)
+"""The start of a line, as far as code reads it."""
 
 
 def purge(workspace: Workspace, source_id: str) -> None:
@@ -32,22 +37,21 @@ def purge(workspace: Workspace, source_id: str) -> None:
         striking.strike(workspace, source.id)
         versions = archive.versions(source.id)
         purged = _recogniser(workspace, versions)
+        renaming = Renaming(workspace, purged)
         _forget_files(workspace, versions)
         # Redlines and transcripts quote claims without their citations, so they go whole.
         workspace.files.path(CHANGES).unlink(missing_ok=True)
         for folder in (f".fsr/versions/{CHANGES}", TRANSCRIPTS):
             shutil.rmtree(workspace.files.path(folder), ignore_errors=True)
-        _clean_texts(workspace, purged)
+        _clean_texts(workspace, purged, renaming)
         forget_in_tables(workspace, purged.ids)
-        purge_journals(workspace.files, purged)
+        purge_journals(workspace.files, purged, renaming.in_record)
+        renaming.move_files()
         for version in versions:
             archive.purge(version)
         with workspace.files.locked():
-            for path in [
-                *workspace.root.rglob(".*.tmp"),
-                *workspace.root.rglob("*.torn"),
-                *(home() / "uploads").rglob(".*.tmp"),
-            ]:
+            scraps = [*workspace.root.rglob(".*.tmp"), *workspace.root.rglob("*.torn")]
+            for path in [*scraps, *(home() / "uploads").rglob(".*.tmp")]:
                 path.unlink(missing_ok=True)
         workspace.drop_caches()
         # The list of researches keeps their notes and reports for its search, and is rebuilt.
@@ -85,7 +89,7 @@ def _forget_files(workspace: Workspace, versions: list[Source]) -> None:
         catalog.register(workspace, documents=kept)
 
 
-def _clean_texts(workspace: Workspace, purged: Purged) -> None:
+def _clean_texts(workspace: Workspace, purged: Purged, renaming: Renaming) -> None:
     files = workspace.files
     spared = {workspace.root / "checklist.md", workspace.root / STEERING}
     with files.locked():
@@ -93,7 +97,7 @@ def _clean_texts(workspace: Workspace, purged: Purged) -> None:
             if not path.is_file() or path.is_symlink() or path.parent == workspace.root / "sources":
                 continue
             text, name = read_text(path), files.name_of(path)
-            if (kept := _without(text, purged)) != text:
+            if (kept := _without(text, purged, renaming)) != text:
                 if not name.startswith(".") and not workspace.edited_by_hand(name):
                     workspace.journal(EngineWrite).add(EngineWrite(path=name, version=version_of(kept)))
                 write_atomically(path, kept)
@@ -101,9 +105,15 @@ def _clean_texts(workspace: Workspace, purged: Purged) -> None:
                     path.unlink()  # so that it is written again
 
 
-def _without(text: str, purged: Purged) -> str:
+def _without(text: str, purged: Purged, renaming: Renaming) -> str:
     """What cites it goes, and its words are blacked out of the rest."""
     if any(f"sources/{id}-" in text for id in purged.ids):
         text = with_passage_ids(text)  # an earlier report.md, whose claims are found by plain citations
     text = remove_with_leads(text, claims_citing(text, purged.ids))
-    return "\n".join(line if _STRUCTURE.match(line) else purged.blacked_out(line) for line in text.split("\n"))
+
+    def cleaned(line: str) -> str:
+        start = len(_KEYWORDS.findall(line)[0])
+        end = names.start() if (names := _NAMES.search(line, start)) else len(line)
+        return line[:start] + purged.blacked_out(line[start:end]) + renaming.in_text(line[end:])
+
+    return "\n".join(map(cleaned, text.split("\n")))
