@@ -1,5 +1,9 @@
 """Errors, sorted by who has to act."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class FsrError(Exception):
     """The user has to act. The message is one line that names the cause and, where there is one, the fix."""
@@ -43,3 +47,12 @@ class PausedError(InterruptedRunError):
 
 class CapReachedError(InterruptedRunError):
     """The next model call would pass the cost cap or the token cap."""
+
+
+@contextmanager
+def logging_failure(work: str) -> Iterator[None]:
+    """For work in the background, where nobody would see an error. Only an unexpected one gets a traceback."""
+    try:
+        yield
+    except Exception as error:
+        logging.getLogger("fsr_core").warning("%s failed: %s", work, error, exc_info=not isinstance(error, FsrError))

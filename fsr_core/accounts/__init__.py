@@ -1,1 +1,1 @@
-"""Who may sign in, and each user's keys and endpoints."""
+"""Who may sign in, and each user's keys, endpoints and house style."""

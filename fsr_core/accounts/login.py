@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
-from filelock import FileLock
-
 from fsr_core.errors import FsrError
 from fsr_core.settings import home
-from fsr_core.workspace.files import fingerprint, read_text, write_atomically
+from fsr_core.workspace.files import fingerprint, holding, read_text, write_atomically
 
 VARIABLES = ("FSR_PUBLIC_URL", "FSR_OIDC_ISSUER", "FSR_OIDC_CLIENT_ID", "FSR_OIDC_CLIENT_SECRET", "FSR_ALLOWED_USERS")
 
@@ -80,7 +78,7 @@ def _sign_out_mark(claims: Mapping[str, object]) -> Path:
 def _cookie_secret() -> str:
     """Made once for the data folder, so that a restart signs nobody out."""
     path = home() / "accounts" / "cookie-secret"
-    with FileLock(path.with_name(".lock")):
+    with holding(path.with_name(".lock")):
         if not path.exists():
             write_atomically(path, secrets.token_urlsafe(48), mode=0o600)
     return read_text(path)

@@ -5,8 +5,7 @@ import math
 import os
 from pathlib import Path
 
-from filelock import FileLock
-from pydantic import SecretStr, TypeAdapter, ValidationError
+from pydantic import SecretStr
 
 from fsr_core.errors import FsrError, UnreadableError
 from fsr_core.settings import (
@@ -20,10 +19,8 @@ from fsr_core.settings import (
     home,
 )
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
-from fsr_core.workspace.files import fingerprint, read_text, write_atomically
+from fsr_core.workspace.files import fingerprint, holding, read_json, read_text, write_atomically
 from fsr_core.workspace.workspace import Workspace
-
-_ENDPOINTS = TypeAdapter(dict[str, Endpoint])
 
 
 def credentials_for(user: str) -> Credentials:
@@ -52,11 +49,7 @@ def credentials_of(entry: Entry) -> Credentials:
 
 def stored(user: str) -> dict[str, Endpoint]:
     """What the user has saved, by service, the latest last. One with no key or address uses the server's."""
-    path = _file(user)
-    try:
-        return _ENDPOINTS.validate_json(read_text(path)) if path.is_file() else {}
-    except ValidationError:
-        raise FsrError(f"{path} is damaged. Delete it, and enter the keys again in Settings.") from None
+    return read_json(_file(user), dict[str, Endpoint], "Delete it, and enter the keys again in Settings.")
 
 
 def save(user: str, service: str, *, key: str = "", base_url: str = "", model: str = "", **account_ids: str) -> None:
@@ -149,7 +142,7 @@ def _same_address(one: str | None, other: str | None) -> bool:
 
 
 def _put(user: str, service: str, endpoint: Endpoint | None) -> None:
-    with FileLock(_file(user).with_name(".lock")):
+    with holding(_file(user).with_name(".lock")):
         others = {name: kept for name, kept in stored(user).items() if name != service}
         plain = {
             name: {**kept.model_dump(exclude_none=True), "key": kept.key and kept.key.get_secret_value()}

@@ -2,13 +2,12 @@
 
 from argparse import Namespace
 
-from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids
 from fsr_core.cli.display import printable
+from fsr_core.cli.options import credentials_in
 from fsr_core.errors import FsrError
 from fsr_core.research import ask as asking
-from fsr_core.workspace.catalog import entry_of
 from fsr_core.workspace.text_records import Answer
 from fsr_core.workspace.workspace import Workspace
 
@@ -17,7 +16,7 @@ def ask(arguments: Namespace) -> None:
     workspace, thread = Workspace(arguments.workspace), arguments.thread
     if arguments.follow_up and (thread := next(iter(asking.threads(workspace)), None)) is None:
         raise FsrError("Nothing has been asked yet, so there is nothing to follow up.")
-    answer = asking.ask(workspace, arguments.question, credentials_of(entry_of(workspace)), thread=thread)
+    answer = asking.ask(workspace, arguments.question, credentials_in(workspace), thread=thread)
     _print(workspace, answer)
     if answer.digest or not answer.answer:
         how = "`fsr run` with --docs" if workspace.manifest.kind == "collection" else "`fsr resume` with --question"

@@ -1,14 +1,12 @@
-"""`fsr check` and `fsr strike`."""
+"""`fsr check`."""
 
 import json
 from argparse import Namespace
 from collections import Counter
 
-from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.cli.display import printable
 from fsr_core.research.checking import audit
-from fsr_core.research.updates.sources import striking
 from fsr_core.workspace.workspace import Workspace
 
 LIMIT_NAMES = {
@@ -45,21 +43,6 @@ def check(arguments: Namespace) -> int:
     for path in audits[0].damaged_sources:
         print(f"Changed since it was archived (its hash no longer matches): {path}")
     return int(any(found.failures for found in audits))
-
-
-def strike(arguments: Namespace) -> None:
-    from fsr_core.research.updates.out_of_date.outstanding import outstanding
-    from fsr_core.research.updates.sources.purging import purge
-
-    workspace, source = Workspace(arguments.workspace), arguments.source.upper()
-    resting = striking.resting_on(workspace, source)
-    change = striking.unstrike if arguments.undo else purge if arguments.purge else striking.strike
-    change(workspace, source)
-    for reliance in resting:
-        print(printable("\n  ".join([reliance.path, *(strip_citations(claim.text) for claim in reliance.claims)])))
-    due = len(outstanding(workspace).sections)
-    print(f"{source} is {'restored' if arguments.undo else 'purged' if arguments.purge else 'struck'}.", end=" ")
-    print(f"`fsr resume` redrafts the sections ({due})." if due else "No section has to be rewritten.")
 
 
 def _check_claims(arguments: Namespace) -> int:

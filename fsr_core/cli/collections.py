@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from fsr_core.accounts.user_settings import credentials_of
-from fsr_core.cli.display import EXIT_CODES, showing_progress
+from fsr_core.cli.display import EXIT_CODES
 from fsr_core.cli.options import given_settings, new_settings, own_credentials
+from fsr_core.cli.progress import showing_progress
 from fsr_core.research import collecting
 from fsr_core.research.pipeline import research
 from fsr_core.research.start import checked_documents

@@ -5,8 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from fsr_core.cli.display import EXIT_CODES, printable, showing_progress
+from fsr_core.cli.display import EXIT_CODES, printable
 from fsr_core.cli.options import new_settings, own_credentials
+from fsr_core.cli.progress import showing_progress
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.ablations import ablation_arms
 from fsr_core.evaluation.batch import create_comparison, run_experiment
@@ -55,7 +56,7 @@ def resume(arguments: Namespace) -> int:
 
 
 def show(arguments: Namespace) -> None:
-    if (arguments.folder.expanduser() / PLAN).exists():
+    if (arguments.folder / PLAN).exists():
         _print_results(Experiment(arguments.folder))
         return
     curves, reading = yield_curves(Workspace(arguments.folder))
@@ -90,7 +91,7 @@ def _tasks(arguments: Namespace) -> list[Task]:
 
 
 def _start(arguments: Namespace, kind: Kind, arms: tuple[str, ...], settings: Settings) -> int:
-    documents = tuple(path.expanduser().resolve() for path in checked_documents(arguments.docs))
+    documents = tuple(path.resolve() for path in checked_documents(arguments.docs))
     plan = ExperimentPlan(
         kind=kind, arms=arms, judge=arguments.judge, documents=documents, tasks=tuple(_tasks(arguments))
     )

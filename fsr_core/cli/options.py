@@ -7,7 +7,8 @@ from typing import Any
 from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.errors import FsrError
 from fsr_core.settings import Credentials, Settings
-from fsr_core.workspace.catalog import Entry
+from fsr_core.workspace.catalog import Entry, entry_of
+from fsr_core.workspace.workspace import Workspace
 
 
 def given_settings(arguments: Namespace) -> dict[str, Any]:
@@ -35,3 +36,9 @@ def new_settings(arguments: Namespace, credentials: Credentials) -> Settings:
 def own_credentials(base_url: str | None = None) -> Credentials:
     """The environment's keys and those saved on the settings page."""
     return credentials_of(Entry(id="", path=Path(), base_url=base_url))
+
+
+def credentials_in(workspace: Workspace, base_url: str | None = None) -> Credentials:
+    """Its owner's, with this `--base-url` or else the one that it was started with."""
+    entry = entry_of(workspace)
+    return credentials_of(entry.model_copy(update={"base_url": base_url or entry.base_url}))

@@ -1,22 +1,19 @@
 """The commands and their options."""
 
-import os
 from argparse import ArgumentParser, BooleanOptionalAction
-from pathlib import Path
-from typing import Any, NoReturn
+from functools import partial
+from typing import Any
 
 from fsr_core.cli.lab_parser import add_lab_commands
-
-SPEC = "extractive, anthropic:MODEL, openai:MODEL or compatible:MODEL"
-
-
-class Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
-
-
-def path(text: str) -> Path:
-    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path's own raises for an unknown user)
+from fsr_core.cli.shared_options import (
+    Parser,
+    add_base_url,
+    add_command,
+    add_model_options,
+    add_report_options,
+    add_run_options,
+    path,
+)
 
 
 def build_parser() -> ArgumentParser:
@@ -24,14 +21,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--port", type=int, help="the dashboard's port")
     parser.set_defaults(handler="services:app")
     commands = parser.add_subparsers(title="commands (with none, the dashboard)", metavar="COMMAND")
-
-    def command(name: str, handler: str, help: str, *, on_workspace: bool = True) -> ArgumentParser:
-        added = commands.add_parser(name, help=help, description=f"{help[0].upper()}{help[1:]}.")
-        added.set_defaults(handler=handler)
-        if on_workspace:
-            added.add_argument("workspace", type=path, metavar="DIR", help="the research's folder")
-        return added
-
+    command = partial(add_command, commands)
     command("app", "services:app", "open the dashboard", on_workspace=False).add_argument("--port", type=int)
 
     run = command("run", "runs:run", "research a topic and write the report", on_workspace=False)
@@ -39,7 +29,7 @@ def build_parser() -> ArgumentParser:
     run.add_argument("--workspace", type=path, metavar="DIR", help="a new or empty folder; default: under FSR_HOME")
     run.add_argument("--stop-after", choices=["plan", "outline"], help="pause there; `fsr resume` carries on")
     add_run_options(run)
-    _add_report_options(run)
+    add_report_options(run)
     run.add_argument("--audience", help="who will read it")
     run.add_argument(
         "--heading", action="append", dest="headings", metavar="TEXT", help="a section of your own outline"
@@ -51,7 +41,7 @@ def build_parser() -> ArgumentParser:
 
     report = command("report", "runs:report", "write another report from the same knowledge base")
     report.add_argument("name", metavar="NAME", help="its folder under reports/")
-    _add_report_options(report)
+    add_report_options(report)
 
     refresh = command("refresh", "runs:refresh", "read the sources again and propose a redline")
     refresh.add_argument("--accept", action="store_true", help="accept every redraft")
@@ -91,24 +81,24 @@ def build_parser() -> ArgumentParser:
     subject.add_argument("workspace", type=path, metavar="DIR", nargs="?")
     subject.add_argument("--claims", type=path, metavar="FILE.jsonl", help="rows of id, claim and evidence")
     check.add_argument("--backbone", metavar="SPEC", help="with --claims, a model that reviews what the rules pass")
-    check.add_argument("--base-url", metavar="URL")
+    add_base_url(check)
 
-    strike = command("strike", "checks:strike", "take a source out of a research")
+    strike = command("strike", "sources:strike", "take a source out of a research")
     strike.add_argument("source", metavar="SOURCE", help="its id, such as S12")
     how = strike.add_mutually_exclusive_group()
     how.add_argument("--undo", action="store_true", help="put it back")
     how.add_argument("--purge", action="store_true", help="also delete its archived text, for good")
 
-    replace = command("replace", "runs:replace", "put a corrected file in the place of a source")
+    replace = command("replace", "sources:replace", "put a corrected file in the place of a source")
     replace.add_argument("source", metavar="SOURCE", help="its id, such as S12")
     replace.add_argument("file", type=path, metavar="FILE")
 
-    command("status", "runs:status", "show where a research stands and what it has cost")
+    command("status", "status:show", "show where a research stands and what it has cost")
 
-    read = command("read", "files:read", "print the text that would be archived", on_workspace=False)
+    read = command("read", "reading:read", "print the text that would be archived", on_workspace=False)
     read.add_argument("source", metavar="FILE_OR_URL")
 
-    export = command("export", "files:export", "export a report, or the workspace as a zip")
+    export = command("export", "exports:export", "export a report, or the workspace as a zip")
     export.add_argument(
         "-o", "--output", type=path, required=True, metavar="FILE", help="md, pdf, docx, html, xlsx or zip"
     )
@@ -123,58 +113,19 @@ def build_parser() -> ArgumentParser:
     style.add_argument("--paper", type=str.lower, choices=("a4", "letter"))
     style.add_argument("--plain", action="store_true", help="leave out the saved house style")
 
-    unpack = command("import", "files:import_zip", "unpack an exported workspace", on_workspace=False)
+    unpack = command("import", "exports:import_zip", "unpack an exported workspace", on_workspace=False)
     unpack.add_argument("zip", type=path, metavar="FILE.zip")
     unpack.add_argument("--workspace", type=path, metavar="DIR", help="default: under FSR_HOME")
 
-    add_lab_commands(
-        command("eval", "", "sweeps, public benchmarks and ablations", on_workspace=False), add_run_options
-    )
+    add_lab_commands(command("eval", "", "sweeps, public benchmarks and ablations", on_workspace=False))
     doctor = command("doctor", "doctor:examine", "try the model, search, fetching and ranking", on_workspace=False)
     doctor.add_argument("--backbone", metavar="SPEC", help="default: the one that a new research would use")
-    doctor.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
+    add_base_url(doctor)
     doctor.add_argument("--search", choices=["tavily", "searxng"])
     doctor.add_argument("--url", metavar="URL", help="the page to fetch; default: example.com")
     doctor.add_argument("--web", action=BooleanOptionalAction, default=True, help="--no-web makes no search")
     command("worker", "services:worker", "run queued researches", on_workspace=False)
     return parser
-
-
-def add_model_options(parser: ArgumentParser) -> None:
-    """For a command that has one job for a model."""
-    parser.add_argument("--backbone", metavar="SPEC", help=SPEC)
-    parser.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
-    parser.add_argument("--workers", type=int, metavar="N", help="sessions at once (default 6)")
-    parser.add_argument("--max-cost", type=float, metavar="USD", help="the cap on all spending in DIR (default 10)")
-    parser.add_argument("--max-tokens", type=int, metavar="N", help="the cap for a model with no known price")
-
-
-def add_run_options(parser: ArgumentParser) -> None:
-    engines = parser.add_argument_group("engines")
-    engines.add_argument("--backbone", metavar="SPEC", help=f"{SPEC}; default: a provider whose key is set")
-    engines.add_argument("--builder", metavar="SPEC", help="the backbone that researches")
-    engines.add_argument("--writer", metavar="SPEC", help="the backbone that writes")
-    engines.add_argument("--helper", metavar="SPEC", help="a small model that condenses pages and reviews claims")
-    engines.add_argument("--base-url", metavar="URL", help="the server of a compatible: model")
-    engines.add_argument("--window", type=int, metavar="TOKENS", help="the context window; default: found out")
-    engines.add_argument("--reasoning", metavar="EFFORT", help="such as low, medium or high; default: the model's own")
-    budget = parser.add_argument_group("budget")
-    budget.add_argument("--depth", choices=["quick", "standard", "deep"], help="how much is read (default standard)")
-    budget.add_argument("--rounds", type=int, metavar="N", help="builder rounds in all (3 at standard depth)")
-    budget.add_argument("--workers", type=int, metavar="N", help="sessions at once (default 6)")
-    budget.add_argument("--max-cost", type=float, metavar="USD", help="the cap (default 10)")
-    budget.add_argument("--max-tokens", type=int, metavar="N", help="the cap for a model with no known price")
-    sources = parser.add_argument_group("sources")
-    sources.add_argument(
-        "--docs", type=path, action="append", default=[], metavar="PATH", help="a file, folder or collection"
-    )
-    sources.add_argument("--url", action="append", default=[], metavar="URL", help="a page to read first")
-    sources.add_argument("--web", action=BooleanOptionalAction, help="search the web; off by default with --docs")
-    sources.add_argument("--search", choices=["tavily", "searxng"])
-    sources.add_argument("--allow-domain", action="append", dest="allow_domains", metavar="DOMAIN")
-    sources.add_argument("--deny-domain", action="append", dest="deny_domains", metavar="DOMAIN")
-    sources.add_argument("--since", metavar="YYYY-MM-DD", help="only pages published from then")
-    sources.add_argument("--until", metavar="YYYY-MM-DD", help="only pages published up to then")
 
 
 def _add_table_options(parser: ArgumentParser) -> None:
@@ -190,9 +141,3 @@ def _add_table_options(parser: ArgumentParser) -> None:
     parser.add_argument("--estimate", action="store_true", help="say what filling would take, and fill nothing")
     parser.add_argument("--json", action="store_true", help="print a JSON line for each cell")
     add_model_options(parser)
-
-
-def _add_report_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--words", type=int, metavar="N", help="the most words in the body (3500 at standard depth)")
-    parser.add_argument("--language", help="default: the topic's")
-    parser.add_argument("--instructions", metavar="TEXT", help="standing instructions for the agents")

@@ -4,18 +4,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from fsr_core.accounts.user_settings import credentials_of
-from fsr_core.cli.display import EXIT_CODES, printable, showing_progress
-from fsr_core.cli.options import given_settings, new_settings, own_credentials
-from fsr_core.errors import AlreadyRunningError
+from fsr_core.cli.display import EXIT_CODES, printable
+from fsr_core.cli.options import credentials_in, given_settings, new_settings, own_credentials
+from fsr_core.cli.progress import showing_progress
 from fsr_core.research.pipeline import research, write_further_reports
-from fsr_core.research.runs import status as standing
 from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.runs.run import open_backbones
+from fsr_core.research.runs.status import total
 from fsr_core.research.start import checked_documents, create_research
 from fsr_core.research.updates import follow_up
 from fsr_core.research.updates import refresh as refreshing
-from fsr_core.research.updates.out_of_date.outstanding import outstanding
 from fsr_core.research.updates.redrafts import redline
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.workspace import catalog
@@ -44,22 +42,18 @@ def run(arguments: Namespace) -> int:
 
 
 def resume(arguments: Namespace) -> int:
-    workspace, given = _idle(arguments), given_settings(arguments)
-    entry = catalog.entry_of(workspace)
-    entry = entry.model_copy(update={"base_url": arguments.base_url or entry.base_url})
+    workspace, given = Workspace(arguments.workspace), given_settings(arguments)
     # Everything is checked before anything is changed.
-    open_backbones(workspace.settings.changed(**given, seed_urls=arguments.url), credentials_of(entry))
-    checked_documents(arguments.docs)
-    catalog.register(workspace, base_url=entry.base_url)
-    follow_up.change_writer(workspace, given.get("writer", workspace.settings.writer))
-    workspace.change(**given)
-    follow_up.go_deeper(
-        workspace,
-        questions=arguments.question,
-        documents=arguments.docs,
-        urls=arguments.url,
-        keep_web=bool(arguments.web),
-    )
+    credentials = credentials_in(workspace, arguments.base_url)
+    open_backbones(workspace.settings.changed(**given, seed_urls=arguments.url), credentials)
+    documents, keep_web = checked_documents(arguments.docs), bool(arguments.web)
+    with workspace.running():
+        catalog.register(workspace, base_url=arguments.base_url or catalog.entry_of(workspace).base_url)
+        follow_up.change_writer(workspace, given.get("writer", workspace.settings.writer))
+        workspace.change(**given)
+        follow_up.go_deeper(
+            workspace, questions=arguments.question, documents=documents, urls=arguments.url, keep_web=keep_web
+        )
     code = _execute(workspace, research)
     if redline.pending(workspace):
         print(DECIDE)
@@ -67,11 +61,13 @@ def resume(arguments: Namespace) -> int:
 
 
 def report(arguments: Namespace) -> int:
-    workspace = _idle(arguments)
+    workspace = Workspace(arguments.workspace)
     request = ReportRequest(
         instructions=arguments.instructions or "", language=arguments.language or "", words=arguments.words
     )
-    return _execute(workspace, write_further_reports, follow_up.add_report(workspace, arguments.name, request).path)
+    with workspace.running():
+        added = follow_up.add_report(workspace, arguments.name, request)
+    return _execute(workspace, write_further_reports, added.path)
 
 
 def refresh(arguments: Namespace) -> int:
@@ -88,37 +84,10 @@ def refresh(arguments: Namespace) -> int:
     return code
 
 
-def replace(arguments: Namespace) -> None:
-    workspace = _idle(arguments)
-    source = follow_up.replace_source(workspace, arguments.source, arguments.file)
-    print(f"{source.id} takes the place of {arguments.source.upper()}. `fsr resume` redrafts what rests on it.")
-
-
-def status(arguments: Namespace) -> None:
-    workspace = Workspace(arguments.workspace)
-    now = standing.status(workspace)
-    message = now.message
-    if now.state == "done" and workspace.manifest.kind != "collection":
-        left = outstanding(workspace)
-        message = left.line() + " `fsr resume` brings it up to date." * left.needs_a_run
-    print(printable(f"{workspace.manifest.title}\n{now.state.replace('_', ' ').capitalize()}. {message}"))
-    for done in workspace.rounds.read():
-        print(f"Round {done.number}: sources {done.sources}, notes {done.notes}, passages cited {done.cited_passages}")
-    for (role, number), spent in standing.by_role_and_round(workspace).items():
-        print(f"{role.capitalize()}{f', round {number}' if number else ''}: {spent}")
-
-
-def _idle(arguments: Namespace) -> Workspace:
-    workspace = Workspace(arguments.workspace)
-    if workspace.is_running():
-        raise AlreadyRunningError(f"{workspace.root} is being run by another process. Stop that one first.")
-    return workspace
-
-
 def _execute(workspace: Workspace, job: Callable[[Workspace, Credentials], RunMark], result: str = "report.md") -> int:
     with showing_progress(workspace):
-        ending = job(workspace, credentials_of(catalog.entry_of(workspace)))
-    if (spent := standing.total(workspace.spending.read())).calls:
+        ending = job(workspace, credentials_in(workspace))
+    if (spent := total(workspace.spending.read())).calls:
         print(f"Spent so far: {spent}.", file=sys.stderr)
     print(ending.message)
     if ending.state == "paused":

@@ -8,10 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from fsr_core.accounts.user_settings import credentials_of
 from fsr_core.citations.markers import source_of
 from fsr_core.cli.display import EXIT_CODES, printable
-from fsr_core.cli.options import given_settings
+from fsr_core.cli.options import credentials_in, given_settings
 from fsr_core.errors import FsrError
 from fsr_core.research.runs.run import open_backbones
 from fsr_core.research.tables import filling, proposing
@@ -20,6 +19,7 @@ from fsr_core.tables import editing, store
 from fsr_core.tables.definitions import column_line, parse_column, parse_row
 from fsr_core.tables.figures import figure_in
 from fsr_core.tables.formulas import value_of
+from fsr_core.tables.table_file import Cell
 from fsr_core.tables.view import TableView, view
 from fsr_core.workspace import catalog
 from fsr_core.workspace.workspace import Workspace, table_path
@@ -46,9 +46,9 @@ def table(arguments: Namespace) -> int:
 
 def _define(workspace: Workspace, arguments: Namespace) -> Credentials:
     """Everything is checked before anything is changed."""
-    name, backbone, entry = arguments.name, arguments.backbone, catalog.entry_of(workspace)
+    name, backbone = arguments.name, arguments.backbone
     caps = {key: value for key, value in given_settings(arguments).items() if key not in ("builder", "writer")}
-    credentials = credentials_of(entry.model_copy(update={"base_url": arguments.base_url or entry.base_url}))
+    credentials = credentials_in(workspace, arguments.base_url)
     open_backbones(workspace.settings.changed(**caps, builder=backbone or EXTRACTIVE, writer=EXTRACTIVE), credentials)
     rows = editing.each_source(workspace) if arguments.each_source else list(map(parse_row, arguments.row))
     columns = list(map(parse_column, arguments.column))
@@ -92,15 +92,11 @@ def _print_table(shown: TableView) -> None:
     for heading in ("", *(column.name for column in shown.columns)):
         grid.add_column(Text(printable(heading)), overflow="fold")
     for row in shown.rows:
-        cells = (
-            f"{cell.value}{' (doubtful)' * (cell.status == 'doubtful')} [{', '.join(cell.passages)}]".removesuffix(
-                " []"
-            )
-            if cell.value
-            else "not found"
-            if cell.searched
-            else "open"
-            for cell in row.cells
-        )
-        grid.add_row(*(Text(printable(text)) for text in (row.name, *cells)))
+        grid.add_row(*(Text(printable(text)) for text in (row.name, *map(_shown, row.cells))))
     Console(width=None if sys.stdout.isatty() else 1000).print(grid)
+
+
+def _shown(cell: Cell) -> str:
+    if not cell.value:
+        return "not found" if cell.searched else "open"
+    return f"{cell.value}{' (doubtful)' * (cell.status == 'doubtful')} [{', '.join(cell.passages)}]".removesuffix(" []")

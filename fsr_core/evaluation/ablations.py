@@ -20,9 +20,9 @@ from fsr_core.research.engines import Gathered, Plan
 from fsr_core.research.runs.run import Run
 from fsr_core.research.writing import drafting, length
 from fsr_core.settings import EXTRACTIVE, Settings
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.records import AblationPass
 from fsr_core.workspace.todos import Todo
-from fsr_core.workspace.workspace import NOTES
 
 
 class FlatBuilder(AgentBuilder):
@@ -92,9 +92,7 @@ def one_shot(run: Run) -> None:
     trials.write(run)
 
 
-def sequential(run: Run) -> None:
-    run.workspace.change(workers=1)
-    run.settings = run.workspace.settings
+def whole_method(run: Run) -> None:
     trials.build(run, pipeline.builder_for(run), run.settings.rounds)
     trials.write(run)
 
@@ -105,6 +103,7 @@ class Arm:
     shares_builder: bool = False
     """It starts from a copy of the full method's knowledge base, so that only the writing differs."""
     needs_models: bool = True
+    workers: int | None = None
 
 
 ARMS = {
@@ -112,7 +111,7 @@ ARMS = {
     "flat-note": Arm(flat_note),
     "one-agent": Arm(one_agent),
     "one-shot": Arm(one_shot, shares_builder=True),
-    "sequential": Arm(sequential, needs_models=False),
+    "sequential": Arm(whole_method, needs_models=False, workers=1),
 }
 
 

@@ -1,11 +1,10 @@
 """Running an experiment: each task under each arm, then its scores. Resuming is running it again."""
 
-import logging
 import time
 from pathlib import Path
 
 from fsr_core.backbones.background import start
-from fsr_core.errors import FsrError
+from fsr_core.errors import FsrError, logging_failure
 from fsr_core.evaluation import articles, outputs, trials
 from fsr_core.evaluation.ablations import ARMS
 from fsr_core.evaluation.experiment import FULL, Experiment, ExperimentPlan, TaskResult
@@ -35,17 +34,9 @@ def run_experiment(experiment: Experiment, credentials: Credentials) -> RunMark:
 
 def start_experiment(experiment: Experiment, credentials: Credentials) -> None:
     """On a thread of this process, which outlives the page that asked. Returns once its status shows the run."""
-
-    def work() -> None:
-        try:
-            run_experiment(experiment, credentials)
-        except FsrError as error:
-            logging.getLogger(__name__).warning("Experiment %s: %s", experiment.root.name, error)
-        except Exception:
-            logging.getLogger(__name__).exception("Experiment %s failed", experiment.root.name)
-
     marks = experiment.workspace.runs.size()
-    running = start(work)
+    logged = logging_failure(f"Experiment {experiment.root.name}")(run_experiment)
+    running = start(lambda: logged(experiment, credentials))
     while not running.done() and experiment.workspace.runs.size() == marks:
         time.sleep(0.01)
 
@@ -115,7 +106,7 @@ class _Batch:
             if before := self._same_point(task, arm, len(built.rounds.read())):
                 return before
             trials.snapshot(built, folder)
-        workspace = self._opened(task, folder)
+        workspace = self._opened(task, folder, method.workers)
         if plan.kind != "comparison" and not trials.is_finished(workspace):
             with trials.trial(workspace, self._credentials, self._run) as run:
                 self._read_documents(run)
@@ -141,9 +132,9 @@ class _Batch:
         before = self._results[task.key, arms[-1]].measures if arms else {}
         return before if before.get("rounds") == rounds else None
 
-    def _opened(self, task: Task, folder: Path) -> Workspace:
-        exists = (folder / MANIFEST).exists()
-        return Workspace(folder) if exists else Workspace.create(folder, task.question, self._run.settings)
+    def _opened(self, task: Task, folder: Path, workers: int | None = None) -> Workspace:
+        settings = self._run.settings.changed(workers=workers or self._run.settings.workers)
+        return Workspace(folder) if (folder / MANIFEST).exists() else Workspace.create(folder, task.question, settings)
 
     def _read_documents(self, run: Run) -> None:
         if not run.workspace.rounds.read():

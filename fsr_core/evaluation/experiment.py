@@ -10,15 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from fsr_core.backbones.connect import open_backbone
 from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.evaluation.tasks import Task
 from fsr_core.research.start import check_runnable
-from fsr_core.retrieval import documents
-from fsr_core.settings import EXTRACTIVE, Credentials, Settings, describe_invalid, home
-from fsr_core.workspace.files import fingerprint, naming, read_text, slug, write_atomically
+from fsr_core.research.updates.sources.purging import clear_caches
+from fsr_core.settings import EXTRACTIVE, Credentials, Settings, home
+from fsr_core.workspace.files import check_unused, fingerprint, naming, read_json, slug, write_atomically
 from fsr_core.workspace.journal import Journal, Record
 from fsr_core.workspace.workspace import MANIFEST, Workspace
 
@@ -62,10 +62,7 @@ class Experiment:
         path = root.expanduser() / PLAN
         if not path.is_file():
             raise FsrError(f"{root} is not an experiment: it has no {PLAN}.")
-        try:
-            self.plan = ExperimentPlan.model_validate_json(read_text(path))
-        except ValidationError as error:
-            raise FsrError(f"{path} is damaged: {describe_invalid(error)}.") from None
+        self.plan = read_json(path, ExperimentPlan, "Mend it.")
         self.workspace = Workspace(root / _BATCH)
         self.root = self.workspace.root.parent
         self.journal = Journal(self.workspace.files.path(".fsr/results.jsonl"), TaskResult)
@@ -75,11 +72,8 @@ class Experiment:
         """Everything is checked before anything is written or paid for."""
         root = root.expanduser()
         if (root / PLAN).exists():
-            raise FsrError(
-                f"{root} already holds an experiment. Carry on with `fsr eval resume`, or name a new folder."
-            )
-        if root.exists() and any(root.glob("[!.]*")):
-            raise FsrError(f"{root} holds something else. Name an empty or new folder.")
+            raise FsrError(f"{root} already holds an experiment. Use `fsr eval resume`, or name a new folder.")
+        check_unused(root)
         check_runnable(settings, plan.documents, credentials)
         _check_judge(plan.judge, plan, credentials)
         first, more = " ".join(plan.tasks[0].question.split()), len(plan.tasks) - 1
@@ -101,10 +95,7 @@ class Experiment:
         if self.workspace.is_running():
             raise AlreadyRunningError("This experiment is running. Stop it first.")
         for manifest in self.root.glob(f"tasks/*/*/{MANIFEST}"):
-            workspace = Workspace(manifest.parent)
-            workspace.drop_caches()
-            for sha256 in {source.original_sha256 for source in workspace.sources.all() if source.filename}:
-                documents.forget(sha256)
+            clear_caches(Workspace(manifest.parent))
         with naming(self.root, "delete"):
             shutil.rmtree(self.root)
             for path in self.plan.documents:

@@ -55,8 +55,9 @@ class Curve:
 
     @property
     def chart(self) -> Chart:
-        series = ChartSeries(self.measure.label, self.values, self.measure.decimals)
-        return Chart("line", tuple(map(str, self.rounds)), (series,), "", "By builder rounds")
+        label, decimals = self.measure.label, self.measure.decimals * any(value % 1 for value in self.values)
+        series = ChartSeries(label, self.values, decimals)
+        return Chart("line", tuple(map(str, self.rounds)), (series,), "", f"{label}, by builder rounds")
 
 
 @dataclass(frozen=True)

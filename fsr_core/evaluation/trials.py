@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fsr_core.research import pipeline
-from fsr_core.research.building import knowledge, rounds
+from fsr_core.research.building import rounds
 from fsr_core.research.engines import Builder
 from fsr_core.research.runs.metering import count_lost_calls
 from fsr_core.research.runs.run import Run
@@ -15,6 +15,7 @@ from fsr_core.research.writing import length
 from fsr_core.settings import Credentials
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.journal import Journal
+from fsr_core.workspace.notes import short_name
 from fsr_core.workspace.outline import Outline, Section
 from fsr_core.workspace.records import Spend, Stint
 from fsr_core.workspace.reports import ReportRequest
@@ -86,7 +87,7 @@ def write(run: Run) -> None:
 def outline_one_section(run: Run, title: str, words: int | None = None) -> Section:
     """Give the report a single section on the whole request, with every note as its evidence, and no review."""
     workspace, report = run.workspace, run.workspace.report()
-    notes = tuple(map(knowledge.short_name, workspace.notes()))
+    notes = tuple(map(short_name, workspace.notes()))
     section = Section(title, workspace.topic, words or length.body_budget(run.settings.words), notes)
     outline = Outline(workspace.manifest.title, "", (section,))
     report.set_progress(reviewed=True)

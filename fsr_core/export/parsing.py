@@ -13,6 +13,8 @@ from fsr_core.citations.claims import TABLE_NUMBER, split_claims
 from fsr_core.citations.markers import CHART, find_citations, strip_citations
 from fsr_core.export.tree import NEWLINE, Kind, Node, line_of, printable, table_of
 from fsr_core.report.labels import labels_for
+from fsr_core.text.languages import language_of
+from fsr_core.text.numerals import notation_of
 from fsr_core.text.words import CJK, HANGUL
 from fsr_core.workspace.tables import split_row
 
@@ -74,6 +76,7 @@ class _Parse:
                 self._lines[n] = rule[: len(rule) - len(rule.lstrip())] + "|---" * len(split_row(header)) + "|"
         self._language = labels_for("", text).code if "|" in text else ""
         claims = split_claims(text) if "|" in text else []
+        self._written_in = language_of(strip_citations(text), self._language) if claims else "en"
         self._captions = {line_of(text, claim.start) for claim in claims if claim.kind == "caption"}
 
     def blocks(self) -> tuple[Node, ...]:
@@ -127,7 +130,8 @@ class _Parse:
             while rows and len(cells) > len(rows[0].children) and not _MARK.sub("", cells[-1]).strip():
                 cells[-2:] = [cells[-2] + cells[-1]]
             rows.append(Node("row", tuple(Node("cell", self._inline(cell)) for cell in cells), lines=range(n, n + 1)))
-        table = table_of(rows, decimal_comma=self._language in ("de", "fr", "es"))
+        notation = notation_of(" | ".join(cell.plain for row in rows for cell in row.children), self._written_in)
+        table = table_of(rows, decimal_comma=notation.decimal_mark == ",")
         return [replace(table, lines=lines, language=self._language), *notes]
 
     def _inline(self, markdown: str) -> tuple[Node, ...]:

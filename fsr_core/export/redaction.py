@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from fsr_core.settings import Credentials, Endpoint, cache_folder, home
@@ -41,15 +40,16 @@ class Redaction:
     def apply(self, name: str, data: bytes) -> bytes:
         if not _RECORDS.fullmatch(name):
             return data
-        text = data.decode(errors="replace")
+        text = data.decode("utf-8-sig", errors="replace")
         if name.endswith(".md"):
             return self._clean(text).encode()
-        lines = []
-        for line in text.split("\n"):
-            # A half-written line is no record, and is left behind.
-            with suppress(json.JSONDecodeError):
-                lines.append(json.dumps(self._walk(json.loads(line)), ensure_ascii=False) + "\n")
-        return "".join(lines).encode(errors="replace")
+        return "\n".join(map(self._record, text.split("\n"))).encode(errors="replace")
+
+    def _record(self, line: str) -> str:
+        try:
+            return json.dumps(self._walk(json.loads(line)), ensure_ascii=False)
+        except json.JSONDecodeError:  # it stays, to be skipped or named when it is read
+            return self._clean(line)
 
     def _walk(self, value: object) -> object:
         if isinstance(value, dict):

@@ -17,13 +17,15 @@ _PADDING, _MARKER, _SHORT_TEXT, _PROSE, _LONG_LINE = 11, 34, 47, 64, 330
 
 @dataclass(frozen=True)
 class Columns:
+    words: tuple[float, ...]
+    """Below this a word or a figure breaks. It allows for bold type, and for a wider font than ours."""
     least: tuple[float, ...]
     """What each needs to be read: its longest word, a figure on one line, or a few words of prose."""
     wanted: tuple[float, ...]
 
     @staticmethod
     def of(table: Node) -> "Columns":
-        least, wanted = [], []
+        unbroken, least, wanted = [], [], []
         for column in zip(*(row.children for row in table.children), strict=True):
             texts = [_width(cell.plain) for cell in column]
             markers = [_MARKER * any(node.citation for node in cell.walk()) for cell in column]
@@ -31,10 +33,11 @@ class Columns:
                 word for cell in column for word in re.findall(rf"[{CJK}]{{1,3}}|[^\s{CJK}-]{{1,31}}-?", cell.plain)
             ]
             cells = [text if column[0].numeric or text < _SHORT_TEXT else min(text, _PROSE) for text in texts[1:]]
+            unbroken.append(1.3 * max(map(_width, words), default=0) + _PADDING)
             least.append(max([*map(_width, words), *(min(cell, 1.5 * _PROSE) for cell in cells), *markers]) + _PADDING)
             longest = max(text + marker for text, marker in zip(texts, markers, strict=True))
             wanted.append(max(min(longest, _LONG_LINE) + _PADDING, least[-1]))
-        return Columns(tuple(least), tuple(wanted))
+        return Columns(tuple(unbroken), tuple(least), tuple(wanted))
 
     def fits(self, room: float) -> bool:
         return sum(self.least) <= room
@@ -44,8 +47,9 @@ class Columns:
 
     def shares(self, room: float) -> list[float]:
         """Each column gets what it needs, and the rest goes by how much text it has."""
-        spare = max(0, min(1, (room - sum(self.least)) / max(sum(self.wanted) - sum(self.least), 1)))
-        widths = [low + (high - low) * spare for low, high in zip(self.least, self.wanted, strict=True)]
+        lows, highs = (self.least, self.wanted) if self.fits(room) else (self.words, self.least)
+        spare = max(0, min(1, (room - sum(lows)) / max(sum(highs) - sum(lows), 1)))
+        widths = [low + max(high - low, 0) * spare for low, high in zip(lows, highs, strict=True)]
         return [width / sum(widths) for width in widths]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from fsr_core.accounts import user_settings
 from fsr_core.accounts.login import Login
 from fsr_core.errors import AlreadyRunningError, FsrError
-from fsr_core.jobs import listing, queue
+from fsr_core.jobs import list_cache, queue
 from fsr_core.settings import home
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import Entry
@@ -52,7 +52,7 @@ def is_ours_to_delete(entry: Entry) -> bool:
 
 def delete(entry: Entry) -> None:
     """For good, with its uploads and what the caches hold of it."""
-    from fsr_core.retrieval import documents
+    from fsr_core.research.updates.sources.purging import clear_caches
 
     workspace = None
     with suppress(FsrError):
@@ -60,9 +60,7 @@ def delete(entry: Entry) -> None:
     if workspace:
         if workspace.is_running():
             raise AlreadyRunningError("This research is still running. Try again when it has stopped.")
-        workspace.drop_caches()
-        for sha256 in {source.original_sha256 for source in workspace.sources.all()} - {""}:
-            documents.forget(sha256)
+        clear_caches(workspace)
     with naming(entry.folder, "delete"):
         if is_ours_to_delete(entry):
             in_use = {path for other in catalog.entries()[0] if other.id != entry.id for path in other.documents}
@@ -71,5 +69,5 @@ def delete(entry: Entry) -> None:
                     (home() / path).unlink()
             if entry.folder.exists():
                 shutil.rmtree(entry.folder)
-    listing.forget(entry)
+    list_cache.forget(entry.id)
     catalog.remove(entry)

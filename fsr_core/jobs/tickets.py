@@ -1,21 +1,24 @@
-"""A research's place in the queue. Only its newest ticket runs, so a job that is delivered twice does no harm."""
+"""A job's place in the queue.
 
-import logging
+A job that is delivered twice does no harm: only a research's newest ticket runs, and a table fills only what is due.
+"""
+
 import threading
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Literal
 
 from fsr_core.accounts import user_settings
-from fsr_core.errors import AlreadyRunningError, FsrError
+from fsr_core.errors import AlreadyRunningError, FsrError, logging_failure
 from fsr_core.research.runs.status import status
 from fsr_core.settings import Credentials
 from fsr_core.workspace import catalog
-from fsr_core.workspace.records import RunMark
+from fsr_core.workspace.records import RunMark, TableMark
 from fsr_core.workspace.workspace import Workspace
 
-Job = Literal["research", "refresh", "report"]
+Job = Literal["research", "refresh", "report", "table"]
 WAITING = ("queued", "interrupted")
 _loading = threading.Lock()
 
@@ -33,6 +36,12 @@ def issue(workspace: Workspace) -> str | None:
         return _newest(workspace)
 
 
+def issue_for_table(workspace: Workspace, name: str) -> str:
+    user_settings.hold_to_cap(workspace)
+    workspace.journal(TableMark).add(TableMark(table=name, state="queued"))
+    return f"{uuid.uuid4().hex}:{name}"
+
+
 def withdraw(workspace: Workspace) -> None:
     with workspace.files.locked():
         state = status(workspace).state
@@ -44,30 +53,31 @@ def withdraw(workspace: Workspace) -> None:
 
 def redeem(id: str, job: Job, ticket: str) -> None:
     """Do a job if it is still wanted. How it ends is recorded in the workspace, and never in the queue."""
-    try:
-        entry = catalog.find(id)
-        if entry is None:
-            return
-        # Loaded first, so that next to no time passes between the last look at the ticket and the start.
-        method, workspace = _method(job), Workspace(entry.folder)
-        if workspace.stop_flag.exists():
-            withdraw(workspace)
-        if _newest(workspace) == ticket and status(workspace).state in WAITING:
-            _run(method, entry, workspace)
-    except FsrError as error:
-        logging.getLogger(__name__).warning("Research %s failed: %s", id, error)
-    except Exception:
-        logging.getLogger(__name__).exception("Research %s failed", id)
+    # A run or a table that was started from the command line may have got there first.
+    with logging_failure(f"The {job} of {id}"), suppress(AlreadyRunningError):
+        if entry := catalog.find(id):
+            _fill(entry, ticket.partition(":")[2]) if job == "table" else _run(entry, job, ticket)
 
 
-def _run(method: Callable[[Workspace, Credentials], RunMark], entry: catalog.Entry, workspace: Workspace) -> None:
-    try:
-        user_settings.hold_to_cap(workspace)
-        credentials = user_settings.credentials_of(entry)
-    except FsrError as error:
-        workspace.runs.add(RunMark(state="failed", message=str(error)))
-        raise
-    with suppress(AlreadyRunningError):  # `fsr resume` got there first
+def _fill(entry: catalog.Entry, table: str) -> None:
+    with _loading:
+        from fsr_core.research.tables import filling
+    if not entry.trashed and filling.fill_status(workspace := Workspace(entry.folder), table).state in WAITING:
+        filling.fill(workspace, table, user_settings.credentials_of(entry))
+
+
+def _run(entry: catalog.Entry, job: Job, ticket: str) -> None:
+    # Loaded first, so that next to no time passes between the last look at the ticket and the start.
+    method, workspace = _method(job), Workspace(entry.folder)
+    if workspace.stop_flag.exists():
+        withdraw(workspace)
+    if _newest(workspace) == ticket and status(workspace).state in WAITING:
+        try:
+            user_settings.hold_to_cap(workspace)
+            credentials = user_settings.credentials_of(entry)
+        except FsrError as error:
+            workspace.runs.add(RunMark(state="failed", message=str(error)))
+            raise
         method(workspace, credentials)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from fsr_core.accounts.report_templates import own_templates
+from fsr_core.accounts.report_styles import own_templates
 from fsr_core.research.writing.templates import Template, templates
 from fsr_core.settings import EXTRACTIVE, SERVICE_TITLES
 from pages.new.draft import FormValues

@@ -5,7 +5,7 @@ import math
 import htpy as h
 import streamlit as st
 
-from fsr_core.jobs import listing
+from fsr_core.jobs import list_search, listing
 from fsr_core.jobs.listing import Row
 from pages.researches import actions
 from pages.researches.welcome import welcome
@@ -56,7 +56,7 @@ def details(row: Row, query: str) -> h.Node:
         f"shared with {count(len(entry.readers), 'reader')}" if entry.owner == who.name and entry.readers else "",
     )
     problem = summary.message if summary.state == "failed" else ""
-    text = listing.excerpt(row, query) if row.found_in else problem
+    text = list_search.excerpt(row, query) if row.found_in else problem
     asked = " ".join(summary.topic.split())
     topic = not summary.title.startswith(asked) and h.p(".muted.clipped", title=asked)[asked]
     return [topic, h.p(".muted")[line], text and h.p["Among its sources: " * (row.found_in == listing.SOURCES), text]]
@@ -93,7 +93,7 @@ def show_list(everything: list[Row]) -> None:
         ).strip()
         in_trash = st.toggle("Trash", key="trash", bind="query-params")
     rows = [row for row in everything if row.entry.trashed == in_trash]
-    rows = listing.search(rows, query) if query else rows
+    rows = list_search.search(rows, query) if query else rows
     if not rows and query:
         empty("Nothing matches", "Try fewer or other words.")
     elif not rows and in_trash:

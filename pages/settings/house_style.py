@@ -5,8 +5,7 @@ from base64 import b64encode
 import htpy as h
 import streamlit as st
 
-from fsr_core.accounts.house_styles import house_style_of, save_house_style
-from fsr_core.accounts.report_templates import delete_template, own_templates
+from fsr_core.accounts.report_styles import delete_template, house_style_of, own_templates, save_house_style
 from fsr_core.export.house_style import HouseStyle
 from pages.widgets.markup import attempt, badge, facts, show
 from pages.widgets.message import say

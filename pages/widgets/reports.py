@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from fsr_core.accounts.house_styles import house_style_of
+from fsr_core.accounts.report_styles import house_style_of
 from fsr_core.export.formats import FORMATS, export
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.reports import ReportFolder

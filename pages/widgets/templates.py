@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fsr_core.accounts.report_templates import save_template
+from fsr_core.accounts.report_styles import save_template
 from fsr_core.research.writing.templates import Template
 from pages.widgets.access import viewer
 from pages.widgets.markup import attempt

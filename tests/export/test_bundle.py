@@ -82,6 +82,13 @@ def test_error_lines_lose_their_paths_keys_and_endpoints(research, monkeypatch):
         assert clean in files[name].decode()
 
 
+def test_a_zip_drops_no_record_that_has_a_bom_or_is_damaged(research):
+    workspace = research()
+    workspace.events.path.write_text('\ufeff{"kind": "notice", "text": "A"}\n{"kind": "notice", /srv/x/a\n', "utf-8")
+    lines = contents(export(workspace, "zip"))[".fsr/events.jsonl"].decode().splitlines()
+    assert lines == ['{"kind": "notice", "text": "A"}', '{"kind": "notice", …/a']
+
+
 @pytest.mark.parametrize("state", ["queued", "started"])
 def test_an_imported_research_is_at_rest(research, tmp_path, state):
     workspace = research()

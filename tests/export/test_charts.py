@@ -45,9 +45,11 @@ def test_a_cell_is_one_figure_or_none(cell, value):
     assert getattr(read_amount(cell), "value", None) == value
 
 
-def test_an_ambiguous_german_figure_is_not_guessed():
-    table = "Wie hoch ist der Umsatz und die Marge?\n\n| | 2022 | 2023 |\n|-|-|-|\n| Umsatz | 987 | 1.234 |\n"
-    assert chart(table) is None
+@pytest.mark.parametrize(
+    "lead", ["Wie hoch ist der Umsatz und die Marge?", "I ricavi della società sono cresciuti molto nell'ultimo anno."]
+)
+def test_an_ambiguous_figure_is_not_guessed_where_the_language_has_a_decimal_comma(lead):
+    assert chart(f"{lead}\n\n| | 2022 | 2023 |\n|-|-|-|\n| EBIT | 987 | 1.234 |\n") is None
 
 
 def test_amounts_share_no_axis_with_percentages_or_a_change_column():

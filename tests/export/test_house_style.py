@@ -8,7 +8,7 @@ import pytest
 from docx.shared import Inches
 from PIL import Image
 
-from fsr_core.accounts.house_styles import save_house_style
+from fsr_core.accounts.report_styles import save_house_style
 from fsr_core.cli import main
 from fsr_core.errors import FsrError
 from fsr_core.export.formats import export

@@ -4,7 +4,7 @@ import pytest
 
 from fsr_core.errors import AlreadyRunningError
 from fsr_core.export import bundle
-from fsr_core.jobs import housekeeping, listing
+from fsr_core.jobs import housekeeping, list_search, listing
 from fsr_core.settings import cache_folder, home
 from fsr_core.workspace import catalog
 from fsr_core.workspace.files import write_atomically
@@ -21,7 +21,7 @@ def summaries(user="local"):
 
 
 def found(query, user="local"):
-    return [(row.summary.title, row.found_in) for row in listing.search(listing.researches(user)[0], query)]
+    return [(row.summary.title, row.found_in) for row in list_search.search(listing.researches(user)[0], query)]
 
 
 def test_the_list_follows_the_files():
@@ -78,14 +78,14 @@ def test_search_finds_the_titles_of_sources_as_they_arrive():
     assert found("yearbook") == []
     sources.add(Document("Mombasa auction yearbook", "html", (Passage("Prices fell."),)), origin="1")
     assert (found("yearbook"), found("prices")) == ([("Tea", listing.SOURCES)], [])
-    (row,) = listing.search(listing.researches("local")[0], "yearbook")
-    assert listing.excerpt(row, "yearbook") == "Mombasa auction yearbook"
+    (row,) = list_search.search(listing.researches("local")[0], "yearbook")
+    assert list_search.excerpt(row, "yearbook") == "Mombasa auction yearbook"
 
 
 def test_an_excerpt_shows_the_match_without_markup():
     listed("Tea", files={NOTE: "Filler words. " * 40 + "**Shipments** were delayed at Mombasa [S1.2] in May."})
-    (row,) = listing.search(listing.researches("local")[0], "mombasa")
-    assert listing.excerpt(row, "mombasa").endswith("words. Shipments were delayed at Mombasa in May.")
+    (row,) = list_search.search(listing.researches("local")[0], "mombasa")
+    assert list_search.excerpt(row, "mombasa").endswith("words. Shipments were delayed at Mombasa in May.")
 
 
 def test_only_the_owner_and_its_readers_find_a_research():

@@ -8,6 +8,7 @@ from fsr_core.accounts import user_settings
 from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
 from fsr_core.jobs import queue
+from fsr_core.jobs.worker import WATCH_SECONDS
 from fsr_core.settings import cache_folder, home
 from tests.support.dashboard import ROOT, free_port, wait_until
 from tests.support.team import POSTGRES, listed, marks, postgres, scripted_research, state, worker
@@ -66,7 +67,7 @@ def test_when_a_worker_dies_another_finishes_its_run(held, monkeypatch, tmp_path
                 wait_until(lambda: state(first) == "running")
                 with start_worker(tmp_path, runs=1):
                     wait_until(lambda: len(held.model.requests) == 2)
-                    time.sleep(1.5 * queue.WATCH_SECONDS)
+                    time.sleep(1.5 * WATCH_SECONDS)
                     assert marks(first) == marks(second) == ["queued", "started"]
 
                     doomed.kill()

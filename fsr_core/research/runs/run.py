@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -34,11 +34,17 @@ class Run:
     """The share of the cap that the builder's rounds may not spend."""
 
     def __init__(
-        self, workspace: Workspace, credentials: Credentials, *, heeds_stop: bool = True, patient: bool = False
+        self,
+        workspace: Workspace,
+        credentials: Credentials,
+        settings: Settings | None = None,
+        *,
+        heeds_stop: bool = True,
+        patient: bool = False,
     ) -> None:
         """Work beside a run does not heed Stop. Somebody waits for it, unless it is `patient` with a busy server."""
         self.workspace = workspace
-        self.settings = workspace.settings
+        self.settings = settings or workspace.settings
         self.gate = Gate(workspace)
         self.library = Library(workspace, credentials, self.checkpoint)
         self.budget = Budget(self.settings.max_cost, self.settings.max_tokens, WorkspaceLedger(workspace))
@@ -125,10 +131,8 @@ def execute(workspace: Workspace, credentials: Credentials, job: Callable[[Run],
             open_backbones(workspace.settings, credentials)
             count_lost_calls(workspace)
             run = Run(workspace, credentials)
-            try:
+            with closing(run.library.web):
                 return _end(workspace, "done", job(run))
-            finally:
-                run.library.web.close()
         except PausedError as pause:
             return _end(workspace, "paused", str(pause))
         except (StoppedError, KeyboardInterrupt):
@@ -138,10 +142,8 @@ def execute(workspace: Workspace, credentials: Credentials, job: Callable[[Run],
         except Exception as error:
             # On a full disk the record cannot be written either, and the first error is the one to show.
             with suppress(FsrError):
-                known = isinstance(error, FsrError)
-                _end(
-                    workspace, "failed", str(error) if known else f"An unexpected {type(error).__name__} ended the run."
-                )
+                unexpected = f"An unexpected {type(error).__name__} ended the run."
+                _end(workspace, "failed", str(error) if isinstance(error, FsrError) else unexpected)
             raise
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from fsr_core.citations.authorship import Authorship
 from fsr_core.errors import FsrError
-from fsr_core.jobs import listing
+from fsr_core.jobs import list_search, listing
 from fsr_core.research.ask import ask
 from fsr_core.research.updates import follow_up
 from fsr_core.research.updates.out_of_date.outstanding import NOTHING_NEW, outstanding
@@ -138,9 +138,9 @@ def test_a_purge_leaves_no_byte_of_a_source_and_it_can_be_uploaded_again(it, bac
     ask(it.workspace, "How large were the tea shipments of each port?", it.the.credentials)
     it.workspace.log("Accepted by the analyst: | Xanthorp tea | 8,765 |")
     (it.workspace.root / "sections/.0123.tmp").write_text(SECRET)
-    assert listing.search(listing.researches("local")[0], "Vandelow")
+    assert list_search.search(listing.researches("local")[0], "Vandelow")
     purge(it.workspace, it.source("memo").id)
-    assert holders() == []
+    assert holders() == [] and outstanding(it.workspace).sections
     it.resume()
     assert holders() == [] and "gloomy" in report_of(it.workspace)
     assert figures_in(report_of(it.workspace)) == set(FIRST.values())

@@ -95,7 +95,7 @@ class _Merge:
         return self._ids[piece] or {piece.text if piece.kind == "lead" else ""}
 
     def _may_update(self, new: Piece, old: Piece) -> bool:
-        return bool(self._ids[old] and self._ids[new]) and (old in self._stale or self._is_fresh(new))
+        return bool(self._ids[new]) and (old in self._stale or self._is_fresh(new))
 
     def _likeness(self, new: Piece, old: Piece) -> float:
         if new.kind != old.kind and {new.kind, old.kind} & {"lead", "table"}:

@@ -22,6 +22,7 @@ from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.text_records import EngineWrite
 from fsr_core.workspace.workspace import STEERING, Workspace
 
+REWRITE = "A source was purged, and what cited it has been taken out. Drop what only followed from that."
 _NAMES = re.compile(r"(?:(?<=- id:)|(?<=- evidence:)|(?<=- folder:)).*|\]\(<.*>\)$")
 """The end of a line that names other files."""
 _KEYWORDS = re.compile(
@@ -35,6 +36,9 @@ def purge(workspace: Workspace, source_id: str) -> None:
     source, archive = striking.source_named(workspace, source_id), workspace.sources
     with workspace.running(), naming(workspace.root, "purge"):
         striking.strike(workspace, source.id)
+        for reliance in striking.resting_on(workspace, source.id):
+            if reliance.report and reliance.section:
+                reliance.report.reopen(reliance.section.id, REWRITE)
         versions = archive.versions(source.id)
         purged = _recogniser(workspace, versions)
         renaming = Renaming(workspace, purged)
@@ -59,6 +63,13 @@ def purge(workspace: Workspace, source_id: str) -> None:
         workspace.log(f"Purged {source.id}.")
         for report in workspace.reports():
             assemble_or_remove(workspace, report.name)
+
+
+def clear_caches(workspace: Workspace) -> None:
+    """For a workspace that is about to be deleted."""
+    workspace.index.drop()
+    for sha256 in {source.original_sha256 for source in workspace.sources.all()} - {""}:
+        documents.forget(sha256)
 
 
 def _recogniser(workspace: Workspace, versions: list[Source]) -> Purged:

@@ -1,0 +1,19 @@
+from fsr_core.research.updates.redrafts.merging import Licence, merged
+
+KEPT = "Costs fell in the spring [S1.2]."
+
+
+def merge(current, draft, words=400):
+    return merged(current, draft, Licence(untenable=set(), fresh={"S2.1"}), words, lambda id: id).strip()
+
+
+def test_an_uncited_sentence_gives_way_to_its_rewording_on_new_evidence():
+    old = "Sales rose last year, but in the first quarter growth slowed."
+    new = "Sales rose last year, but in the first two quarters growth slowed [S2.1]."
+    assert merge(f"{old}\n\n{KEPT}", f"{new}\n\n{KEPT}") == f"{new}\n\n{KEPT}"
+
+
+def test_what_the_draft_leaves_out_goes_from_the_end_until_the_text_fits():
+    old = [f"Port {name} shipped more tea [S1.{n}]." for n, name in enumerate(["Arlen", "Brisk", "Corvo", "Dunmar"], 1)]
+    new = "A storm then closed every harbour for weeks [S2.1]."
+    assert merge(" ".join(old), f"{old[0]} {new}", words=10) == f"{old[0]} {new} {old[1]}"
