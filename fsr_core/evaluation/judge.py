@@ -38,56 +38,44 @@ class Ruling(Record):
     reply: str
 
 
-class _Form(BaseModel):
-    def numbers(self) -> list[int]:
-        """Of the items that it rules on, where the question had a numbered list."""
-        return []
-
-
-class _Quality(_Form):
+class _Quality(BaseModel):
     comprehensiveness: Mark
     insight: Mark
     instruction_following: Mark
     readability: Mark
 
 
-class _Preference(_Form):
+class _Preference(BaseModel):
     instruction_following: Choice
     comprehensiveness: Choice
     completeness: Choice
     writing_quality: Choice
 
 
-class _Grade(_Form):
+class _Grade(BaseModel):
     correct: bool
 
 
 class _Pair(BaseModel):
-    criterion: int
+    number: int = Field(alias="criterion")
     a: Mark
     b: Mark
 
 
-class _Marks(_Form):
-    marks: list[_Pair]
-
-    def numbers(self) -> list[int]:
-        return [pair.criterion for pair in self.marks]
+class _Marks(BaseModel):
+    entries: list[_Pair] = Field(alias="marks")
 
 
 class _Check(BaseModel):
-    statement: int
+    number: int = Field(alias="statement")
     supported: bool
 
 
-class _Checks(_Form):
-    checks: list[_Check]
-
-    def numbers(self) -> list[int]:
-        return [check.statement for check in self.checks]
+class _Checks(BaseModel):
+    entries: list[_Check] = Field(alias="checks")
 
 
-Form = TypeVar("Form", bound=_Form)
+Form = TypeVar("Form", bound=BaseModel)
 
 
 class Judge:
@@ -109,7 +97,7 @@ class Judge:
         criteria = [f"{one.criterion}: {one.explanation}" for group in rubric.criterions.values() for one in group]
         reports = ("report_a", text), ("report_b", articles.uncited(task.reference))
         question = blocks(("request", task.question), *reports, ("criteria", _numbered(criteria)))
-        marks = sorted(self._ask("race", _Marks, question, len(criteria)).marks, key=lambda pair: pair.criterion)
+        marks = sorted(self._ask("race", _Marks, question, len(criteria)).entries, key=lambda pair: pair.number)
         return scores.race(rubric, [(pair.a, pair.b) for pair in marks])
 
     def pairwise(self, task: Task, text: str, other: str) -> Measures:
@@ -132,7 +120,7 @@ class Judge:
             page = sorted(workspace.sources.passages(source), key=lambda one: min(abs(one.number - n) for n in cited))
             shown = excerpts.show(workspace, excerpts.within(page, min(self._model().room // 2, LONGEST_PAGE)))
             question = blocks(("page", shown), ("statements", _numbered(list(by_source[source]))))
-            return [one.supported for one in self._ask("fact", _Checks, question, len(by_source[source])).checks]
+            return [one.supported for one in self._ask("fact", _Checks, question, len(by_source[source])).entries]
 
         checks = [one for page in self._batch.in_parallel(check, list(by_source)) for one in page]
         return {"judged": len(checks), "supported": sum(checks)}
@@ -147,7 +135,7 @@ class Judge:
         def on_text(text: str) -> str | Finished:
             reply = text[text.find("{") : text.rfind("}") + 1]
             try:
-                numbers = sorted(form.model_validate_json(reply).numbers())
+                numbers = sorted(one.number for one in getattr(form.model_validate_json(reply), "entries", ()))
             except ValidationError as error:
                 return f"That cannot be used ({describe_invalid(error)}). Send the whole JSON object again."
             complete = numbers == list(range(1, items + 1))

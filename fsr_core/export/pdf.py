@@ -95,11 +95,8 @@ class _Blocks:
         if node.kind == "table":
             columns, chart = Columns.of(node), chart_of(node, self.chapter.failing)
             size = max(columns.type_size(room), _SMALLEST_TYPE)
-            data |= {
-                "shares": columns.shares(max(room, sum(columns.least))),
-                "size": size,
-                "chart": chart and draw(chart, self.style.colour),
-            }
+            shares = columns.shares(max(room, sum(columns.least)))
+            data |= {"shares": shares, "size": size, "chart": chart and draw(chart, self.style.colour)}
         if node.kind == "row":
             data["long"] = len(node.plain) > LONG_ROW
         return {**data, "children": [*self._children(node.children, rtl, room)]}

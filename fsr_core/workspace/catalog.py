@@ -2,7 +2,6 @@
 
 import json
 import uuid
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -59,22 +58,23 @@ def entry_of(workspace: Workspace) -> Entry:
 
 def register(workspace: Workspace, **changes: Any) -> Entry:
     """List a research, and change the given fields of its entry."""
-    if "documents" in changes:
-        changes["documents"] = tuple(dict.fromkeys(_portable(Path(path)) for path in changes["documents"]))
-    with _locked():
-        entry = Entry(**{**entry_of(workspace).model_dump(), **changes})
-        if not entry_file(entry.id).exists():
-            # A folder that was emptied and used again no longer belongs to its earlier research, or to its readers.
-            for earlier in entries()[0]:
-                if earlier.path == entry.path:
-                    remove(earlier)
-        return _saved(entry)
+    return change(entry_of(workspace), **changes)
 
 
 def change(entry: Entry, **changes: Any) -> Entry:
-    """Like `register`, for a research that is listed already and whose workspace need not open."""
-    with _locked():
-        return _saved(Entry(**{**(find(entry.id) or entry).model_dump(), **changes}))
+    """The same for a research whose workspace need not open."""
+    if "documents" in changes:
+        changes["documents"] = tuple(dict.fromkeys(_portable(Path(path)) for path in changes["documents"]))
+    with holding(home() / "catalog" / ".lock"):
+        listed = find(entry.id)
+        # A folder that was emptied and used again no longer belongs to its earlier research, or to its readers.
+        for earlier in () if listed else entries()[0]:
+            if earlier.path == entry.path:
+                remove(earlier)
+        entry = Entry(**{**(listed or entry).model_dump(), **changes})
+        # pydantic's own JSON refuses a path whose name is not in UTF-8.
+        write_atomically(entry_file(entry.id), json.dumps(entry.model_dump(), indent=2, default=str), mode=0o600)
+    return entry
 
 
 def remove(entry: Entry) -> None:
@@ -107,16 +107,6 @@ def _read(path: Path) -> Entry:
         return Entry.model_validate(json.loads(read_text(path)))
     except ValueError:
         raise FsrError(f"{path} is damaged. Mend or delete it.") from None
-
-
-def _saved(entry: Entry) -> Entry:
-    # pydantic's own JSON refuses a path whose name is not in UTF-8.
-    write_atomically(entry_file(entry.id), json.dumps(entry.model_dump(), indent=2, default=str), mode=0o600)
-    return entry
-
-
-def _locked() -> AbstractContextManager[None]:
-    return holding(home() / "catalog" / ".lock")
 
 
 def _portable(path: Path) -> Path:

@@ -7,7 +7,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -27,10 +26,14 @@ R = TypeVar("R", bound=Record)
 
 
 class Journal(Generic[R]):
+    """It parses each line once, however often the file is read while it grows."""
+
     def __init__(self, path: Path, kind: type[R]) -> None:
         self.path = path
         self._kind = kind
         self._lock = path.with_name("journals.lock")
+        self._reading = threading.Lock()
+        self._stamp, self._data, self._records = (0, 0, 0), b"", list[R]()
 
     def add(self, *records: R) -> None:
         if not records:
@@ -46,8 +49,12 @@ class Journal(Generic[R]):
 
     def read(self) -> list[R]:
         """Every record, oldest first. Only a half-written last line is skipped; any other damage is an error."""
-        with naming(self.path, "read"), suppress(FileNotFoundError):
-            return _parser(self.path, self._kind).records()
+        with self._reading, naming(self.path, "read"), suppress(FileNotFoundError):
+            stat = self.path.stat()
+            if (stamp := (stat.st_ino, stat.st_size, stat.st_mtime_ns)) != self._stamp:
+                self._parse(self.path.read_bytes())
+                self._stamp = stamp
+            return list(self._records)
         return []
 
     def rewrite(self, change: Callable[[R], R | None]) -> None:
@@ -60,32 +67,6 @@ class Journal(Generic[R]):
         """Grows with every record, so a reader can tell that nothing is new."""
         return self.path.stat().st_size if self.path.exists() else 0
 
-
-def is_half_written(line: bytes) -> bool:
-    try:
-        json.loads(line)
-    except ValueError:
-        return True
-    return False
-
-
-class _Parser(Generic[R]):
-    """Parses each line of one file once, however often the file is read while it grows."""
-
-    def __init__(self, path: Path, kind: type[R]) -> None:
-        self._path, self._kind = path, kind
-        self._stamp: object = None
-        self._data, self._records = b"", list[R]()
-        self._lock = threading.Lock()
-
-    def records(self) -> list[R]:
-        with self._lock:
-            stat = self._path.stat()
-            if (stamp := (stat.st_ino, stat.st_size, stat.st_mtime_ns)) != self._stamp:
-                self._parse(self._path.read_bytes())
-                self._stamp = stamp
-            return list(self._records)
-
     def _parse(self, data: bytes) -> None:
         if is_half_written(last := _last_line(data)):
             data = data.removesuffix(last)
@@ -97,13 +78,16 @@ class _Parser(Generic[R]):
                     records.append(self._kind.model_validate_json(line))
             except ValidationError:
                 number += len(known.splitlines())
-                raise FsrError(f"Line {number} of {self._path} is damaged. Mend or delete that line.") from None
+                raise FsrError(f"Line {number} of {self.path} is damaged. Mend or delete that line.") from None
         self._data, self._records = data, records
 
 
-@lru_cache(maxsize=256)
-def _parser(path: Path, kind: type[R]) -> _Parser[R]:
-    return _Parser(path, kind)
+def is_half_written(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except ValueError:
+        return True
+    return False
 
 
 def _last_line(data: bytes) -> bytes:

@@ -1,7 +1,8 @@
 """Every journal of a workspace: the file that holds each kind of record, and what a purge removes from it."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 from fsr_core.workspace import records, report_records, text_records
@@ -72,10 +73,11 @@ JOURNALS: dict[type[Record], tuple[str, Purge]] = {
 }
 TRANSCRIPTS = ".fsr/transcripts"
 """One journal a session. A purge removes them all, since they quote sources in every form."""
+_opened: Callable[[Path, Any], Journal[Any]] = lru_cache(maxsize=1024)(Journal)
 
 
 def journal(folder: Folder, kind: type[R]) -> Journal[R]:
-    return Journal(folder.path(f".fsr/{JOURNALS[kind][0]}.jsonl"), kind)
+    return _opened(folder.path(f".fsr/{JOURNALS[kind][0]}.jsonl"), kind)
 
 
 def purge_journals(folder: Folder, purged: Purged, renamed: Callable[[Record], Record]) -> None:

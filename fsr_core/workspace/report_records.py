@@ -30,7 +30,6 @@ class SectionMark(Record):
     """A section was written, or was found to need no change; or it was `reopened` with an instruction."""
 
     path: str
-    brief: str = ""
     basis: Basis | None = None
     reopened: str = ""
     digest: bool = False

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field
 
 from fsr_core.errors import AlreadyRunningError, FsrError
 from fsr_core.settings import Settings, cache_folder
@@ -59,13 +59,6 @@ class Manifest(BaseModel):
     @property
     def title(self) -> str:
         return self.name or " ".join(self.topic.split())
-
-    @field_validator("format")
-    @classmethod
-    def _is_known(cls, format: int) -> int:
-        if format > FORMAT:
-            raise FsrError(f"This research has format {format}, from a newer FS-Researcher. Upgrade to open it.")
-        return format
 
 
 class Workspace:
@@ -224,4 +217,6 @@ def table_path(name: str) -> str:
 def _read_manifest(path: Path) -> Manifest:
     if not path.is_file():
         raise FsrError(f"{path.parent} is not a research workspace: it has no {MANIFEST}.")
+    if isinstance(format := read_json(path, dict[str, Any], "Mend it.").get("format"), int) and format > FORMAT:
+        raise FsrError(f"{path} has format {format}, from a newer FS-Researcher. Upgrade to open it.")
     return read_json(path, Manifest, "Mend it.")

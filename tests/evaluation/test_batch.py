@@ -63,7 +63,7 @@ def test_one_cap_covers_research_and_judge_and_resuming_pays_for_nothing_twice()
         while run_experiment(experiment, there.credentials).state == "cut_short":
             spent, cuts = total(experiment.workspace.spending.read()), cuts + 1
             assert spent.input + spent.output <= experiment.workspace.settings.max_tokens
-            experiment.change(there.credentials, max_tokens=experiment.workspace.settings.max_tokens + 2400)
+            experiment.change(there.credentials, max_tokens=experiment.workspace.settings.max_tokens + 1200)
         assert len(there.model.requests) == 2 * calls
     assert cuts > 5
     assert summarise(experiment).curves["quality"] == summarise(whole).curves["quality"]

@@ -58,7 +58,7 @@ def test_a_keyless_sweep_over_documents_is_judged_afterwards_and_compared(tmp_pa
         (["sweep", "Tea?", "--limit", "1"], "go with --tasks"),
         (["sweep", " "], "question is empty"),
         (["ablate", "Tea?"], "Choose a model"),
-        (["bench", "drb", "missing.jsonl"], "Could not read missing.jsonl"),
+        (["bench", "drb", "missing.jsonl"], "missing.jsonl: No such file"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing_behind(tmp_path, arguments, message):

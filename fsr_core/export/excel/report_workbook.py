@@ -13,6 +13,7 @@ from fsr_core.export.tree import Node, line_of, tables_in
 from fsr_core.report.composition import Report
 from fsr_core.tables.spans import span_in
 from fsr_core.tables.table_file import inputs_of
+from fsr_core.workspace.source_file import Source
 
 _CLAIMS = {"Section": 24, "Claim": 80, "Check": 16, "Remark": 36, "Arithmetic": 36, "Passages": 16, "References": 12}
 _PASSAGES = {"Passage": 10, "Reference": 11, "Source": 36, "Place": 14, "Heading": 24, "Text": 110}
@@ -43,20 +44,13 @@ def write(report: Report) -> bytes:
             for item in one.evidence
         ]
         sheets.add("Passages", _PASSAGES.items(), passages)
-        sources: list[list[Entry]] = [
-            [
-                n,
-                s.id,
-                s.title,
-                s.publisher,
-                span_in(s.published).last_day or s.published,
-                s.url or s.filename,
-                s.archived.date(),
-            ]
-            for n, s in ((one.number, one.source) for one in report.references)
-        ]
-        sheets.add("Sources", _SOURCES.items(), sources)
+        sheets.add("Sources", _SOURCES.items(), (_source(one.number, one.source) for one in report.references))
     return buffer.getvalue()
+
+
+def _source(number: int, source: Source) -> list[Entry]:
+    published, where = span_in(source.published).last_day or source.published, source.url or source.filename
+    return [number, source.id, source.title, source.publisher, published, where, source.archived.date()]
 
 
 def _claims(report: Report, chapters: Sequence[Chapter]) -> Iterator[list[Entry]]:

@@ -65,8 +65,8 @@ def fill(workspace: Workspace, name: str, credentials: Credentials | None = None
             count_lost_calls(workspace)
         marks.add(TableMark(table=slug(name), state="started"))
         try:
-            run = Run(workspace, credentials, heeds_stop=False, patient=True)
-            run.settings = settings_of(workspace, store.load(workspace, name))
+            settings = settings_of(workspace, store.load(workspace, name))
+            run = Run(workspace, credentials, settings, heeds_stop=False, patient=True)
             open_backbones(run.settings, credentials)
             fill_rows(run, name, due(workspace, name))
             return end("done", f"Cells: {view(workspace, name).tally}.")

@@ -22,8 +22,8 @@ def propose_columns(
     """To go after the columns in `have`. Nothing is saved."""
     if not any(map(str.isalnum, wish)):
         raise FsrError("Say in a sentence what you want to compare.")
-    run = Run(workspace, credentials, heeds_stop=False)
-    run.settings = workspace.settings.changed(builder=backbone or workspace.settings.builder)
+    settings = workspace.settings.changed(builder=backbone or workspace.settings.builder)
+    run = Run(workspace, credentials, settings, heeds_stop=False)
     if run.settings.builder == EXTRACTIVE:
         raise FsrError("Only a model can propose columns. Choose one, or write the columns yourself.")
 

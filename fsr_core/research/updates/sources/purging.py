@@ -67,7 +67,7 @@ def purge(workspace: Workspace, source_id: str) -> None:
 
 def clear_caches(workspace: Workspace) -> None:
     """For a workspace that is about to be deleted."""
-    workspace.index.drop()
+    workspace.drop_caches()
     for sha256 in {source.original_sha256 for source in workspace.sources.all()} - {""}:
         documents.forget(sha256)
 
