@@ -29,28 +29,23 @@ CACHE_MARK = {"cache_control": {"type": "ephemeral"}}
 
 class ChatCompletions(Adapter):
     # The cap needs an output limit and the server's counts, but servers disagree on how to ask.
-    negotiable = ("max_completion_tokens", "stream_options", "cache_control", "reasoning_content", "tool_choice")
+    negotiable = ("max_completion_tokens", "stream_options", "cache_control", "reasoning_content")
 
     def __init__(self, server: Server) -> None:
         super().__init__(server, openai, openai.OpenAI(**server.client_options()))
-        self._misses_calls = False
 
     def send(self, model: str, request: Request, on_event: Callable[[], None]) -> Reply:
         reply = super().send(model, request, on_event)
-        self._misses_calls |= request.must_call and not reply.calls and reply.stop == "complete"
         calls = () if reply.calls else written_calls(reply.text, [tool.name for tool in request.tools])
         return replace(reply, text="", calls=calls, vendor=(*reply.vendor, *({} for _ in calls))) if calls else reply
 
     def _open(self, model: str, request: Request) -> Any:
         complaints = self._complaints
         limit = "max_completion_tokens" if "max_completion_tokens" in complaints else "max_tokens"
-        # A local server then holds the reply to the tools' schemas. A model that calls by itself is left free.
-        is_forced = request.must_call and self._misses_calls and "tool_choice" not in complaints
         return self._client.chat.completions.create(
             model=model,
             messages=self._messages(model, request),
             tools=[{"type": "function", "function": vars(tool)} for tool in request.tools] or openai.omit,
-            tool_choice="required" if is_forced else openai.omit,
             reasoning_effort=request.effort or openai.omit,
             stream=True,
             stream_options=openai.omit if "stream_options" in complaints else {"include_usage": True},

@@ -80,8 +80,6 @@ class Request:
     shared: str = ""
     """Opens the first message, which is the user's. Other sessions send the same, so its end is marked for caching."""
     effort: str | None = None
-    must_call: bool = False
-    """A reply with no tool call would be of no use."""
 
     def opening(self, mark: Json | None, kind: str = "text") -> str | list[Json]:
         """The first message's content: text, or two parts when there is a shared one and a `mark` to put on it."""

@@ -1,4 +1,7 @@
-"""Tool calls that a small model wrote as text, because it used other tags than its server looks for."""
+"""Tool calls that a small model wrote as text, because it used other tags than its server looks for.
+
+Forcing a call with `tool_choice` is no cure: llama.cpp then lets such a model write on until its output limit.
+"""
 
 import json
 import re

@@ -101,7 +101,7 @@ class _Session:
     def ask(self) -> Reply | None:
         while request := self.history.request(self.model.room):
             try:
-                return self.model.complete(replace(request, must_call=self.on_text is None and bool(self.tools)))
+                return self.model.complete(request)
             except TooLongError:
                 continue  # the model's room has shrunk, so the next request is smaller
             except NoToolsError:

@@ -27,6 +27,8 @@ class Gathered:
     summary: str
     not_found: tuple[str, ...] = ()
     """Questions that were searched for without result, in the analyst's words."""
+    beyond_the_model: bool = False
+    """The model could not keep to its tools, so an empty result says nothing of the sources."""
 
 
 @dataclass(frozen=True)

@@ -245,22 +245,3 @@ def test_a_call_that_a_local_model_wrote_as_text_is_a_call(text, calls):
         model.complete(replace(SECTION, messages=("Write on tea.", reply)))
     assert [call.arguments for call in reply.calls] == calls
     assert len(server.requests[1].body["messages"][2].get("tool_calls", ())) == len(calls)
-
-
-def test_a_model_that_missed_a_call_is_held_to_its_tools_wherever_one_is_due():
-    due = replace(SECTION, must_call=True)
-    with ModelServer(lambda seen: Answer("I will look.")) as server:
-        model = open_model(server.credentials())
-        for request in (SECTION, due, due, SECTION):
-            model.complete(request)
-    assert [seen.body.get("tool_choice") for seen in server.requests] == [None, None, "required", None]
-
-
-def test_a_server_that_cannot_force_a_call_is_asked_only_once():
-    def answer(seen):
-        return Fault(400, "This model does not support tool_choice") if "tool_choice" in seen.body else Answer("Hm.")
-
-    with ModelServer(answer) as server:
-        model = open_model(server.credentials())
-        assert [model.complete(replace(SECTION, must_call=True)).text for _ in range(3)] == ["Hm."] * 3
-    assert ["tool_choice" in seen.body for seen in server.requests] == [False, True, False, False]

@@ -41,8 +41,9 @@ def test_a_refused_question_ends_its_own_session_and_the_analyst_is_told():
     assert [todo.folder for todo in workspace.todos.open()] == ["coffee"]
 
 
-def test_a_refused_plan_leaves_the_topic_as_the_one_question():
-    with world(lambda seen: FLAGGED) as the:
+@pytest.mark.parametrize("reply", [FLAGGED, Answer(calls=[("submit_plan", {"questions": [{"folder": "Tea"}]})])])
+def test_without_a_plan_the_topic_is_the_one_question(reply):
+    with world(lambda seen: reply) as the:
         workspace = the.create(pauses=("plan",))
         assert the.run(workspace).state == "paused"
     assert [todo.question for todo in workspace.todos.all()] == [workspace.topic]

@@ -7,7 +7,7 @@ from fsr_core.citations.markers import source_of
 from fsr_core.errors import FsrError
 from fsr_core.research.building import knowledge, new_sources
 from fsr_core.research.building.questions import is_round_open, waiting_questions
-from fsr_core.research.engines import Builder, Plan
+from fsr_core.research.engines import Builder, Gathered, Plan
 from fsr_core.research.runs.run import Run
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.files import ABSENT
@@ -58,7 +58,7 @@ def _gather(run: Run, builder: Builder, extra: bool) -> set[str]:
         with run.session(f"round-{run.round}-{todo.folder}", todo.question) as session:
             workspace.todos.mark(todo, "IN-PROGRESS")
             had_notes = bool(workspace.notes(todo.folder))
-            gathered = builder.gather(todo, session)
+            results.append(gathered := builder.gather(todo, session))
             # A session on a few new sources does not know what the others lack.
             if not todo.sources or (workspace.notes(todo.folder) and not had_notes):
                 workspace.close_gaps(lambda gap: gap.todo == todo.question)
@@ -75,7 +75,7 @@ def _gather(run: Run, builder: Builder, extra: bool) -> set[str]:
         return [todo for todo in todos if todo.question not in tried]
 
     run.stage("gather", f"Round {run.round}: searching and reading")
-    tried: set[str] = set()
+    tried, results = set[str](), list[Gathered]()
     while todos := untried():
         tried |= {todo.question for todo in todos}
         # Todos that share a folder take turns, so that no two sessions write in one.
@@ -84,6 +84,11 @@ def _gather(run: Run, builder: Builder, extra: bool) -> set[str]:
     if not workspace.rounds.read() and not knowledge.cited_passages(workspace):
         for todo in workspace.todos.all():
             workspace.todos.mark(todo, "PENDING")
+        if results and all(result.beyond_the_model for result in results):
+            raise FsrError(
+                f"{run.settings.builder} ended every session without a sound note. "
+                "Choose a stronger builder, or the extractive one, and resume."
+            )
         raise FsrError(knowledge.why_no_evidence(workspace))
     return tried
 

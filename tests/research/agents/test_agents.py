@@ -3,6 +3,7 @@ import re
 import pytest
 
 from fsr_core.backbones.tokens import estimate_tokens
+from fsr_core.errors import FsrError
 from fsr_core.report.composition import compose
 from fsr_core.research.agents.drafts import Draft
 from fsr_core.research.checking import audit
@@ -343,3 +344,12 @@ def test_the_editors_changes_to_all_sections_are_reviewed_in_one_call():
         workspace = the.finished()
     assert [step_of(request) for request in the.model.requests[-2:]] == ["review_report", "verify"]
     assert "Belgium ranked as" in report_of(workspace) and "Brokers pointed to" in report_of(workspace)
+
+
+def test_a_model_that_cannot_write_a_note_is_blamed_and_not_the_sources():
+    class Chatting(Scripted):
+        def gather(self, conversation):
+            return Answer(f"Tea is a drink, part {conversation.turn}.")
+
+    with world(Chatting()) as the, pytest.raises(FsrError, match=r"without a sound note\. Choose a stronger builder"):
+        the.run(the.create())

@@ -39,7 +39,7 @@ NEW_SOURCES = (
 
 
 class PlannedQuestion(BaseModel):
-    question: str = Field(min_length=1)
+    question: str = Field(min_length=1, description="One short sentence")
     folder: str = Field(description="Two or three words")
     searches: list[str] = []
 
@@ -91,13 +91,9 @@ class AgentBuilder:
             )
 
         ending = converse(run, "builder", "plan", prompt("plan"), briefing, [tool(submit_plan)])
-        if ending.name == "refused":  # it would be refused again on every resume
-            return Plan((Todo(" ".join(self._workspace.topic.split()), "topic"),), summary="The plan was refused.")
-        if ending.name != "finished":
-            raise FsrError(
-                f"{run.settings.builder} gave no plan ({ending.name.replace('_', ' ')}). "
-                "Choose a stronger builder, or the extractive one, and resume."
-            )
+        if ending.name != "finished":  # every resume would end the same way
+            self._workspace.notice(f"{run.settings.builder} gave no plan, so the request is the one question.")
+            return Plan((Todo(self._workspace.topic, "topic"),), summary=f"No plan was made ({ending.name}).")
         plan: Plan = ending.value
         return plan
 
@@ -144,7 +140,8 @@ class AgentBuilder:
         notebook.mend()
         notes = len(workspace.notes(todo.folder))
         if ending.name != "finished":
-            return Gathered(False, f"the session ended early ({ending.name.replace('_', ' ')}); the todo stays open.")
+            summary = f"the session ended early ({ending.name.replace('_', ' ')}); the todo stays open."
+            return Gathered(False, summary, beyond_the_model=ending.name != "refused")
         if browsing.searches_failed and not notes:
             return Gathered(False, "the search failed; the todo stays open.")
         return Gathered(True, f"{notes} note{'s' * (notes != 1)} in {todo.folder}/.", tuple(missing))
