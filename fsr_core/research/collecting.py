@@ -44,3 +44,11 @@ def part_of(collection: Workspace, source_ids: Sequence[str]) -> list[Path]:
     """What to attach to a research so that it starts from these sources. With none named, from all, and later ones."""
     chosen = [source for source in collection.sources.live() if source.id in source_ids]
     return [collection.root / source.path for source in chosen] if source_ids else [collection.root]
+
+
+def summary(workspace: Workspace, last_before: int) -> str:
+    """`last_before` is the number of the last source before this reading."""
+    unread = sum(gap.kind == "unread" for gap in workspace.open_gaps())
+    added = workspace.sources.last_number() - last_before
+    counts = f"Sources: {len(workspace.sources.live())}. Added last time: {added}."
+    return f"{counts} Left out, in whole or in part: {unread}." if unread else counts

@@ -6,6 +6,7 @@ from functools import partial
 
 from fsr_core.errors import CapReachedError, ConflictError, FsrError, PausedError
 from fsr_core.report.assembly import assemble_or_remove
+from fsr_core.research import collecting
 from fsr_core.research.agents.identifying import identifying
 from fsr_core.research.agents.researchers.builder import AgentBuilder
 from fsr_core.research.building import rounds
@@ -57,7 +58,7 @@ def carry_on(run: Run, *, accept: bool) -> str:
     intake.read_what_was_given(run)
     if workspace.manifest.kind == "collection":
         workspace.index.sync()
-        return f"Sources: {len(workspace.sources.live())}. New: {workspace.sources.last_number() - before}."
+        return collecting.summary(workspace, before)
     with identifying(run):
         build_and_write(run, workspace.reports(), accept=accept)
     return outstanding(workspace).line()

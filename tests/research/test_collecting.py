@@ -40,9 +40,11 @@ def started_from(paths, **options):
 def test_a_collection_has_sources_and_no_report_and_grows(folder):
     collection = collected(folder / "tea.html")
     collecting.add_documents(collection, [folder])
-    assert research(collection).message == "Sources: 2. New: 1."
+    assert research(collection).message == "Sources: 2. Added last time: 1."
     assert files_of(collection) == ["coffee.html", "tea.html"]
     assert not collection.notes()
+    (folder / "broken.pdf").write_bytes(b"%PDF-1.7 and no more")
+    assert research(collection).message == "Sources: 2. Added last time: 0. Left out, in whole or in part: 1."
     assert not (collection.root / "report.md").exists()
 
 
