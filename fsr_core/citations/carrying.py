@@ -8,9 +8,11 @@ from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import find_citations, source_of, strip_citations
 from fsr_core.citations.rules.claimed import claimed_facts
 from fsr_core.citations.rules.facts import Fact, read_passage
-from fsr_core.citations.rules.matching import states
+from fsr_core.citations.rules.matching import significant_digits, states
+from fsr_core.citations.rules.phrases import DIRECTION, counted
 from fsr_core.citations.rules.words import stems
 from fsr_core.citations.verdicts import Verdict
+from fsr_core.text.measures import TIME_UNITS
 from fsr_core.text.periods import scan_periods
 from fsr_core.workspace.tables import join_row, split_row
 
@@ -19,6 +21,8 @@ from fsr_core.workspace.tables import join_row, split_row
 class _Established:
     fact: Fact
     claim: Claim
+    is_own: bool
+    """Whether it stands in the text that is being checked."""
     value: float
     ids: tuple[str, ...]
     arithmetic: tuple[str, ...] = ()
@@ -26,14 +30,20 @@ class _Established:
 
 def carried_citations(own: Sequence[Verdict], elsewhere: Sequence[Verdict]) -> dict[Claim, str]:
     """A new wording for failed claims, citing where their loose figures were established in their text or elsewhere."""
-    wordings = {v.claim: _with_citations(v, own, elsewhere) for v in own if v.state == "failed"}
+    if not (failed := [verdict for verdict in own if verdict.state == "failed"]):
+        return {}
+    known = [each for verdict in elsewhere for each in _established(verdict, is_own=False)]
+    known += (each for verdict in own for each in _established(verdict, is_own=True))
+    wordings = {verdict.claim: _with_citations(verdict, own, known) for verdict in failed}
     return {claim: wording for claim, wording in wordings.items() if wording != claim.text}
 
 
-def _with_citations(verdict: Verdict, own: Sequence[Verdict], elsewhere: Sequence[Verdict]) -> str:
+def _with_citations(verdict: Verdict, own: Sequence[Verdict], known: Sequence[_Established]) -> str:
     claim = verdict.claim
-    earlier = [other for other in own if other.claim.start < claim.start or other.claim.kind == "row"]
-    known = [each for other in (*elsewhere, *earlier) if other is not verdict for each in _established(other)]
+    # A sentence may repeat a table that follows it, but no later sentence.
+    known = [
+        k for k in known if not k.is_own or (k.claim != claim and (k.claim.start < claim.start or k.fact.position))
+    ]
     settled = {(each.figure, each.position) for each in verdict.located} | {
         (w.figure, w.position) for w in verdict.workings
     }
@@ -52,7 +62,7 @@ def _with_citations(verdict: Verdict, own: Sequence[Verdict], elsewhere: Sequenc
     )
 
 
-def _established(verdict: Verdict) -> Iterator[_Established]:
+def _established(verdict: Verdict, *, is_own: bool) -> Iterator[_Established]:
     if verdict.state == "failed" and not verdict.failed_cells:
         return
     facts = {
@@ -62,11 +72,13 @@ def _established(verdict: Verdict) -> Iterator[_Established]:
         if fact := facts.get((each.figure, each.position)):
             # Another passage may be cited for the unit line of its table.
             ids = tuple(id for id in verdict.claim.ids if id == each.source or _is_unit_line(id, each.source, verdict))
-            yield _Established(fact, verdict.claim, each.value, ids)
+            yield _Established(fact, verdict.claim, is_own, each.value, ids)
     for working in verdict.workings:
         if fact := facts.get((working.figure, working.position)):
             ids = tuple(dict.fromkeys(id for _, id in working.inputs))
-            yield _Established(fact, verdict.claim, working.result * fact.readings[0][1], ids, (working.arithmetic,))
+            yield _Established(
+                fact, verdict.claim, is_own, working.result * fact.readings[0][1], ids, (working.arithmetic,)
+            )
 
 
 def _is_unit_line(id: str, source: str, verdict: Verdict) -> bool:
@@ -75,27 +87,43 @@ def _is_unit_line(id: str, source: str, verdict: Verdict) -> bool:
 
 
 def _origin(fact: Fact, known: Sequence[_Established], before: Claim | None) -> _Established | None:
-    """Equal numbers are common, so the two must also share a word, unless one sentence follows the other."""
+    """Where the same figure was given for the same thing. Equal numbers are common, and the shorter the commoner."""
+    digits = len(significant_digits(fact))
+    # A length of time, or a number of one digit, stands in claims about anything.
+    needed = 2 if fact.measure.unit in TIME_UNITS or (digits == 1 and fact.readings[0][1] <= 1) else 1
 
-    def likeness(each: _Established) -> tuple[float, bool]:
+    def likeness(each: _Established) -> int:
         other = each.fact
-        shared = _words(fact.words) & _words(f"{other.words} {other.caption}")
-        periods = {(p.facet, p.value) for p in scan_periods(fact.words)[0]}
-        same_time = any((p.facet, p.value) in periods for p in scan_periods(other.words)[0])
-        is_near = each.claim == before and fact.position == 0
-        return (len(shared) + is_near) * (1.5 if same_time else 1), other.figure.text == fact.figure.text
+        follows = each.claim == before and fact.position == 0
+        # Prose calls the figures of its own table by other names.
+        is_in_table = each.is_own and other.position > 0 and digits > 2
+        return len(_subject(fact) & _subject(other)) + needed * (follows or is_in_table)
 
-    same = (
-        each
-        for each in known
-        if (factor := each.fact.measure.factor_to(fact.measure)) and states(fact, each.value * factor, each.fact.unit)
-    )
-    best = max(same, key=likeness, default=None)
-    return best if best and likeness(best)[0] else None
+    def rank(each: _Established) -> tuple[float, bool]:
+        same_time = _periods(fact) & _periods(each.fact)
+        return likeness(each) * (1.5 if same_time else 1), each.fact.figure.text == fact.figure.text
+
+    return max((each for each in known if _repeats(fact, each) and likeness(each) >= needed), key=rank, default=None)
 
 
-def _words(text: str) -> frozenset[str]:
-    return stems(scan_periods(text)[1])
+def _repeats(fact: Fact, each: _Established) -> bool:
+    """`12 trials` does not repeat `12 months`. A cell may have its unit in words that the rules do not know."""
+    other = each.fact
+    factor = other.measure.factor_to(fact.measure)
+    same_kind = bool(fact.measure.unit) == bool(other.measure.unit) or (other.position and not other.measure.unit)
+    things = counted(fact), counted(other)
+    counts_the_same = not all(things) or things[0] & things[1]
+    return bool(factor and same_kind and counts_the_same and states(fact, each.value * factor, other.unit))
+
+
+def _subject(fact: Fact) -> frozenset[str]:
+    """The words around it, without dates, directions and its own unit, which equal figures share anyway."""
+    words = scan_periods(f"{fact.words} {fact.caption}".replace(fact.figure.text, " "))[1]
+    return stems(DIRECTION.sub(" ", words))
+
+
+def _periods(fact: Fact) -> set[tuple[str, int]]:
+    return {(period.facet, period.value) for period in scan_periods(fact.words)[0]}
 
 
 def _citing(text: str, origins: Sequence[_Established]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fsr_core.citations.carrying import carried_citations
 from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import Claim, split_claims
-from fsr_core.citations.markers import CHART, TABLE_REFERENCE, cited_ids
+from fsr_core.citations.markers import CHART, TABLE_REFERENCE
 from fsr_core.citations.rules import Finding, check_claims
 from fsr_core.citations.verdicts import CheckedText, Reviewer, State, Verdict
 from fsr_core.citations.withholding import rest_of_row, with_cells_emptied
@@ -41,7 +41,7 @@ class Checker:
             if kept:
                 text = _reworded(text, kept)
                 verdicts = trial if kept == carried else self._rules_on(text)
-        return CheckedText(text, tuple(self._judged(text, verdicts, reviewer if cited_ids(text) else None)))
+        return CheckedText(text, tuple(self._judged(text, verdicts, reviewer)))
 
     def check_current(self, text: str, rules: Rules = check_claims) -> list[Verdict]:
         """Like `check`, and a claim is in doubt when its passage has changed since."""

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Literal
 
 from fsr_core.citations.markers import source_of
+from fsr_core.citations.self_description import describes_the_report
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
@@ -33,6 +34,8 @@ def find_limits(workspace: Workspace, sections: Mapping[str, Sequence[Verdict]])
     limits += [Limit("open" if gap.unchecked else gap.kind, gap.subject, gap.reason) for gap in workspace.open_gaps()]
     limits += [Limit("open", todo.question) for todo in workspace.todos.open()]
     for title, verdicts in sections.items():
+        if describes_the_report(verdict.claim for verdict in verdicts):
+            continue
         if len(independent_sources(workspace, verdicts)) == 1:
             limits.append(Limit("one_source", title))
         if rests_on_old_sources(verdicts):

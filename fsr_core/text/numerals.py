@@ -25,9 +25,11 @@ DIGITS = (
     r"|\d{1,24}(?:[.·]\d{1,12})?|\.\d{1,9}"
 )
 _WORD = rf"(?:{'|'.join(_WORDS)})\b"
+_AND = "[ -](?:and[ -])?"
 _ENGLISH = (
     rf"(?:{_WORD}|(?:half )?a(?= (?:hundred|thousand|dozen|[mb]illion|trillion)\b))"
-    rf"(?:(?<=ty)[ -]{_WORD}| (?:hundred|dozen)\b(?: (?:and )?{_WORD})?| thousand (?:and )?{_WORD}| and a half){{0,8}}"
+    rf"(?:(?<=ty)[ -]{_WORD}|[ -](?:hundred|dozen)\b(?:{_AND}{_WORD})?|[ -]thousand{_AND}{_WORD}"
+    r"| and a half){0,8}"
 )
 _CHINESE = (
     r"(?<![数几第零〇一二两三四五六七八九十百千万])[一二两三四五六七八九十]"

@@ -12,6 +12,8 @@ from fsr_core.text.numerals import read_number
 from fsr_core.text.words import CJK, any_of
 
 Facet = Literal["year", "month", "day", "quarter", "span"]
+WEEKS_OF_QUARTERS = frozenset(13 * quarters + extra for quarters in (1, 2, 3, 4) for extra in (0, 1))
+"""A calendar of whole weeks adds one to a quarter every few years."""
 
 _NOT_A_QUANTITY = (
     r"(?![.,·]?\d|\s?(?:%|(?:[mb]illion\w*|[mb]illiard\w*|millones|Mio|crores?|lakhs?|trillion|per\s?cent"

@@ -36,6 +36,8 @@ def plain(text: str) -> str:
     text = re.sub(r"\n[ \t]*+>[> \t]*+|<br ?/?>", " ", text)
     text = re.sub(r"(?:(?<=\b10)|(?<=[x×]10))(?=[⁻¹²³⁰-⁹])", "^", text)
     text = re.sub(r"(?<=\d)_(?=\d\b)", "^", text)
+    # Typeset papers leave a space after a minus sign.
+    text = re.sub(r"(?<![\d%)] )(?<![\d%)])−\s(?=\d)", "-", text)
     # A raised footnote number would otherwise join the figure before it.
     text = re.sub(r"(?<=[\d.,])[¹²³⁰-⁹]+", "", text)
     return " ".join(unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).replace("−", "-").split())

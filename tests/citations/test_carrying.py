@@ -9,6 +9,8 @@ PASSAGES = (
     "Ferry revenue was $450 million in 2023, against $360 million in 2022.",
     "The canteen sold 41.7% of its meals before noon.",
     "The operating margin of the ferries was 41.7% in 2023.",
+    "Crews were trained for 18 months, and 24 cadets passed.",
+    "The night route cost $19.1 million and carried 129,312 passengers.",
 )
 TABLE = "| $ million | 2022 | 2023 | Change |\n|---|---|---|---|\n| Ferry revenue [S1.1] | 360 | 450 | +25% |\n"
 
@@ -41,6 +43,21 @@ def test_a_sentence_may_repeat_a_table_that_follows_it_and_compute_from_it(gate)
     assert [verdict.state for verdict in gate.check(text) if verdict.claim.ids] == ["figures", "figures"]
 
 
+@pytest.mark.parametrize(
+    "sentence", ["That leaves about $19.1 million.", "Each ticket was subsidised by about $148 on average."]
+)
+def test_prose_may_call_a_figure_of_its_own_table_by_another_name(gate, sentence):
+    table = "| Measure | Night |\n|---|---|\n| Cost, $ million | 19.1 [S1.5] |\n"
+    table += "| Price, $ | 148 [S1.5 = 19.1/129312*1000000] |\n"
+    verdict = last(gate, f"{table}\nIt is dear. {sentence}")
+    assert (verdict.state, verdict.claim.ids) == ("figures", ("S1.5",))
+
+
+def test_a_length_of_time_is_carried_when_the_claim_is_about_the_same_thing(gate):
+    text = "Crews trained for 18 months [S1.4].\n\nTraining crews for 18 months is costly."
+    assert last(gate, text).claim.ids == ("S1.4",)
+
+
 def test_a_cell_takes_a_citation_from_the_body(gate):
     verdict = last(gate, "| Measure | 2023 |\n|---|---|\n| Revenue | $450 million |", TABLE)
     assert verdict.claim.text == "| Revenue | $450 million [S1.1] |"
@@ -55,6 +72,11 @@ def test_of_two_equal_figures_the_one_about_the_same_thing_is_carried(gate):
     "text",
     [
         "The canteen sold 41.7% of meals early [S1.2].\n\nStaff turnover reached 41.7%.",
+        "Crews trained for 18 months [S1.4].\n\nThe new hull is expected in 18 months.",
+        "Crews trained for 18 months [S1.4].\n\nCrews sailed 18 routes.",
+        "Crews trained for 18 months [S1.4].\n\nCrews may wait 18 months for a pay rise.",
+        "In all, 24 cadets passed [S1.4]. They sailed 24 routes.",
+        "Revenue rose 25% [S1.1 = 450 / 360 - 1].\n\nFuel prices rose 25%.",
         "Revenue was $450 million [S1.1]. Revenue of $540 million is a record.",
         "Revenue was $540 million [S1.1]. Revenue of $540 million is a record.",
     ],

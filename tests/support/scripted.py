@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from fsr_core.citations.markers import cited_ids, strip_citations
-from fsr_core.citations.rules import check_text
+from fsr_core.citations.claims import Claim
+from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.rules import check_claim
+from fsr_core.citations.rules.claimed import arithmetic_in
 from fsr_core.research.agents.reviewing.controls import ADDITIONS
 from fsr_core.research.agents.sessions import prompt
-from fsr_core.text.words import plain
 from tests.support.model_server import Answer
 from tests.support.site import article
 
@@ -75,15 +76,15 @@ def cited_sentences(text):
 
 
 def is_near_miss(claim, passages):
-    """Whether it is a reviewer's control: a wrong cell, an invented fact, or a passage's sentence that was altered."""
-    if re.search("|".join([r"^For “.*” shows ", *(f", {each.format('[0-9]+')}" for each in ADDITIONS)]), claim):
+    """Whether it is a reviewer's control: a claim with an invented fact, or one that the rules would not have sent."""
+    if re.search("|".join(f", {each.format('[0-9]+')}" for each in ADDITIONS), claim):
         return True
-    if not (cited := re.search(r" \[(S\d+\.\d+)\]\.$", claim)):
+    shown = dict(re.findall(r"^\[(S\d+\.\d+)\] (.*?)(?=^\[S\d|^## |\Z)", passages, re.MULTILINE | re.DOTALL))
+    words = re.split(r" \((?:covered by|a search for it) ", claim)[0]
+    ids, arithmetic = tuple(cited_ids(claim)), tuple(arithmetic_in(claim))
+    if not ids or "(doubt: " in claim or not shown.keys() >= set(ids):
         return False
-    shown = re.search(rf"^\[{cited[1]}\] (.*?)(?=^\[S\d|^## |\Z)", passages, re.MULTILINE | re.DOTALL)
-    words = strip_citations(claim).rstrip(".")
-    is_copied = shown and sum(word not in plain(shown[1]) for word in words.split()) <= 1
-    return bool(is_copied) and check_text(words, shown[1]).outcome != "pass"
+    return check_claim(Claim(words, ids=ids, arithmetic=arithmetic), shown).outcome != "pass"
 
 
 def up_to(words, sentences):

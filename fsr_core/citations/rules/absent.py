@@ -7,9 +7,10 @@ from fsr_core.citations.claims import Claim
 from fsr_core.citations.rules.claimed import covering_ids
 from fsr_core.citations.rules.derivations import Derivation
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.matching import rounds_to, states, states_but_for_scale
-from fsr_core.citations.rules.words import pattern
+from fsr_core.citations.rules.matching import rounds_to, significant_digits, states, states_but_for_scale
+from fsr_core.citations.rules.words import pattern, stems
 from fsr_core.text.measures import TIME_UNITS
+from fsr_core.text.periods import WEEKS_OF_QUARTERS, named
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, same_unit
 
 _OWN_SOURCES, _KINDS_OF_SOURCE = pattern("own_sources"), pattern("kinds_of_source")
@@ -24,7 +25,7 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
     says_scale = claimed.readings[0][1] != 1
     for fact in (fact for fact in facts if fact.lacks_scale and fact.measure.factor_to(claimed.measure) == 1):
         agrees = not fact.unit or same_unit(fact.unit, claimed.unit)
-        says_more = says_scale or claimed.measure or _digits(fact) == _digits(claimed)
+        says_more = says_scale or claimed.measure or significant_digits(fact) == significant_digits(claimed)
         lacks_percent = fact.position and claimed.unit == PERCENT and rounds_to(fact.figure.number, claimed.figure)
         if agrees and says_more and (lacks_percent or states_but_for_scale(claimed, fact.figure.number)):
             return f"no scale or unit for {text} was read in {fact.source}: check it, or cite the unit line"
@@ -40,7 +41,9 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
         return f"{text} is not in the cited passages: check that it follows from them"
     # Between mg/dL and mmol/L, or °C and °F, a conversion takes more than the units.
     units = [fact for fact in facts if fact.measure.unit and claimed.measure.unit]
-    if units and not any(f.measure.factor_to(claimed.measure) or _digits(f) == _digits(claimed) for f in units):
+    if units and not any(
+        f.measure.factor_to(claimed.measure) or significant_digits(f) == significant_digits(claimed) for f in units
+    ):
         return f"{units[0].source} does not measure in the unit of {text}: check the conversion"
     return ""
 
@@ -57,7 +60,16 @@ def _needs_no_passage(claim: Claim, claimed: Fact) -> bool:
         rf"[*x×] ?(?=10+\b){figure.number:.0f}(?![\d.])", " ".join(claim.arithmetic).replace(",", "")
     )
     is_aside = is_bare and (divides or (multiplies and not claimed.measure) or claim.kind == "header")
-    return bool(not claimed.is_quantity or in_words or defines or counts_sources or is_aside)
+    return bool(not claimed.is_quantity or in_words or defines or counts_sources or is_aside or _is_calendar(claimed))
+
+
+def _is_calendar(claimed: Fact) -> bool:
+    """The weeks in a period that the claim names, as in `Q1 had an extra week, 14 instead of 13`."""
+    in_weeks = claimed.measure.unit == "week" or (
+        not (claimed.unit or claimed.measure) and "week" in stems(claimed.words)
+    )
+    names_period = any(named(claimed.words, facet) for facet in ("quarter", "month")) or "fiscal" in claimed.words
+    return in_weeks and names_period and claimed.value in WEEKS_OF_QUARTERS
 
 
 def why_absent(
@@ -90,12 +102,10 @@ def why_absent(
     return f"{text} is not in {where}: {mend}"
 
 
-def _digits(fact: Fact) -> str:
-    return re.sub(r"\D", "", f"{fact.figure.number:.12g}").strip("0")
-
-
 def _is_twin(one: Fact, other: Fact) -> bool:
     is_telling = (
-        len(_digits(one)) > 2 or min(one.figure.scale, other.figure.scale) > 1 or (one.measure and other.measure)
+        len(significant_digits(one)) > 2
+        or min(one.figure.scale, other.figure.scale) > 1
+        or (one.measure and other.measure)
     )
-    return bool(_digits(one) == _digits(other) and other.is_quantity and is_telling)
+    return bool(significant_digits(one) == significant_digits(other) and other.is_quantity and is_telling)

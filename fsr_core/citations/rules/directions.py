@@ -30,7 +30,7 @@ def _direction(claimed: Fact, fact: Fact) -> str:
         return f"{fact.source} goes from and to its figures the other way round: check the direction"
     is_change = (phrases.in_change_cell(fact) or fact.unit == PERCENT) and not is_level(claimed)
     theirs = direction(fact) if (is_change if fact.position else is_level(claimed) == is_level(fact)) else 0
-    if not theirs and is_level(claimed) and not _SEQUENTIAL.search(claimed.text):
+    if not theirs and is_level(claimed) and not is_start(claimed) and not _SEQUENTIAL.search(claimed.text):
         # "Rose to 5,973" is held against where the claim says it started, or else where its passage does.
         theirs = _way_from_earlier(claimed if any(map(is_baseline, claimed.line)) else fact)
     return about_direction(claimed, theirs, fact.source)
@@ -51,17 +51,26 @@ def _way_from_earlier(fact: Fact) -> int:
 def _sign(claimed: Fact, fact: Fact) -> str:
     ours, theirs = _signs(claimed), _signs(fact)
     is_written = claimed.figure.sign and not theirs
-    is_no_fall = direction(fact) >= 0 or (is_written and phrases.other_end(claimed))
+    # A minus sign may stand for a fall or a loss that the passage's sentence tells in words.
+    is_fall = direction(fact) < 0 or (not fact.position and not direction(fact) and _tells_of_falls(fact.text))
+    is_no_fall = not is_fall or (is_written and phrases.other_end(claimed))
     if ours == {-1} and (theirs == {1} or is_written) and is_no_fall:
         return f"{claimed.figure.text} is not negative in {fact.source}: check its sign"
     # Accounts also put costs and payments in brackets, and nobody calls those negative.
     is_outlay = fact.position and (is_currency(fact.unit) or "(" in fact.text[: fact.figure.start + 2])
     is_result = fact.unit == PERCENT or _ABOVE_ZERO.search(fact.row)
-    is_plain = fact.figure.sign and (is_result or not (is_outlay or _COMPARISON.search(claimed.words)))
+    # The size of a difference may be given without its sign.
+    is_size = _COMPARISON.search(claimed.words) or (not fact.position and phrases.CHANGE.search(fact.text))
+    is_plain = fact.figure.sign and (is_result or not (is_outlay or is_size))
     matters = ours or (is_plain and not _BELOW_ZERO.search(claimed.words))
     if theirs == {-1} and -1 not in ours and matters and (direction(claimed) >= 0 or is_level(claimed)):
         return f"{claimed.figure.text} is negative in {fact.source}: give its sign"
     return ""
+
+
+def _tells_of_falls(text: str) -> bool:
+    ways = {phrases.sense(found) for found in phrases.DIRECTION.finditer(text)}
+    return 1 not in ways and bool(ways or _BELOW_ZERO.search(text)) and not _ABOVE_ZERO.search(text)
 
 
 def _signs(fact: Fact) -> set[int]:

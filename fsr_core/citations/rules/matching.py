@@ -1,6 +1,7 @@
 """Whether a figure is another one, rounded or rescaled."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from fsr_core.citations.rules.facts import Fact
@@ -76,5 +77,9 @@ def states_but_for_scale(claimed: Fact, number: float) -> bool:
     if not (number and claimed.figure.number):
         return False
     shifted = abs(number) * 10.0 ** round(math.log10(claimed.figure.number / abs(number)))
-    is_telling = len(f"{claimed.figure.number:.12g}".replace(".", "").strip("0")) > 1
+    is_telling = len(significant_digits(claimed)) > 1
     return rounds_to(shifted, claimed.figure) if is_telling else math.isclose(shifted, claimed.figure.number)
+
+
+def significant_digits(fact: Fact) -> str:
+    return re.sub(r"\D", "", f"{fact.figure.number:.12g}").strip("0")

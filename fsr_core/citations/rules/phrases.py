@@ -2,17 +2,19 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.words import clauses, pattern, stems
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.units import PERCENT, POINTS, same_unit
+from fsr_core.text.words import STOPWORDS
 
 DIRECTION = pattern(r"(?<![a-z])(?=\w)(?:(?P<up><<up>>)|<<down>>)")
-CONTRAST, EARLIER, _CHANGE = map(pattern, ("contrast", "earlier", "change"))
+CONTRAST, EARLIER, CHANGE, _PEOPLE = map(pattern, ("contrast", "earlier", "change", "people"))
 # "12% higher", "a 12% annual rise", "um 12 % gestiegen" and "12%増".
 _DIRECTION_AFTER = pattern(
-    r"""(?:(?:-|\ to\ |\ and\ )\W?[\d.]+\ ?(?:%|percent))?[の가이]?\ ?
+    r"""[の가이]?\ ?
     (?:(?:year|quarter)[\w-]*\ |(?:annual|relative|absolute)\ |risk\ )?
     (?:(?P<up><<higher>>\b|<<up>>)|<<lower>>\b|<<down>>)
     (?<![a-z]ed)(?<!fell)(?<!rose)(?<!grew)(?!\ (?:than\ |from\ |to\ |by\ )?\W?\d{1,3}\b)"""
@@ -98,6 +100,17 @@ def are_listed(one: Fact, other: Fact) -> bool:
     return one.line is other.line and bool(_LISTED.fullmatch(gap(one, other)))
 
 
+def counted(fact: Fact) -> frozenset[str]:
+    """What a bare number in prose counts, by the words that follow it. All words for people count as one."""
+    if fact.unit or fact.measure.unit:
+        return frozenset()
+    if re.search(r"\b[Nn] ?= ?$", _before(fact, 6)):
+        return stems("people")
+    following = re.match(r"(?:[ -][^\W\d]+){0,4}", fact.text[fact.figure.end :])
+    words = takewhile(lambda word: word not in STOPWORDS, re.split("[ -]", following[0] if following else ""))
+    return stems(_PEOPLE.sub("people", " ".join(words)))
+
+
 def naming(words: str, fact: Fact) -> float:
     """How much of the label of a fact's row the words hold, from 0 to 1. `R&D` names `Research and development`."""
     label, initials = _label(fact.row)
@@ -115,7 +128,7 @@ def _label(row: str) -> tuple[frozenset[str], str]:
 @lru_cache(maxsize=8192)
 def is_baseline(fact: Fact) -> bool:
     """Whether it is what something is compared with: `from 8.2%`, `$44 million a year earlier`."""
-    in_column = EARLIER.search(fact.column) and not _CHANGE.search(fact.column)
+    in_column = EARLIER.search(fact.column) and not CHANGE.search(fact.column)
     return bool(in_column or _BASELINE.search(_before(fact)) or _EARLIER_AFTER.match(fact.text, fact.figure.end))
 
 
@@ -139,7 +152,16 @@ def is_level(fact: Fact) -> bool:
 
 
 def in_change_cell(fact: Fact) -> bool:
-    return bool(fact.position and _CHANGE.search(f"{fact.row} {fact.column}"))
+    return bool(fact.position and CHANGE.search(f"{fact.row} {fact.column}"))
+
+
+def _end_of_list(fact: Fact) -> int:
+    """In `5%, 3% and 1% lower` and `1.4-2.1 kg less`, the word after the last figure holds for all."""
+    last = fact
+    for other in (f for f in neighbours(fact) if f.figure.start > fact.figure.start):
+        if other is other_end(last) or (re.fullmatch(",? and |, ", gap(last, other)) and are_alike(last, other)):
+            last = other
+    return last.figure.end
 
 
 def sense(found: re.Match[str]) -> int:
@@ -149,9 +171,12 @@ def sense(found: re.Match[str]) -> int:
 @lru_cache(maxsize=8192)
 def direction(fact: Fact) -> int:
     """1 for up, -1 for down, 0 when the text does not say."""
-    found = _DIRECTION_AFTER.match(fact.text, fact.figure.end) or _VERB_LAST.match(fact.text, fact.figure.end)
-    # "Fell 4 kg more" is a fall.
-    if found and not (found[0].endswith(("more", "less")) and DIRECTION.search(_before(fact))):
+    found = _DIRECTION_AFTER.match(fact.text, _end_of_list(fact)) or _VERB_LAST.match(fact.text, fact.figure.end)
+    if found and found[0].endswith(("more", "less")):
+        # "Lost 4 kg more" and "4 kg more lost" are falls, as is "4 kg more" in a column of weight lost.
+        around = DIRECTION.search(_before(fact)) or DIRECTION.match(fact.text, found.end() + 1)
+        found = around or DIRECTION.search(fact.column) or found
+    if found:
         return sense(found)
     if fact.figure.sign and not is_level(fact):
         return fact.figure.sign

@@ -9,7 +9,16 @@ from functools import lru_cache
 from fsr_core.citations.rules import phrases
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import value_as
-from fsr_core.citations.rules.phrases import are_alike, is_baseline, naming, neighbours, other_end, phrase, sides
+from fsr_core.citations.rules.phrases import (
+    are_alike,
+    counted,
+    is_baseline,
+    naming,
+    neighbours,
+    other_end,
+    phrase,
+    sides,
+)
 from fsr_core.citations.rules.words import GLOSSARY, pattern, stems, term_list
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.units import PERCENT
@@ -67,6 +76,9 @@ class _Match:
         fact = self.fact
         if bool(rival.position) != bool(fact.position) or rival is other_end(fact):
             return False
+        # Nobody who gives a single figure means one end of an interval.
+        if other_end(rival) and not other_end(self.claimed) and not other_end(fact):
+            return False
         # A claim that sets the two side by side has its words for both.
         if any(
             value_as(f, rival) and not stems(phrases.gap(f, self.claimed)) - {"vs", "versus", "against"}
@@ -79,6 +91,9 @@ class _Match:
             return is_second and not (_siblings(self.claimed) or _SPREAD.search(self.claimed.words))
         if fact.position:
             return self._names_row(rival) if rival.position == fact.position else self._names_column(rival)
+        # "225 adults" for "225 volunteers" is not meant for a number that counts something else.
+        if (both := counted(self.claimed) & counted(fact)) and not both & counted(rival):
+            return False
         # Another sentence can be meant only by a word that it has and the figure's own sentence lacks.
         unsaid = self.said(self.claimed) - self.words(fact.text)
         has_meaning = any(word[0] == "@" for word in self.said(self.claimed) - _BASES)
@@ -167,7 +182,7 @@ class _Match:
 @lru_cache(maxsize=8192)
 def _said(fact: Fact) -> str:
     if fact.position:
-        return f"{fact.section} | {fact.row} | {fact.column}"
+        return f"{fact.section} | {fact.row} | {fact.column} | {phrase(fact)}"
     return phrase(fact) if _siblings(fact) else fact.text.replace(fact.figure.text, " | ")
 
 

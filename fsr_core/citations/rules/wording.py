@@ -106,10 +106,10 @@ def _way(text: str) -> int:
     return ways.pop() if len(ways) == 1 and not NEGATION.search(text) else 0
 
 
-def _scopes(text: str, reach: int) -> list[set[str]]:
+def _scopes(text: str, reach: int, ends: str) -> list[set[str]]:
     """For each negation, the content words that follow it in its clause."""
     return [
-        set(stem_list(part[found.end() : found.end() + 100].partition("(")[0])[:reach])
+        set(stem_list(re.split(ends, part[found.end() : found.end() + 100])[0])[:reach])
         for part in _parts(text)
         for found in NEGATION.finditer(part)
     ]
@@ -117,8 +117,9 @@ def _scopes(text: str, reach: int) -> list[set[str]]:
 
 def _denies(negative: str, positive: str) -> bool:
     """Whether one text negates words that the other states."""
-    scopes = _scopes(negative, 3)
-    if not scopes:
+    scopes = _scopes(negative, 3, r"[(:|]| and ")
+    # In "the tax, which it excludes", the negation follows what it negates.
+    if not scopes or set() in _scopes(positive, 1, r"\|"):
         return False
-    stated = stems(positive).difference(*_scopes(positive, 8))
+    stated = stems(positive).difference(*_scopes(positive, 8, r"[(|]"))
     return any(len(scope & stated) >= min(2, len(scope)) > 0 for scope in scopes[:_MOST_CLAUSES])

@@ -19,11 +19,12 @@ from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import rounds_to, states_but_for_scale
 from fsr_core.citations.rules.words import pattern
 from fsr_core.text.numerals import DIGITS, read_number
+from fsr_core.text.periods import WEEKS_OF_QUARTERS
 from fsr_core.text.quantities import Figure
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, TIMES, is_currency
 
 # How many hours, days, weeks, months or quarters a longer period has.
-_CALENDAR = {3, 4, 7, 12, 13, 24, 26, 30, 52, 60, 90, 91, 360, 365, 366, 3600, 8760}
+_CALENDAR = {3, 4, 7, 12, 24, 30, 60, 90, 91, 360, 365, 366, 3600, 8760, *WEEKS_OF_QUARTERS}
 _RATE = pattern("rate")
 _MOST_READINGS = 64
 

@@ -3,40 +3,53 @@ import re
 
 import pytest
 
-from fsr_core.citations.rules import check_text
+from fsr_core.citations.gate import Gate
+from fsr_core.citations.rules import check_claim
 from fsr_core.report.composition import compose
 from fsr_core.research.agents.reviewing.controls import near_miss
 from fsr_core.research.agents.reviewing.reviewer import parse_problems
-from fsr_core.workspace.passages import Passage
-from fsr_core.workspace.sources import Evidence
+from fsr_core.settings import Settings
+from fsr_core.workspace.passages import Document, Passage
+from fsr_core.workspace.workspace import Workspace
 from tests.support.model_server import Answer
 from tests.support.researches import TEA_ONLY, report_of, world
 from tests.support.scripted import PAGES, Scripted, block, is_near_miss
 from tests.support.window import long_page
 
 
-class Source:
-    id = "S1"
-
-
 def numbered(conversation):
     return re.findall(r"^(\d+)\. (.*)", block(conversation.briefing, "claims"), re.MULTILINE)
 
 
+def verdicts_on(tmp_path, text, passage):
+    workspace = Workspace.create(tmp_path / "research", "Trade", Settings.of(web=False))
+    workspace.sources.add(Document("Trade", "text", (Passage(passage),)), origin="trade")
+    return Gate(workspace).check(text)
+
+
 @pytest.mark.parametrize(
-    "passage",
+    ("text", "passage"),
     [
-        "Exports rose 12% to $450 million. The tariff was not renewed by the government.",
-        "Der Umsatz stieg auf 12,6 Mrd. Euro. Die Marge lag bei 8,2 %.",
-        "(in millions)\n|  | 2023 | 2022 |\n|---|---|---|\n| Revenue | $450 | $360 |",
-        "Brokers blamed large unsold stocks of the leaf.",
+        ("Sales abroad rose by 12%, to $450 million [S1.1].", "Exports rose 12% to $450 million."),
+        ("Die Marge erreichte 8,2 % [S1.1].", "Der Umsatz stieg auf 12,6 Mrd. Euro. Die Marge lag bei 8,2 %."),
+        ("| $m [S1.1] | 2023 |\n|---|---|\n| Sales | 450 |", "(in millions)\n|  | 2023 |\n|---|---|\n| Sales | $450 |"),
+        ("Unsold leaf was blamed [S1.1].", "Brokers blamed large unsold stocks of the leaf."),
     ],
 )
-def test_the_control_varies_and_is_false_of_the_passage_it_is_made_from(passage):
-    evidence = [Evidence(Source(), 1, Passage(passage))]
-    controls = {near_miss(evidence, "", random.Random(seed)) for seed in range(12)}
+def test_the_control_varies_is_false_and_is_in_the_writers_own_words(tmp_path, text, passage):
+    verdicts = verdicts_on(tmp_path, text, passage)[-1:]
+    controls = {near_miss(verdicts, verdicts, random.Random(seed)).claim for seed in range(12)}
     assert len(controls) > 1
-    assert all(check_text(control.replace(" [S1.1]", ""), passage).outcome != "pass" for control in controls)
+    for control in controls:
+        assert check_claim(control, {"S1.1": passage}).outcome != "pass"
+        assert len(set(verdicts[0].claim.text.split()) - set(control.text.split())) <= 1
+
+
+def test_the_control_has_no_twin_in_the_list_when_another_claim_will_do(tmp_path):
+    text = "Exports grew by 12% [S1.1]. They came to $450 million [S1.1]."
+    verdicts = verdicts_on(tmp_path, text, "Exports rose 12% to $450 million.")
+    controls = [near_miss(verdicts[:1], verdicts, random.Random(seed)).claim.text for seed in range(6)]
+    assert all(control.startswith("They came to $") and "450" not in control for control in controls)
 
 
 def test_a_reply_that_was_cut_off_clears_nothing():
@@ -185,3 +198,25 @@ def test_a_sentence_on_what_the_report_rests_on_is_judged_against_its_sources():
     (asked,) = (request for request in the.requests("verify") if block(request.briefing, "sources"))
     assert "Tea auction prices" in block(asked.briefing, "sources")
     assert "rests on 2 web pages" in report_of(workspace) and not the.requests("mend")
+
+
+SCOPE = "This report covers tea alone. It is no forecast. Volume means weight shipped. Prices are not adjusted."
+
+
+@pytest.mark.parametrize("citing", ["", " Pakistan bought 41.7% of it [{}]."])
+def test_a_section_on_the_reports_scope_needs_no_citation_and_is_not_said_to_rest_on_one_source(citing):
+    class Scoping(Scripted):
+        def sections(self, conversation):
+            return [("Scope", 100, "tea"), *super().sections(conversation)]
+
+        def draft(self, conversation):
+            if "Section: Scope" not in conversation.briefing:
+                return super().draft(conversation)
+            return SCOPE + citing.format(re.search(r"^\[(S\S+)\].*41\.7%", conversation.briefing, re.MULTILINE)[1])
+
+    with world(Scoping(TEA_ONLY)) as the:
+        report = compose(the.finished())
+    assert report.parts[1].text.startswith(SCOPE)
+    assert len([request for request in the.requests("write") if "Section: Scope" in request.briefing]) == 1
+    assert any(SCOPE[:28] in block(request.briefing, "claims") for request in the.requests("verify"))
+    assert "Scope" not in [limit.subject for limit in report.limits]

@@ -1,7 +1,9 @@
 """The Report Writer on a language model. It has no web tools, and needs no tool at all to write."""
 
+from fsr_core.citations.claims import split_claims
 from fsr_core.citations.gate import keeps_a_citation
 from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.self_description import describes_the_report
 from fsr_core.citations.verdicts import CheckedText
 from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
@@ -51,14 +53,17 @@ class AgentWriter:
         if not kept and (nothing := self._first_draft(assignment, draft, established)):
             return run.gate.check_draft(nothing)
         try:
-            if cited_ids(draft.text):
+            if not _lacks_citations(draft.text):
                 mend(run, "writer", session, draft, section.words)
         except BaseException:  # a cap, a stop or a fault: the next run need not pay for the text again
             unchecked.add(UncheckedDraft(key=key, text=draft.text))
             raise
         if kept:
             unchecked.add(UncheckedDraft(key=key))
-        return draft.checked if keeps_a_citation("", draft.checked) else None
+        if _lacks_citations(draft.text):
+            return None
+        sound = (verdict.claim for verdict in draft.checked.verdicts if verdict.state != "failed")
+        return draft.checked if keeps_a_citation("", draft.checked) or describes_the_report(sound) else None
 
     def review(self, report: ReportFolder) -> None:
         editor.review_report(self._run, report)
@@ -82,7 +87,7 @@ class AgentWriter:
             if cited_ids(text) or is_first:
                 draft.take(text)
             unused = section.words - count_words(draft.text)
-            if is_first and not cited_ids(draft.text):
+            if is_first and _lacks_citations(draft.text):
                 return f"It cites no passage. End each factual sentence with its passage's id in brackets. {AGAIN}"
             if is_first and unused > SHORTFALL * section.words and self._could_be_fuller(assignment):
                 return f"It leaves {unused} words unused. Add the evidence and analysis that matter most. {AGAIN}"
@@ -124,6 +129,11 @@ class AgentWriter:
         found = search(self._workspace, f"{section.title} {section.question}").evidence
         new = excerpts.within((item for item in found if item.id not in dossier.shown), tokens // 2)
         return f"{beyond(run, dossier, [], assignment.instruction, tokens // 2)}\n{excerpts.show(self._workspace, new)}"
+
+
+def _lacks_citations(text: str) -> bool:
+    """A section on the report's scope needs none. The reviewer sees to it that it brings in no fact."""
+    return not cited_ids(text) and not describes_the_report(split_claims(text))
 
 
 def _task(assignment: Assignment) -> str:

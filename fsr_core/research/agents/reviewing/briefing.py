@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fsr_core.backbones.tokens import cut_to_tokens
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
-from fsr_core.citations.rules.words import pattern
+from fsr_core.citations.self_description import OWN_SOURCES
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.absence import ABSENCE, best_passages
@@ -15,14 +15,12 @@ from fsr_core.research.building.knowledge import cited_passages
 from fsr_core.research.runs.run import Run
 
 OTHER_CLAIMS_TOKENS = 16_000
-_OWN_SOURCES = pattern("own_sources")
 
 
 class ReviewBriefing:
     def __init__(self, run: Run, claims: Sequence[Verdict], everything: Sequence[Verdict], established: str) -> None:
         self._run, self._claims, self._everything, self._established = run, claims, everything, established
         self._room = run.model("helper").room
-        self._cited = list({item.id: item for verdict in claims for item in verdict.evidence}.values())
         absent = [v for v in claims if v.claim.kind != "heading" and ABSENCE.search(v.claim.text)]
         self.searched = {
             v.key: best_passages(
@@ -34,21 +32,21 @@ class ReviewBriefing:
 
     def with_control(self, chance: random.Random) -> tuple[str, int]:
         """The briefing with one false claim among the others, and that claim's number."""
-        claims, workspace = self._claims, self._run.workspace
-        # Not inside a table, where it would stand out and part the rows from their header.
-        places = [n for n in range(len(claims) + 1) if not 0 < n < len(claims) or claims[n].claim.kind != "row"]
-        place, lines, context = chance.choice(places), [], ""
-        control = near_miss(self._cited, strip_citations(chance.choice(claims).claim.text).strip("| "), chance)
-        for n, verdict in enumerate(claims):
-            lines += [f"{n + 1}. {control}"] * (n == place)
-            lines += self._lead_in(verdict, context)
-            lines.append(f"{n + 1 + (n >= place)}. {self._with_notes(verdict)}")
+        claims, workspace = list(self._claims), self._run.workspace
+        control = near_miss(claims, self._everything, chance)
+        # A row goes into its table. A sentence does not, where it would stand out and part the rows from their header.
+        own_table = [n for n, v in enumerate(claims) if v.claim.context and v.claim.context == control.claim.context]
+        others = [n for n in range(len(claims) + 1) if not 0 < n < len(claims) or claims[n].claim.kind != "row"]
+        claims.insert(place := chance.choice(own_table or others), control)
+        lines, context = [], ""
+        for number, verdict in enumerate(claims, 1):
+            lines += [*self._lead_in(verdict, context), f"{number}. {self._with_notes(verdict)}"]
             context = verdict.claim.context
-        lines += [f"{place + 1}. {control}"] * (place == len(claims))
+        cited = list({item.id: item for verdict in claims for item in verdict.evidence}.values())
         found = [item for items in self.searched.values() for item in items]
-        around = excerpts.beside(workspace, self._cited, self._room // 6)
+        around = excerpts.beside(workspace, cited, self._room // 6)
         text = briefings.blocks(
-            ("passages", excerpts.show(workspace, [*self._cited, *around, *found])),
+            ("passages", excerpts.show(workspace, [*cited, *around, *found])),
             ("other_claims", self._other_claims()),
             ("sources", self._sources()),
             ("claims", "\n".join(lines)),
@@ -87,7 +85,7 @@ class ReviewBriefing:
 
     def _sources(self) -> str:
         """For a sentence on what the report rests on."""
-        if not any(_OWN_SOURCES.search(verdict.claim.text) for verdict in self._claims):
+        if not any(OWN_SOURCES.search(verdict.claim.text) for verdict in self._claims):
             return ""
         body = cited_ids(self._established)
         ids = [

@@ -1,61 +1,54 @@
-"""The false claim that is hidden among those a reviewer judges: a near miss, made from the same passages."""
+"""The false claim that is hidden among those a reviewer judges: one of the writer's own, slightly altered."""
 
 import random
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from fsr_core.citations.rules import check_text
-from fsr_core.citations.rules.facts import read_passage
-from fsr_core.text.quantities import find_figures
-from fsr_core.text.sentences import sentences
-from fsr_core.text.words import any_of, plain
-from fsr_core.workspace.sources import Evidence
+from fsr_core.citations.markers import blank_citations
+from fsr_core.citations.rules import check_claim
+from fsr_core.citations.verdicts import Verdict
+from fsr_core.text.words import any_of
 
 ADDITIONS = ("in {} countries", "in {}% of cases", "according to {} independent audits")
 _PAIRS = [("rose", "fell"), ("increased", "decreased"), ("grew", "shrank"), ("higher", "lower"), ("raised", "reduced")]
 _OPPOSITES = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _WAY = re.compile(rf"\b{any_of(_OPPOSITES)}\b")
 _NEGATED = re.compile(r"\b(?:is|are|was|were)( not)\b(?! only)")
-_MOST_PASSAGES = 6
+_MOST_TRIED = 12
 
 
-def near_miss(evidence: Sequence[Evidence], otherwise: str, chance: random.Random) -> str:
-    """A claim with its citation. Without a passage to alter, it is the sentence `otherwise` with an invented fact."""
-    for item in chance.sample(evidence, min(len(evidence), _MOST_PASSAGES)):
-        misses = list(_wrong_cells(item) if item.passage.is_table else _altered_sentences(item, chance))
-        for miss in chance.sample(misses, len(misses)):
+def near_miss(listed: Sequence[Verdict], everything: Sequence[Verdict], chance: random.Random) -> Verdict:
+    """A claim in the text's own style and language. It has a twin in the list only if no other claim will do."""
+    originals = [
+        v for v in dict.fromkeys([*listed, *everything]) if v.evidence and v.state not in ("failed", "doubtful")
+    ]
+    chance.shuffle(originals)
+    originals.sort(key=lambda verdict: (verdict.claim.kind != "sentence", verdict in listed))
+    for original in originals[:_MOST_TRIED]:
+        misses, evidence = list(_altered(original, chance)), {item.id: item.text for item in original.evidence}
+        for miss in (_saying(original, text) for text in chance.sample(misses, len(misses))):
             # An alteration may happen to be true, and a sound reviewer must never be blamed for passing it.
-            if check_text(miss, item.text).outcome != "pass":
-                return f"{miss.rstrip('.。')} [{item.id}]."
-    whole = [(one, f" [{item.id}]") for item in evidence[:_MOST_PASSAGES] for one in _whole_sentences(item)]
-    sentence, citation = chance.choice(whole or [(otherwise, "")])
-    return f"{sentence.rstrip('.。')}, {chance.choice(ADDITIONS).format(chance.randint(23, 89))}{citation}."
+            if check_claim(miss.claim, evidence).outcome != "pass" == check_claim(original.claim, evidence).outcome:
+                return miss
+    original = originals[0] if originals else chance.choice(listed)
+    end, addition = len(blank_citations(original.claim.text).rstrip(".。*_| ")), chance.choice(ADDITIONS)
+    text = f"{original.claim.text[:end]}, {addition.format(chance.randint(23, 89))}{original.claim.text[end:]}"
+    return _saying(original, text)
 
 
-def _whole_sentences(item: Evidence) -> list[str]:
-    prose = "" if item.passage.is_table else re.sub(r" ?\[[^][]*\]", "", plain(item.text))
-    return [one for one in map(str.strip, sentences(prose)) if 20 <= len(one) <= 500]
+def _saying(original: Verdict, text: str) -> Verdict:
+    return Verdict(replace(original.claim, text=text), original.evidence, "figures", workings=original.workings)
 
 
-def _altered_sentences(item: Evidence, chance: random.Random) -> Iterator[str]:
-    """With the direction turned round, a negation dropped, or a figure changed."""
-    for sentence in _whole_sentences(item):
-        if len(ways := list(_WAY.finditer(sentence))) == 1:
-            yield sentence[: ways[0].start()] + _OPPOSITES[ways[0][0]] + sentence[ways[0].end() :]
-        if negated := _NEGATED.search(sentence):
-            yield sentence[: negated.start(1)] + sentence[negated.end(1) :]
-        figures = [f for f in find_figures(sentence) if f.role == "quantity" and not f.bound and f.number != 95]
-        if figures and (first := re.compile("[1-9]").search(sentence, (f := chance.choice(figures)).start, f.end)):
-            digit = (int(first[0]) + chance.randint(2, 5)) % 9 + 1
-            yield f"{sentence[: first.start()]}{digit}{sentence[first.end() :]}"
-
-
-def _wrong_cells(item: Evidence) -> Iterator[str]:
-    """A row and a column, with the figure of another column."""
-    cells = [f for f in read_passage(item.id, item.text).facts if f.position and f.is_quantity and f.row and f.column]
-    for cell in cells[:40]:
-        same_place = [other.value for other in cells if (other.row, other.column) == (cell.row, cell.column)]
-        for other in cells:
-            is_apart = all(abs(other.value - value) > abs(value) / 8 for value in same_place)
-            if other.line is cell.line and other.unit == cell.unit and is_apart:
-                yield f"For “{cell.row}”, “{cell.column}” shows {other.text}"
+def _altered(verdict: Verdict, chance: random.Random) -> Iterator[str]:
+    """With the direction turned round, a negation dropped, or a figure changed that a passage gives."""
+    text, words = verdict.claim.text, blank_citations(verdict.claim.text)
+    if len(ways := list(_WAY.finditer(words))) == 1:
+        yield text[: ways[0].start()] + _OPPOSITES[ways[0][0]] + text[ways[0].end() :]
+    if negated := _NEGATED.search(words):
+        yield text[: negated.start(1)] + text[negated.end(1) :]
+    for figure in (each.figure for each in verdict.located if words.count(each.figure) == 1):
+        if first := re.search("[1-9]", figure):
+            at, digit = words.index(figure) + first.start(), (int(first[0]) + chance.randint(2, 5)) % 9 + 1
+            yield f"{text[:at]}{digit}{text[at + 1 :]}"

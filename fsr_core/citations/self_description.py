@@ -1,0 +1,15 @@
+"""Text that describes the report itself, its scope and its terms, and so rightly cites little or nothing."""
+
+from collections.abc import Iterable
+
+from fsr_core.citations.claims import Claim
+from fsr_core.citations.rules.words import pattern
+
+OWN_SOURCES = pattern("own_sources")
+
+
+def describes_the_report(claims: Iterable[Claim]) -> bool:
+    """Whether it speaks of the report in its own voice, and at most a quarter of its statements cite anything."""
+    statements = [claim for claim in claims if claim.kind in ("sentence", "row")]
+    uncited = [claim.text for claim in statements if not claim.ids]
+    return 4 * len(uncited) >= 3 * len(statements) and any(map(OWN_SOURCES.search, uncited))
