@@ -80,7 +80,7 @@ def is_near_miss(claim, passages):
     if re.search("|".join(f", {each.format('[0-9]+')}" for each in ADDITIONS), claim):
         return True
     shown = dict(re.findall(r"^\[(S\d+\.\d+)\] (.*?)(?=^\[S\d|^## |\Z)", passages, re.MULTILINE | re.DOTALL))
-    words = re.split(r" \((?:covered by|a search for it) ", claim)[0]
+    words = re.split(r" \((?:covered by|a search for it) ", claim)[0].rpartition("” is: ")[2]
     ids, arithmetic = tuple(cited_ids(claim)), tuple(arithmetic_in(claim))
     if not ids or "(doubt: " in claim or not shown.keys() >= set(ids):
         return False

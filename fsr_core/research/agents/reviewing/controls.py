@@ -29,7 +29,7 @@ def near_miss(listed: Sequence[Verdict], everything: Sequence[Verdict], chance: 
         misses, evidence = list(_altered(original, chance)), {item.id: item.text for item in original.evidence}
         for miss in (_saying(original, text) for text in chance.sample(misses, len(misses))):
             # An alteration may happen to be true, and a sound reviewer must never be blamed for passing it.
-            if check_claim(miss.claim, evidence).outcome != "pass" == check_claim(original.claim, evidence).outcome:
+            if set(check_claim(miss.claim, evidence).reasons) - set(check_claim(original.claim, evidence).reasons):
                 return miss
     original = originals[0] if originals else chance.choice(listed)
     end, addition = len(blank_citations(original.claim.text).rstrip(".。*_| ")), chance.choice(ADDITIONS)

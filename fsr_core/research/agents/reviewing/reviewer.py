@@ -37,7 +37,7 @@ class ModelReviewer:
 
     def __call__(self, claims: Sequence[Verdict], everything: Sequence[Verdict]) -> list[Judgement]:
         """One call, unless the claims outgrow the window or the reviewer lets the control claim through."""
-        self._run.doing(self._session, f"Checking {len(claims)} claims against their passages")
+        self._run.doing(self._session, "Checking the claims against their passages")
         briefing = ReviewBriefing(self._run, claims, everything, self._established)
         chance = random.Random("\n".join(verdict.key for verdict in claims))
         for _ in range(ATTEMPTS):
