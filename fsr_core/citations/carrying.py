@@ -127,10 +127,13 @@ def _periods(fact: Fact) -> set[tuple[str, int]]:
 
 
 def _citing(text: str, origins: Sequence[_Established]) -> str:
-    """With one more citation: after its last, or else before its closing punctuation."""
     ids = dict.fromkeys(id for origin in origins for id in origin.ids)
     arithmetic = "; ".join(dict.fromkeys(each for origin in origins for each in origin.arithmetic))
-    marker = f"[{', '.join(ids)}{' = ' * bool(arithmetic)}{arithmetic}]"
+    return with_marker(text, f"[{', '.join(ids)}{' = ' * bool(arithmetic)}{arithmetic}]")
+
+
+def with_marker(text: str, marker: str) -> str:
+    """With one more citation: after its last, or else before its closing punctuation."""
     if marker in text:
         return text
     if (own := find_citations(text)) and not strip_citations(text[own[-1].start :]).strip(".。 *_"):

@@ -13,6 +13,7 @@ from fsr_core.react.tools import Finished, Tool
 from fsr_core.react.turn import run_calls
 
 EndingName = Literal["finished", "full", "repeating", "no_calls", "malformed", "refused", "out_of_turns"]
+OnText = Callable[[str], str | Finished | None]
 
 MOST_LAPSES = 3  # of one kind, with no sound turn between them
 CUT_OFF = "Your reply was cut off at the length limit, and none of it was used. Send a shorter one, or do less at once."
@@ -46,11 +47,11 @@ def run_session(
     tools: Sequence[Tool],
     *,
     shared: str = "",
-    on_text: Callable[[str], str | Finished] | None = None,
+    on_text: OnText | None = None,
     max_turns: int = 20,
     observe: Callable[[Step], None] | None = None,
 ) -> Ending:
-    """`on_text` takes a reply that has no tool call, and returns feedback for the model or `Finished`.
+    """`on_text` takes a reply that has no tool call, and returns feedback, `Finished`, or None if a call was due.
 
     `shared` comes before the briefing. Sessions with the same tools, system prompt and `shared` pay for them once.
     """
@@ -69,7 +70,7 @@ class _Session:
         model: Model,
         history: History,
         tools: dict[str, Tool],
-        on_text: Callable[[str], str | Finished] | None,
+        on_text: OnText | None,
         observe: Callable[[Step], None],
     ) -> None:
         self.model, self.history, self.tools, self.on_text, self.observe = model, history, tools, on_text, observe
@@ -90,9 +91,8 @@ class _Session:
             return self.run(reply, notice)
         if not reply.text:
             return self.tell(Reply("(empty)"), EMPTY + notice, "no_calls")
-        if self.on_text is None:
+        if (feedback := self.on_text(reply.text) if self.on_text else None) is None:
             return self.tell(reply, CALL_DUE.format(names=", ".join(self.tools)) + notice, "no_calls")
-        feedback = self.on_text(reply.text)
         if isinstance(feedback, Finished):
             return Ending("finished", feedback.value)
         feedback = bounded(feedback, result_limit(self.model.window))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from importlib.resources import files
 
 from fsr_core.errors import FsrError
-from fsr_core.react.loop import Ending, Step, run_session
-from fsr_core.react.tools import Finished, Tool
+from fsr_core.react.loop import Ending, OnText, Step, run_session
+from fsr_core.react.tools import Tool
 from fsr_core.research.runs.run import Run
 from fsr_core.workspace.records import Role, TranscriptStep
 
@@ -29,7 +29,7 @@ def converse(
     briefing: Callable[[int], str | tuple[str, str]],
     tools: Sequence[Tool] = (),
     *,
-    on_text: Callable[[str], str | Finished] | None = None,
+    on_text: OnText | None = None,
     max_turns: int = 8,
     share: float = 0.4,
 ) -> Ending:

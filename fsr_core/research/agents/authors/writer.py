@@ -9,6 +9,7 @@ from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.absence import find_answers
+from fsr_core.research.agents.attribution import attributed
 from fsr_core.research.agents.authors import editor, outliner
 from fsr_core.research.agents.authors.authoring import Authoring
 from fsr_core.research.agents.authors.dossier import Dossier, beyond
@@ -83,6 +84,8 @@ class AgentWriter:
             is_first = not draft.text
             if is_first and not cited_ids(text):
                 text = run.gate.check_draft(text, run.gate.check(established)).text
+            elif _lacks_citations(draft.text) and not cited_ids(text):  # it was asked to cite, and still does not
+                text = attributed(run, text) or attributed(run, draft.text)
             # After a draft, a reply that cites nothing is a remark and must not replace it.
             if cited_ids(text) or is_first:
                 draft.take(text)

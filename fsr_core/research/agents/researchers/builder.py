@@ -136,7 +136,9 @@ class AgentBuilder:
         missing: dict[str, None] = {}
         web = [tool(browsing.search_web), tool(browsing.read_webpage)] if run.settings.web else []
         tools = [*web, *_workspace_tools(reading, notebook), tool(finish, ordered=True)]
-        ending = converse(run, "builder", session, prompt("gather"), briefing, tools, max_turns=12)
+        ending = converse(
+            run, "builder", session, prompt("gather"), briefing, tools, on_text=notebook.take_reply, max_turns=12
+        )
         notebook.mend()
         notes = len(workspace.notes(todo.folder))
         if ending.name != "finished":

@@ -9,6 +9,8 @@ from pydantic import BaseModel, Field
 from fsr_core.citations.gate import keeps_a_citation
 from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import ConflictError, ToolError
+from fsr_core.react.tools import Finished
+from fsr_core.research.agents.attribution import attributed
 from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.research.agents.mending import mend
 from fsr_core.research.building.knowledge import short_name
@@ -33,7 +35,7 @@ class Notebook:
 
     def write_note(self, name: str, text: str) -> str:
         """Save a new note in your folder, under a short descriptive name."""
-        path = self._path(name)
+        path, text = self._path(name), self._with_citations(text)
         current = self._run.workspace.files.read(path)
         if current.text and path not in self._drafts:
             # A note from an earlier session is never overwritten unseen.
@@ -41,6 +43,13 @@ class Notebook:
         self._versions.setdefault(path, current.version)
         self._drafts[path] = Draft(self._run.gate, text)
         return self._save(path)
+
+    def take_reply(self, text: str) -> Finished | None:
+        """A small model sends its note as a plain reply. If that is the folder's first note, it ends the session."""
+        if self._run.workspace.notes(self._folder) or not cited_ids(text := self._with_citations(text)):
+            return None
+        self.write_note("findings", text)
+        return Finished() if self._run.workspace.notes(self._folder) else None
 
     def edit_note(self, name: str, edits: list[Edit]) -> str:
         """Mend, insert or delete text in a note of yours."""
@@ -76,6 +85,9 @@ class Notebook:
             if draft.text != before:
                 with suppress(ToolError):  # The analyst has changed the note meanwhile, and their text stands.
                     self._save(path)
+
+    def _with_citations(self, text: str) -> str:
+        return text if cited_ids(text) else attributed(self._run, text) or text
 
     def _save(self, path: str) -> str:
         draft, gate = self._drafts[path], self._run.gate
