@@ -39,7 +39,7 @@ class FlatBuilder(AgentBuilder):
                 files.remove(note)
         return replace(gathered, complete=False)
 
-    def review(self, *, last: bool) -> Plan:
+    def review_knowledge(self, *, last: bool) -> Plan:
         for todo in self._workspace.todos.all() if last else ():
             self._workspace.todos.mark(todo, "COMPLETE")
         return Plan(())

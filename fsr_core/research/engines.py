@@ -51,7 +51,7 @@ class Builder(Protocol):
     def gather(self, todo: Todo, session: str) -> Gathered:
         """Search, read and write notes through the gate, in `knowledge_base/<todo.folder>/` alone."""
 
-    def review(self, *, last: bool) -> Plan:
+    def review_knowledge(self, *, last: bool) -> Plan:
         """Check the whole knowledge base. `last` says that the round budget is spent."""
 
 
@@ -63,5 +63,5 @@ class Writer(Protocol):
     def write(self, assignment: Assignment) -> CheckedText | None:
         """A section's text without its heading, and its verdicts. The pipeline takes it through the gate to disk."""
 
-    def review(self, report: ReportFolder) -> None:
+    def review_report(self, report: ReportFolder) -> None:
         """Read the finished report once, and edit sections through the gate or reopen them."""

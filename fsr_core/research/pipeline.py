@@ -123,7 +123,7 @@ def write(run: Run, report: ReportFolder, *, accept: bool = True) -> None:
         write_sections(run, report, writer, accept=True)
         if not report.progress().reviewed:
             run.stage("check", "Reviewing the whole report")
-            writer.review(report)
+            writer.review_report(report)
             report.set_progress(reviewed=True)
             write_sections(run, report, writer, accept=True, wanted=lambda due: bool(due.differences.instructions))
             drafting.take_review_as_read(run, report)

@@ -40,7 +40,7 @@ def do_round(run: Run, builder: Builder, *, extra: bool = False) -> None:
         if not is_round_open(workspace):
             if done and not extra and not workspace.todos.open():
                 run.stage("review", "Looking for what a further round could add")
-                _adopt(run, builder.review(last=False))
+                _adopt(run, builder.review_knowledge(last=False))
             workspace.journal(RoundStart).add(RoundStart(number=run.round))
         tried = _gather(run, builder, extra)
         _review(run, builder, extra, tried)
@@ -99,7 +99,7 @@ def _review(run: Run, builder: Builder, extra: bool, tried: set[str]) -> None:
     before = earlier[-1].cited_passages if earlier else 0
     run.stage("review", f"Round {run.round}: checking the knowledge base")
     spent = len(knowledge.cited_passages(workspace)) - before <= LEAST_YIELD * before
-    review = builder.review(last=extra or spent or sum(not one.extra for one in earlier) + 1 >= budget)
+    review = builder.review_knowledge(last=extra or spent or sum(not one.extra for one in earlier) + 1 >= budget)
     # What the analyst has added since the sessions ended is not left open: it waits for a round of its own.
     waiting = {todo.question for todo in waiting_questions(workspace)} - tried
     _adopt(run, Plan((), review.index) if extra else review)

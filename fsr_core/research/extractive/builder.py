@@ -65,7 +65,7 @@ class ExtractiveBuilder:
         workspace.close_gaps(lambda gap: gap.kind == "not_found" and gap.subject == question)
         return Gathered(True, f"Passages noted: {noted}.")
 
-    def review(self, *, last: bool) -> Plan:
+    def review_knowledge(self, *, last: bool) -> Plan:
         """For each question, a todo to search for what its evidence lacks or points to."""
         todos, follow_ups = self._workspace.todos.all(), []
         tried = {query for todo in todos for query in todo.searches}

@@ -81,7 +81,7 @@ class ExtractiveWriter:
         text = assignment.current if unchanged else text
         return CheckedText(text, tuple(self._run.gate.check(text)))
 
-    def review(self, report: ReportFolder) -> None:
+    def review_report(self, report: ReportFolder) -> None:
         """Quotations need no second reading."""
 
     def _questions(self) -> list[Section]:

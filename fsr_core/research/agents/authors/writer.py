@@ -66,7 +66,7 @@ class AgentWriter:
         sound = (verdict.claim for verdict in draft.checked.verdicts if verdict.state != "failed")
         return draft.checked if keeps_a_citation("", draft.checked) or describes_the_report(sound) else None
 
-    def review(self, report: ReportFolder) -> None:
+    def review_report(self, report: ReportFolder) -> None:
         editor.review_report(self._run, report)
 
     def _first_draft(self, assignment: Assignment, draft: Draft, established: str) -> str:

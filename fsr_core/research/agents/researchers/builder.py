@@ -148,7 +148,7 @@ class AgentBuilder:
             return Gathered(False, "the search failed; the todo stays open.")
         return Gathered(True, f"{notes} note{'s' * (notes != 1)} in {todo.folder}/.", tuple(missing))
 
-    def review(self, *, last: bool) -> Plan:
+    def review_knowledge(self, *, last: bool) -> Plan:
         run, workspace, session = self._run, self._workspace, f"round-{self._run.round}-review"
         reading, notebook = (
             ReadingTools(run, "builder", session, workspace.topic),
