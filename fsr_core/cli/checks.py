@@ -6,7 +6,9 @@ from collections import Counter
 
 from fsr_core.citations.verdicts import STATE_NAMES
 from fsr_core.cli.display import printable
+from fsr_core.cli.options import own_credentials
 from fsr_core.research.checking import audit
+from fsr_core.research.checking.claim_files import check_rows, read_rows, review_rows
 from fsr_core.workspace.workspace import Workspace
 
 LIMIT_NAMES = {
@@ -46,12 +48,8 @@ def check(arguments: Namespace) -> int:
 
 
 def _check_claims(arguments: Namespace) -> int:
-    from fsr_core.research.checking.claim_files import check_rows, read_rows, review_rows
-
     rows = read_rows(arguments.claims)
     if arguments.backbone:
-        from fsr_core.cli.options import own_credentials
-
         results = review_rows(rows, arguments.backbone, own_credentials(arguments.base_url))
     else:
         results = check_rows(rows)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fsr_core.accounts.report_styles import house_style_of
 from fsr_core.errors import FsrError
+from fsr_core.export import formats
 from fsr_core.export.house_style import HouseStyle
 from fsr_core.workspace import catalog
 from fsr_core.workspace.files import naming, write_atomically
@@ -12,15 +13,15 @@ from fsr_core.workspace.workspace import Workspace
 
 
 def export(arguments: Namespace) -> None:
-    from fsr_core.export import formats
-    from fsr_core.retrieval.attachments import file_origin
-
     workspace, output = Workspace(arguments.workspace), arguments.output
     if output.resolve().is_relative_to(workspace.root) and output.suffix.lower() == ".md" and output.exists():
         raise FsrError(f"{output} is one of the workspace's own files. Choose another name.")
-    if output.exists() and file_origin(output) in workspace.sources.origins():
-        raise FsrError(f"{output} is one of this research's sources. Choose another name.")
-    style, extension = _house_style(arguments, catalog.entry_of(workspace).owner), output.suffix.lower().lstrip(".")
+    if output.exists():
+        from fsr_core.retrieval.attachments import file_origin
+
+        if file_origin(output) in workspace.sources.origins():
+            raise FsrError(f"{output} is one of this research's sources. Choose another name.")
+    style, extension = _house_style(arguments, catalog.entry_of(workspace).owner), output.suffix
     if arguments.table:
         write_atomically(output, formats.export_table(workspace, extension, arguments.table, style))
     else:

@@ -3,10 +3,9 @@
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from fsr_core.cli.display import EXIT_CODES, printable
-from fsr_core.cli.options import new_settings, own_credentials
+from fsr_core.cli.options import given_settings, new_settings, own_credentials
 from fsr_core.cli.progress import showing_progress
 from fsr_core.errors import FsrError
 from fsr_core.evaluation.ablations import ablation_arms
@@ -44,14 +43,14 @@ def compare(arguments: Namespace) -> int:
     a, b = map(Workspace, arguments.researches)
     task = find_task(GivenFile.at(arguments.tasks), a.topic) if arguments.tasks else one_task(a.topic)
     folder, credentials = arguments.out or new_folder(LOCAL_USER, "comparison"), own_credentials(arguments.base_url)
-    caps = Settings.of(**_caps(arguments))
+    caps = Settings.of(**given_settings(arguments))
     return _run(create_comparison(folder, task, (a, b), arguments.judge, caps, credentials), credentials)
 
 
 def resume(arguments: Namespace) -> int:
     experiment, credentials = Experiment(arguments.folder), own_credentials(arguments.base_url)
     with experiment.workspace.running():
-        experiment.change(credentials, judge=arguments.judge, **_caps(arguments))
+        experiment.change(credentials, judge=arguments.judge, **given_settings(arguments))
     return _run(experiment, credentials)
 
 
@@ -67,15 +66,8 @@ def show(arguments: Namespace) -> None:
 
 
 def _settings(arguments: Namespace) -> Settings:
-    # The address may be the judge's alone, which a research's settings know nothing of.
-    for_judge = (arguments.judge or "").startswith("compatible:")
-    options = Namespace(**{**vars(arguments), "base_url": None}) if for_judge else arguments
-    settings = new_settings(options, own_credentials(arguments.base_url))
+    settings = new_settings(arguments, own_credentials(arguments.base_url))
     return settings.changed(web=False) if arguments.docs and arguments.web is None else settings
-
-
-def _caps(arguments: Namespace) -> dict[str, Any]:
-    return {name: value for name in ("max_cost", "max_tokens") if (value := getattr(arguments, name)) is not None}
 
 
 def _tasks(arguments: Namespace) -> list[Task]:

@@ -15,7 +15,7 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
     """The settings that were named. An option has its setting's name, apart from the few that are mapped here."""
     options = vars(arguments)
     given = {name: options[name] for name in Settings.model_fields if options.get(name) is not None}
-    if arguments.backbone is not None:
+    if options.get("backbone") is not None:
         given = {"builder": arguments.backbone, "writer": arguments.backbone, **given}
     if options.get("stop_after"):
         given["pauses"] = (arguments.stop_after,)
@@ -27,7 +27,8 @@ def new_settings(arguments: Namespace, credentials: Credentials) -> Settings:
     given = given_settings(arguments)
     # Whoever names a model for one role, such as a local one, has not asked for a hosted one in the other.
     default = given.get("writer") or given.get("builder") or default
-    if arguments.base_url and not any(str(spec).startswith("compatible:") for spec in given.values()):
+    specs = [*given.values(), vars(arguments).get("judge")]
+    if arguments.base_url and not any(str(spec).startswith("compatible:") for spec in specs):
         raise FsrError("--base-url is for a compatible:MODEL backbone. Name one with --backbone.")
     given = {"search": credentials.default_search(), **given}
     return Settings.of(**{"builder": default, "writer": default, "seed_urls": arguments.url, **given})

@@ -1,6 +1,6 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from functools import partial
 from typing import Any
 
@@ -46,7 +46,7 @@ def build_parser() -> ArgumentParser:
     refresh = command("refresh", "runs:refresh", "read the sources again and propose a redline")
     refresh.add_argument("--accept", action="store_true", help="accept every redraft")
 
-    collect = command("collect", "collections:collect", "make or extend a collection of documents", on_workspace=False)
+    collect = command("collect", "runs:collect", "make or extend a collection of documents", on_workspace=False)
     collect.add_argument("workspace", type=path, metavar="DIR", help="the collection's folder")
     collect.add_argument("paths", type=path, nargs="+", metavar="PATH", help="a file or folder")
     collect.add_argument("--name", help="default: the folder's")
@@ -124,7 +124,8 @@ def build_parser() -> ArgumentParser:
     doctor.add_argument("--search", choices=["tavily", "searxng"])
     doctor.add_argument("--url", metavar="URL", help="the page to fetch; default: example.com")
     doctor.add_argument("--web", action=BooleanOptionalAction, default=True, help="--no-web makes no search")
-    command("worker", "services:worker", "run queued researches", on_workspace=False)
+    worker = command("worker", "services:worker", "run queued researches", on_workspace=False)
+    worker.add_argument("--beside", default="", help=SUPPRESS)  # the dashboard that has started it
     return parser
 
 

@@ -1,4 +1,4 @@
-"""The commands that run a research."""
+"""The commands that run a research or fill a collection."""
 
 import sys
 from argparse import Namespace
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from fsr_core.cli.display import EXIT_CODES, printable
 from fsr_core.cli.options import credentials_in, given_settings, new_settings, own_credentials
 from fsr_core.cli.progress import showing_progress
+from fsr_core.research import collecting
 from fsr_core.research.pipeline import research, write_further_reports
 from fsr_core.research.runs.estimate import estimate
 from fsr_core.research.runs.run import open_backbones
@@ -58,6 +59,18 @@ def resume(arguments: Namespace) -> int:
     if redline.pending(workspace):
         print(DECIDE)
     return code
+
+
+def collect(arguments: Namespace) -> int:
+    folder = arguments.workspace
+    checked_documents(arguments.paths)
+    collection = collecting.open_collection(folder) or collecting.create_collection(
+        arguments.name or folder.name, new_settings(arguments, own_credentials(arguments.base_url)), folder=folder
+    )
+    collecting.add_documents(collection, arguments.paths)
+    collection.change(name=arguments.name, **given_settings(arguments))
+    catalog.register(collection, base_url=arguments.base_url or catalog.entry_of(collection).base_url)
+    return _execute(collection, research, result="")
 
 
 def report(arguments: Namespace) -> int:

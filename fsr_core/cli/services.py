@@ -9,7 +9,7 @@ def app(arguments: Namespace) -> None:
     serve(arguments.port)
 
 
-def worker(_: Namespace) -> None:
+def worker(arguments: Namespace) -> None:
     from fsr_core.jobs.queue import work
 
-    work()
+    work(arguments.beside)

@@ -5,11 +5,11 @@ from collections import defaultdict
 
 from fsr_core.citations.markers import CHART, cited_ids, source_of, strip_citations
 from fsr_core.evaluation.scores import Measures
-from fsr_core.evaluation.trials import seconds_spent
 from fsr_core.report.assembly import to_markdown
 from fsr_core.report.composition import Report
 from fsr_core.research.runs.status import total
 from fsr_core.research.writing.length import count_words
+from fsr_core.workspace.records import Stint
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 
@@ -60,6 +60,6 @@ def measured(workspace: Workspace, report: Report) -> Measures:
         "words": count_words(text),
         "tokens": spent.input + spent.output or None,
         "cost": spent.cost if spent.calls else None,
-        "seconds": seconds_spent(workspace) or None,
+        "seconds": sum(stint.seconds for stint in workspace.journal(Stint).read()) or None,
     }
     return {name: value for name, value in measures.items() if value is not None}

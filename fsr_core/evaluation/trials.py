@@ -60,10 +60,6 @@ def trial(workspace: Workspace, credentials: Credentials, batch: Run) -> Iterato
             workspace.journal(Stint).add(Stint(seconds=time.monotonic() - started))
 
 
-def seconds_spent(workspace: Workspace) -> float:
-    return sum(stint.seconds for stint in workspace.journal(Stint).read())
-
-
 def build(run: Run, builder: Builder, most: int) -> None:
     """Up to `most` rounds in all, or fewer if the builder stops by itself. A later call carries on from there."""
     rounds.plan(run, builder)

@@ -101,9 +101,9 @@ def spelled_out(working: Working) -> str:
     return f"{working.figure}: {working.arithmetic} = {result}" + (f" ({inputs})" if inputs else "")
 
 
-def reference_facts(report: Report, reference: Reference, *more: str) -> str:
-    """What follows a reference's title."""
-    return printable(" · ".join([*reference.facts(report.labels), *more]))
+def reference_facts(report: Report, reference: Reference) -> str:
+    """What follows a reference's title in the list."""
+    return printable(" · ".join([*reference.facts(report.labels), archived(report, reference)]))
 
 
 def archived(report: Report, reference: Reference) -> str:

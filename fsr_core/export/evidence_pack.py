@@ -135,6 +135,6 @@ def _title(chapter: Chapter) -> str:
 
 def _reference(report: Report, reference: Reference) -> str:
     url = link_target(reference.source.url)
-    facts = escape(reference_facts(report, reference, archived(report, reference)))
+    facts = escape(reference_facts(report, reference))
     link = f"<br>{render_link(url, escape(url))}" if url else ""
     return f'<li><b dir="auto">{escape(reference.title)}</b><br><span class="facts">{facts}{link}</span></li>'

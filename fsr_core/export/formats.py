@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from fsr_core.errors import FsrError
-
-if TYPE_CHECKING:
-    from fsr_core.export.house_style import HouseStyle
-    from fsr_core.workspace.workspace import Workspace
+from fsr_core.export.house_style import HouseStyle
+from fsr_core.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ FORMATS = {
 }
 
 
-def export(workspace: "Workspace", extension: str, name: str = "", style: "HouseStyle | None" = None) -> bytes:
+def export(workspace: Workspace, extension: str, name: str = "", style: HouseStyle | None = None) -> bytes:
     """The main report, or the further one called `name`. The zip holds them all, and needs none."""
     from fsr_core.report.composition import compose
 
@@ -40,7 +37,7 @@ def export(workspace: "Workspace", extension: str, name: str = "", style: "House
     return _write(extension, workspace if extension == "zip" else compose(workspace, name), style)
 
 
-def export_table(workspace: "Workspace", extension: str, name: str, style: "HouseStyle | None" = None) -> bytes:
+def export_table(workspace: Workspace, extension: str, name: str, style: HouseStyle | None = None) -> bytes:
     """One evidence table: as an Excel model, or in another format as a short report with its references."""
     from fsr_core.export.excel import table_workbook
     from fsr_core.report.table_report import compose_table
@@ -59,9 +56,7 @@ def _known(extension: str) -> str:
     return extension
 
 
-def _write(extension: str, subject: object, style: "HouseStyle | None") -> bytes:
-    from fsr_core.export.house_style import HouseStyle
-
+def _write(extension: str, subject: object, style: HouseStyle | None) -> bytes:
     write = import_module(f"{__package__}.{FORMATS[extension].module}").write
     data: bytes = write(subject, style or HouseStyle()) if FORMATS[extension].styled else write(subject)
     return data

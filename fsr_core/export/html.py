@@ -10,7 +10,7 @@ from fsr_core.citations.verdicts import Verdict
 from fsr_core.export.charts.chart import chart_of, failing_lines
 from fsr_core.export.charts.drawing import draw
 from fsr_core.export.parsing import parse
-from fsr_core.export.tree import Node, printable, table_of
+from fsr_core.export.tree import Kind, Node, printable, table_of
 from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.tables import Table
 
@@ -41,18 +41,16 @@ def render_text(text: str, cite: Cite, verdicts: Sequence[Verdict] = (), link_ce
 
 def render_passage(passage: Passage) -> str:
     """An archived passage, which is plain text and not Markdown."""
-    table = Table.parse(printable(passage.text))
-    if table is None:
-        lines = [line for line in printable(passage.text).split("\n") if line.strip()]
-        return render_nodes(
-            [Node("paragraph", (Node("text", text=line),)) for line in lines], lambda _: "", frozenset()
-        )
-    lead = [Node("caption", (Node("text", text=line),)) for line in table.lead]
-    rows = [
-        Node("row", tuple(Node("cell", (Node("text", text=cell),)) for cell in row))
-        for row in (table.header, *table.rows)
-    ]
-    return render_nodes([*lead, table_of(rows)], lambda _: "", frozenset())
+
+    def node(kind: Kind, words: str) -> Node:
+        return Node(kind, (Node("text", text=words),))
+
+    if table := Table.parse(text := printable(passage.text)):
+        rows = [Node("row", tuple(node("cell", cell) for cell in row)) for row in (table.header, *table.rows)]
+        nodes = [*(node("caption", line) for line in table.lead), table_of(rows)]
+    else:
+        nodes = [node("paragraph", line) for line in text.split("\n") if line.strip()]
+    return render_nodes(nodes, lambda _: "", frozenset())
 
 
 def render_link(url: str, html: str) -> str:

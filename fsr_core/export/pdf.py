@@ -8,16 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fsr_core.errors import FsrError
-from fsr_core.export.chapters import (
-    LONG_ROW,
-    Chapter,
-    archived,
-    chapters_of,
-    dateline,
-    is_memo,
-    reference_facts,
-    with_markers,
-)
+from fsr_core.export.chapters import LONG_ROW, Chapter, chapters_of, dateline, is_memo, reference_facts, with_markers
 from fsr_core.export.charts.chart import chart_of
 from fsr_core.export.charts.drawing import draw
 from fsr_core.export.house_style import HouseStyle
@@ -62,7 +53,7 @@ def write(report: Report, style: HouseStyle) -> bytes:
             {
                 "number": reference.number,
                 "title": printable(reference.title),
-                "facts": reference_facts(report, reference, archived(report, reference)),
+                "facts": reference_facts(report, reference),
                 "url": link_target(reference.source.url),
             }
             for reference in report.references

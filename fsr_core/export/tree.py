@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Literal, get_args
 
 from fsr_core.citations.markers import Citation
@@ -83,15 +84,10 @@ def line_of(text: str, offset: int) -> int:
 
 def table_of(rows: Sequence[Node], *, decimal_comma: bool = False) -> Node:
     """A table with short rows filled up, amounts read, and its columns of figures marked."""
-    width = max(len(row.children) for row in rows)
-    columns = []
-    for n, column in enumerate(
-        zip(*(r.children + (Node("cell"),) * (width - len(r.children)) for r in rows), strict=True)
-    ):
-        cells = [column[0], *(replace(c, amount=read_amount(c.plain, decimal_comma=decimal_comma)) for c in column[1:])]
-        filled = [cell for cell in cells[1:] if not is_blank(cell.plain)]
-        numeric = (n > 0 or width == 1) and 2 * sum(bool(read_amount(cell.plain)) for cell in filled) >= max(
-            len(filled), 1
-        )
+    columns, grid = [], list(zip_longest(*(row.children for row in rows), fillvalue=Node("cell")))
+    for n, (top, *below) in enumerate(grid):
+        cells = [top, *(replace(cell, amount=read_amount(cell.plain, decimal_comma=decimal_comma)) for cell in below)]
+        figures = [bool(cell.amount or read_amount(cell.plain)) for cell in cells[1:] if not is_blank(cell.plain)]
+        numeric = (n > 0 or len(grid) == 1) and 2 * sum(figures) >= max(len(figures), 1)
         columns.append([replace(cell, numeric=numeric) for cell in cells])
     return Node("table", tuple(replace(row, children=tuple(c[n] for c in columns)) for n, row in enumerate(rows)))

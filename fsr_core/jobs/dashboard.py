@@ -15,7 +15,7 @@ from fsr_core.accounts import user_settings
 from fsr_core.accounts.login import Login
 from fsr_core.backbones.background import start
 from fsr_core.errors import FsrError
-from fsr_core.jobs import dashboard_worker, queue
+from fsr_core.jobs import queue
 
 FIRST_PAGE_SECONDS = 3
 RETRY_SECONDS = 15
@@ -62,7 +62,7 @@ def serving(url: str) -> Iterator[None]:
                 print(fault, file=sys.stderr, flush=True)
                 closing.wait(RETRY_SECONDS)
             elif queue.most_runs():
-                workers[:] = [dashboard_worker.start(opening.result().id)]
+                workers[:] = [_start_worker(opening.result().id)]
                 workers[0].wait()
                 closing.wait(RESTART_SECONDS)
             else:
@@ -83,6 +83,16 @@ def serving(url: str) -> Iterator[None]:
                 worker.wait(GOODBYE_SECONDS)
         # Pages start work too, such as experiments, and an orderly exit would wait for its threads.
         os._exit(0)
+
+
+def _start_worker(dashboard: str) -> "subprocess.Popen[bytes]":
+    """A process apart, so that busy runs cannot hold up the pages. It imports what this one does, and ends with it."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "fsr_core", "worker", "--beside", dashboard],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+        stdin=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+    )
 
 
 def is_loopback(host: str) -> bool:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fsr_core.jobs.worker import Worker
 
 DEFAULT_RUNS = 4
+NICENESS = 5
 
 _worker: "Future[Worker] | None" = None
 _launching = threading.Lock()
@@ -67,9 +68,11 @@ def stop(entry: Entry) -> None:
 
 
 def work(beside: str = "") -> None:
-    """Run queued jobs until Ctrl-C or SIGTERM, or until the process with the id `beside` is gone."""
+    """Run queued jobs until Ctrl-C or SIGTERM, or until the dashboard with the id `beside` is gone."""
     if not most_runs():
         raise FsrError("FSR_MAX_RUNS is 0, so this worker would run nothing.")
+    if beside and sys.platform != "win32":
+        os.nice(NICENESS)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         with suppress(KeyboardInterrupt):

@@ -5,8 +5,9 @@ import pytest
 from fsr_core.citations.gate import Gate
 from fsr_core.errors import FsrError
 from fsr_core.export.amounts import read_amount
-from fsr_core.export.charts.chart import chart_of, chartable_tables, with_chart
+from fsr_core.export.charts.chart import chart_of
 from fsr_core.export.charts.drawing import draw
+from fsr_core.export.charts.editing import SectionCharts
 from fsr_core.export.html import render_text
 from fsr_core.export.parsing import parse
 from fsr_core.export.tree import tables_in
@@ -20,6 +21,14 @@ MIXED = """| | Q1 2023 | Q2 2023 | Q3 2023 | Change |
 | Tax rate (%) | 15 | 16 | 12 | 1 |
 | Earnings per diluted share | 1.20 | 1.88 | 1.52 | 0.3 |
 """
+
+
+def chartable_tables(text):
+    return SectionCharts(None, text).tables()
+
+
+def with_chart(text, *request):
+    return SectionCharts(None, text).with_chart(*request)
 
 
 def chart(table, request="bar"):

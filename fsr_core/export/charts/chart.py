@@ -1,4 +1,4 @@
-"""Which cells of a table make its chart, and the line under a table that asks for one."""
+"""Which cells of a table make its chart."""
 
 import math
 import re
@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from fsr_core.citations.markers import CHART
 from fsr_core.citations.verdicts import Verdict
-from fsr_core.errors import FsrError
 from fsr_core.export.amounts import Amount
 from fsr_core.export.charts.grid import COMPARISON, Grid
-from fsr_core.export.parsing import TABLE_LABEL, parse
-from fsr_core.export.tree import Node, line_of, tables_in
+from fsr_core.export.parsing import TABLE_LABEL
+from fsr_core.export.tree import Node, line_of
 from fsr_core.report.labels import labels_for
 
 ChartKind = Literal["bar", "line"]
@@ -38,48 +36,6 @@ class Chart:
     title: str = ""
     note: str = ""
     """What the table has and the chart leaves out."""
-
-
-@dataclass(frozen=True)
-class ChartableTable:
-    number: int
-    """Its place among all the text's tables, from 1."""
-    caption: str
-    series: tuple[str, ...]
-    kind: ChartKind | None
-    """Of the chart that it has now."""
-    charted: tuple[str, ...]
-
-
-def chartable_tables(text: str) -> list[ChartableTable]:
-    found = []
-    for number, table in enumerate(tables_in(parse(text)), 1):
-        names = [name for name in Grid.of(table).names if chart_of(replace(table, text=_request("bar", [name])))]
-        if names:
-            chart = chart_of(table)
-            kind, charted = (chart.kind, tuple(series.name for series in chart.series)) if chart else (None, ())
-            found.append(ChartableTable(number, table.caption, tuple(names), kind, charted))
-    return found
-
-
-def with_chart(text: str, table_number: int, kind: ChartKind | None, series: Sequence[str] = ()) -> str:
-    """The text with that table's chart set, or taken away. With no `series`, the first few alike are drawn."""
-    tables = tables_in(parse(text))
-    if not 1 <= table_number <= len(tables):
-        raise FsrError(f"This text has no table {table_number}.")
-    table, lines = tables[table_number - 1], re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
-    own = "".join(lines[table.lines.start : table.lines.stop])
-    own = re.sub(rf"[\s>]*{CHART.pattern}", "", own).rstrip() + "\n"
-    if kind:
-        chart = chart_of(replace(table, text=_request(kind, series)))
-        if chart is None:
-            raise FsrError("This table has no two figures of one unit, for periods of one length, to chart.")
-        if series and len(chart.series) < len(set(series)):
-            raise FsrError(f"A chart holds up to {MOST_SERIES} of the table's series, and all must have the same unit.")
-        margin = re.split(r"[^ \t>]", lines[table.lines.start + 1])[0]
-        own += f"{margin.rstrip()}\n{margin}<!-- chart: {_request(kind, series)} -->\n"
-    rest = "".join(lines[table.lines.stop :])
-    return "".join(lines[: table.lines.start]) + own + "\n" * bool(re.match(r"[ \t]*[^\s>]", rest)) + rest
 
 
 def failing_lines(text: str, verdicts: Sequence[Verdict]) -> frozenset[int]:
@@ -160,12 +116,6 @@ def _alike(cell: Amount, first: Amount) -> bool:
     """Accounts write `$` in their first and last rows only, so a wholly bare figure may stand among such."""
     currency = cell.currency == first.currency or not (cell.currency or cell.scale)
     return currency and cell.unit == first.unit and bool(cell.scale) == bool(first.scale)
-
-
-def _request(kind: ChartKind, series: Sequence[str]) -> str:
-    # A full stop would end a sentence, and the gate would take the halves for claims.
-    names = ", ".join(" ".join(re.sub(r"[<>\[\].!?。！？|]", " ", name).split()) for name in series)
-    return f"{kind}; rows: {names}" if names else kind
 
 
 def _chosen(names: Sequence[str], listed: str) -> list[int]:

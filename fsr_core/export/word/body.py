@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fsr_core.export.chapters import Chapter, archived, chapters_of, dateline, is_memo, reference_facts, with_markers
+from fsr_core.export.chapters import Chapter, chapters_of, dateline, is_memo, reference_facts, with_markers
 from fsr_core.export.charts.chart import chart_of
 from fsr_core.export.charts.drawing import draw
 from fsr_core.export.house_style import HouseStyle
@@ -168,7 +168,7 @@ class Body:
         reference = self._report.references[number - 1]
         title, url = reference.title, link_target(reference.source.url)
         runs = xml.link(url, xml.run(title, frozenset({"link"}))) if url else xml.run(title)
-        runs += xml.run(f" · {facts}") if (facts := reference_facts(self._report, reference)) else ""
+        runs += xml.run("".join(f" · {fact}" for fact in reference.facts(self._report.labels)))
         self.footnotes[number] = xml.footnote(number, xml.run(" ") + runs)
         return xml.footnote_mark(number)
 
@@ -177,7 +177,7 @@ class Body:
         runs = xml.run("[") + (xml.footnote_number(number) if number in self.footnotes else xml.run(str(number)))
         runs += xml.run("]\t")
         runs += xml.run(reference.title, frozenset({"strong"}))
-        runs += xml.run("\n" + reference_facts(self._report, reference, archived(self._report, reference)))
+        runs += xml.run("\n" + reference_facts(self._report, reference))
         if url := link_target(reference.source.url):
             runs += xml.run("\n") + xml.link(url, xml.run(url, frozenset({"link"})))
         return xml.paragraph("Bibliography", runs)

@@ -69,17 +69,15 @@ class Run:
 
     def model(self, role: Role) -> Model:
         """Without a helper of its own, the helper's work goes to the writer's backbone."""
-        spec = getattr(self.settings, role) or self.settings.writer
+        settings = self.settings
+        spec = getattr(settings, role) or settings.writer
         if spec not in self._backbones:
-            self._backbones.setdefault(spec, self._open(spec))
+            opened = open_backbone(spec, self._credentials, settings.window, settings.reasoning, watched=self._watched)
+            self._backbones.setdefault(spec, opened)
         payer = role if getattr(self.settings, role) else "writer"
         held_back = self.kept_for_the_report if self.round and self.settings.writer != EXTRACTIVE else 0
         budget = replace(self.budget, held_back=held_back)
         return MeteredModel(self._backbones[spec], budget, self.checkpoint, self.workspace, payer, self.round)
-
-    def _open(self, spec: str) -> Backbone:
-        settings = self.settings
-        return open_backbone(spec, self._credentials, settings.window, settings.reasoning, watched=self._watched)
 
     def checkpoint(self) -> None:
         """Raises once the run has to end. Anything that waits or loops calls this."""

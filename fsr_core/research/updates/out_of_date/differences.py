@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from fsr_core.citations.changes import Changes
-from fsr_core.citations.claims import claims_citing
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.research.updates.redrafts.pieces import split_pieces, words_of
@@ -48,6 +47,7 @@ class Comparer:
     def __init__(self, workspace: Workspace, report: ReportFolder) -> None:
         self._workspace, self._report = workspace, report
         self.changes = Changes(workspace.sources)
+        self._affected = cache(self._find_affected)
 
     def compare(self, then: Basis, now: Basis, inputs: Mapping[str, str], text: str, *, sums_up: bool) -> Differences:
         """`inputs` holds the texts that `now` names, and `text` is the section's."""
@@ -71,17 +71,19 @@ class Comparer:
 
     def outdated(self, text: str, summed_up: Mapping[str, str]) -> tuple[AffectedClaim, ...]:
         """A summary follows the sections that it sums up, so it keeps an old figure for as long as they do."""
-        archive, gate = self._workspace.sources, Gate(self._workspace)
-        if not claims_citing(text, {id for id in map(source_of, cited_ids(text)) if archive.state(id).superseded_by}):
-            return ()
         body = {id for path, own in summed_up.items() if not is_note(path) for id in cited_ids(own)}
+        return tuple(one for one in self._affected(text) if set(one.was) - body or set(one.now) & body)
+
+    def _find_affected(self, text: str) -> list[AffectedClaim]:
+        archive, gate = self._workspace.sources, Gate(self._workspace)
+        if not any(archive.state(source).superseded_by for source in set(map(source_of, cited_ids(text)))):
+            return []
         affected = []
         for verdict in (verdict for verdict in gate.check_current(gate.without_struck(text)) if verdict.outdated):
             found = self.changes.of_claim(verdict)
             was, now = tuple(one.was.id for one in found), tuple(one.now.id for one in found if one.now)
-            if not body.issuperset(was) or not body.isdisjoint(now):
-                affected.append(AffectedClaim(claim=verdict.claim.text, was=was, now=now))
-        return tuple(affected)
+            affected.append(AffectedClaim(claim=verdict.claim.text, was=was, now=now))
+        return affected
 
     def _statements(self, then: Basis, now: Basis, inputs: Mapping[str, str]) -> tuple[set[Statement], set[Statement]]:
         if then.inputs is None or (then.inputs, then.struck) == (now.inputs, now.struck):
