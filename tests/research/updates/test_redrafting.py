@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from fsr_core.citations.gate import Gate
 from fsr_core.errors import FsrError
 from fsr_core.export.formats import export
 from fsr_core.research.pipeline import write_further_reports
@@ -162,6 +163,17 @@ def test_undoing_a_strike_after_the_redraft_brings_every_claim_back(it, backbone
     striking.unstrike(it.workspace, source.id)
     it.resume()
     assert (report_of(it.workspace), len(it.the.model.requests)) == (before, calls)
+
+
+def test_what_other_sources_support_of_a_struck_claim_comes_back_and_a_stranded_inference_goes(it):
+    it.start(AGENT)
+    arlen, brisk, corvo = (it.source(name).id for name in ("tea-arlen", "tea-brisk", "coffee-corvo"))
+    kept = f"Corvo shipped 4,330 tonnes of coffee [{corvo}.1]."
+    text = f"Arlen shipped 4,110 tonnes and Brisk 4,220 [{arlen}.1, {brisk}.1].\n\nSo they are level.\n\n{kept}"
+    assert Gate(it.workspace).admit(it.workspace.report().section_path(it.section("tea").id), text, replaces=None) == []
+    striking.strike(it.workspace, arlen)
+    it.resume()
+    assert figures_in(it.text("tea")) == {4220, 4330} and kept in it.text("tea") and "level" not in it.text("tea")
 
 
 @both_engines

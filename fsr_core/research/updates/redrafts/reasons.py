@@ -9,6 +9,10 @@ KEEP_THE_REST = (
     "Copy every other sentence word for word. One that is new or changed is taken only if it cites the new or changed "
     "evidence, so do not delete a sentence that this makes untrue: correct it, and cite that evidence."
 )
+STRUCK = (
+    "A source was struck, and every sentence and table that cited it has been taken out. Drop what only followed from "
+    "those. Fill the gaps from the other sources: a passage that the text no longer cites counts as new evidence."
+)
 _MOST_SHOWN = 60
 
 
@@ -24,7 +28,7 @@ def for_the_writer(differences: Differences) -> str:
         "This is no longer in what you write from. Drop what rests on it:", differences.removed, cite=False
     )
     if differences.struck:
-        lines.append("A source was struck, and what cited it has been taken out. Drop what only followed from that.")
+        lines.append(STRUCK)
     if differences.anew or differences.instructions:
         return "\n".join([*differences.instructions, *lines])
     return "\n".join([*lines, KEEP_THE_REST] if lines else [])

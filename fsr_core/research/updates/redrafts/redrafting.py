@@ -96,7 +96,7 @@ class Redraft:
             result = corrected(self._run.workspace, self._changes, text, self._by_hand)
             text, unresolved = result.text, result.unresolved
         untenable = {claim for claim in (*unresolved, *self._untenable(text)) if claim.text not in self._by_hand}
-        if not cited_ids(remove_with_leads(text, untenable)):
+        if not (still_cited := cited_ids(remove_with_leads(text, untenable))):
             return self._whole()
         if self._is_digest:
             # Its quotations were corrected above, so a passage that has only changed brings nothing new.
@@ -111,12 +111,14 @@ class Redraft:
             return None
         draft = draft if draft and cited_ids(draft) else ""
         fresh |= self._of_new_sources(cited_ids(draft))
+        if differences.struck:  # what the other sources support of the lost claims may come back
+            fresh |= set(cited_ids(draft)).difference(map(self._changes.current_id, still_cited))
+        infers = self._section.role == "conclusion" or differences.struck or any(not s.ids for s in differences.added)
         licence = Licence(
             untenable=untenable,
             fresh=fresh,
             loose=() if self._is_digest else {id for statement in differences.removed for id in statement.ids},
-            inferences=not self._is_digest
-            and (self._section.role == "conclusion" or any(not statement.ids for statement in differences.added)),
+            inferences=bool(infers) and not self._is_digest,
             displaces=self._section.role == "takeaways",
             by_hand=self._by_hand,
         )

@@ -22,7 +22,7 @@ from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.text_records import EngineWrite
 from fsr_core.workspace.workspace import STEERING, Workspace
 
-REWRITE = "A source was purged, and what cited it has been taken out. Drop what only followed from that."
+REWRITE = "A source was purged, and what cited it is gone. Drop what only followed from that, and fill the gaps."
 _NAMES = re.compile(r"(?:(?<=- id:)|(?<=- evidence:)|(?<=- folder:)).*|\]\(<.*>\)$")
 """The end of a line that names other files."""
 _KEYWORDS = re.compile(
