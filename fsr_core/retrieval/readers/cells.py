@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fsr_core.text.months import MONTH
 
 
-class Cell(NamedTuple):
+class TextCell(NamedTuple):
     """The extent is in points on a page, in characters in a text, and in columns in a grid."""
 
     text: str
@@ -83,13 +83,13 @@ def _may_name_unit(text: str) -> bool:
     return any(map(text.lower().__contains__, _UNIT_STEMS))
 
 
-def joined(cells: Sequence[Cell], between: str = " ") -> Cell:
-    return Cell(between.join([cell.text for cell in cells]), cells[0].left, cells[-1].right)
+def joined(cells: Sequence[TextCell], between: str = " ") -> TextCell:
+    return TextCell(between.join([cell.text for cell in cells]), cells[0].left, cells[-1].right)
 
 
-def with_signs(cells: Iterable[Cell]) -> list[Cell]:
+def with_signs(cells: Iterable[TextCell]) -> list[TextCell]:
     """Typesetters set `$`, `%` and `)` apart from their number."""
-    found: list[Cell] = []
+    found: list[TextCell] = []
     for cell in cells:
         if found and len(found[-1].text) < 5 and _OPENS.fullmatch(found[-1].text) and is_figure(cell.text):
             found[-1] = joined([found[-1], cell], "")
@@ -100,13 +100,13 @@ def with_signs(cells: Iterable[Cell]) -> list[Cell]:
     return found
 
 
-def cells_of(words: Sequence[Cell], gap: float) -> list[Cell]:
+def cells_of(words: Sequence[TextCell], gap: float) -> list[TextCell]:
     """The words of one line, parted at gaps wider than `gap` and between the figures that end the line."""
     words = with_signs(words)
     tail = len(words)
     while tail and is_figure(words[tail - 1].text):
         tail -= 1
-    groups: list[list[Cell]] = []
+    groups: list[list[TextCell]] = []
     for word in words:
         if groups and (word.left - groups[-1][-1].right <= gap or word.text in ":,."):
             groups[-1].append(word)
@@ -117,7 +117,7 @@ def cells_of(words: Sequence[Cell], gap: float) -> list[Cell]:
     return [cell for group in groups for cell in (group if _separate_figures(group) else [joined(group)])]
 
 
-def _separate_figures(words: Sequence[Cell]) -> bool:
+def _separate_figures(words: Sequence[TextCell]) -> bool:
     """Not so a range, or one number with spaces between its thousands."""
     if len(words) < 2 or not all(is_figure(word.text) for word in words):
         return False

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from fsr_core.retrieval.readers.cells import Cell, is_amount, is_figure, is_unit, joined
+from fsr_core.retrieval.readers.cells import TextCell, is_amount, is_figure, is_unit, joined
 from fsr_core.retrieval.readers.headers import bind
 from fsr_core.retrieval.readers.lines import Line, levels, runs_on, unwrap
 from fsr_core.workspace.tables import Row, Table
@@ -17,7 +17,7 @@ _LEADER = re.compile(r"(?: ?[.·…]){3,} *$")
 class _Row:
     label: str
     line: Line
-    values: list[Cell] = field(default_factory=list)
+    values: list[TextCell] = field(default_factory=list)
 
 
 def table_of(head: Sequence[Line], body: Sequence[tuple[Line, bool]], placed: bool) -> Table:
@@ -71,7 +71,7 @@ def _rows(body: Sequence[tuple[Line, bool]], placed: bool) -> list[_Row]:
     return rows
 
 
-def _columns(rows: Sequence[_Row]) -> list[Cell] | None:
+def _columns(rows: Sequence[_Row]) -> list[TextCell] | None:
     """The stretches that values cover. A few cells that straddle two columns do not make them one."""
     columns = _stretches(rows)
     if all(_are_apart(row, columns) for row in rows):
@@ -82,33 +82,33 @@ def _columns(rows: Sequence[_Row]) -> list[Cell] | None:
     return columns if len(columns) == most and fitting >= len(rows) * 0.7 else None
 
 
-def _stretches(rows: Sequence[_Row]) -> list[Cell]:
-    columns: list[Cell] = []
+def _stretches(rows: Sequence[_Row]) -> list[TextCell]:
+    columns: list[TextCell] = []
     for cell in sorted((cell for row in rows for cell in row.values), key=lambda cell: cell.left):
         if columns and cell.left < columns[-1].right:
-            columns[-1] = Cell("", columns[-1].left, max(columns[-1].right, cell.right))
+            columns[-1] = TextCell("", columns[-1].left, max(columns[-1].right, cell.right))
         else:
-            columns.append(Cell("", cell.left, cell.right))
+            columns.append(TextCell("", cell.left, cell.right))
     return columns
 
 
-def _are_apart(row: _Row, columns: Sequence[Cell]) -> bool:
+def _are_apart(row: _Row, columns: Sequence[TextCell]) -> bool:
     places = [_column_of(cell, columns) for cell in row.values if cell.text != "—"]
     return len(set(places)) == len(places)
 
 
-def _is_within(cell: Cell, columns: Sequence[Cell]) -> bool:
+def _is_within(cell: TextCell, columns: Sequence[TextCell]) -> bool:
     _, left, right = cell
     return [start < right and left < end for _, start, end in columns].count(True) == 1
 
 
-def _column_of(cell: Cell, columns: Sequence[Cell]) -> int:
+def _column_of(cell: TextCell, columns: Sequence[TextCell]) -> int:
     _, left, right = cell
     overlaps = [(end if end < right else right) - (start if start > left else left) for _, start, end in columns]
     return overlaps.index(max(overlaps))
 
 
-def _by_place(row: _Row, columns: Sequence[Cell]) -> Row:
+def _by_place(row: _Row, columns: Sequence[TextCell]) -> Row:
     if not (_are_apart(row, columns) and all(_is_within(cell, columns) for cell in row.values)):
         return _by_count(row, 0)
     values = {_column_of(cell, columns): cell.text for cell in sorted(row.values, key=lambda cell: cell.text != "—")}
@@ -123,10 +123,10 @@ def _by_count(row: _Row, width: int) -> Row:
     return (row.label, *texts)
 
 
-def _tiers(head: Sequence[Line]) -> tuple[list[str], list[list[Cell]]]:
+def _tiers(head: Sequence[Line]) -> tuple[list[str], list[list[TextCell]]]:
     """The header's unit lines, and its other cells level by level."""
     units: list[str] = []
-    tiers: list[list[Cell]] = []
+    tiers: list[list[TextCell]] = []
     found = levels(head)
     for level in found:
         cells = list(level.cells)
@@ -141,11 +141,11 @@ def _tiers(head: Sequence[Line]) -> tuple[list[str], list[list[Cell]]]:
     return units, tiers
 
 
-def _over_their_rules(cells: Sequence[Cell], level: Line) -> list[Cell]:
+def _over_their_rules(cells: Sequence[TextCell], level: Line) -> list[TextCell]:
     """A rule under one name alone shows which columns that name covers."""
     widened = list(cells)
     for left, right in level.underlines:
         over = [cell for cell in level.cells if cell.left < right and left < cell.right]
         if len(over) == 1 and over[0] in cells and left - 2 < over[0].left and over[0].right < right + 2:
-            widened[cells.index(over[0])] = Cell(over[0].text, left, right)
+            widened[cells.index(over[0])] = TextCell(over[0].text, left, right)
     return widened

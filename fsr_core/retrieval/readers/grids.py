@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fsr_core.retrieval.readers.blocks import Block, NumberedTable, Paragraph
-from fsr_core.retrieval.readers.cells import Cell, is_amount, is_figure, is_unit
+from fsr_core.retrieval.readers.cells import TextCell, is_amount, is_figure, is_unit
 from fsr_core.workspace.tables import Row, Table
 
 LEAD_MOST = 400
@@ -13,7 +13,7 @@ LEAD_MOST = 400
 
 class GridRow(NamedTuple):
     number: int
-    cells: Sequence[Cell]
+    cells: Sequence[TextCell]
     """Only those with text. A merged cell is wider than one column, and stands in each row that it covers."""
     marked: bool = False
     """Whether the format calls it a header."""
@@ -22,7 +22,7 @@ class GridRow(NamedTuple):
 
 
 def grid_row(number: int, texts: Sequence[str]) -> GridRow:
-    return GridRow(number, [Cell(text, n, n + 1) for n, raw in enumerate(texts) if (text := " ".join(raw.split()))])
+    return GridRow(number, [TextCell(text, n, n + 1) for n, raw in enumerate(texts) if (text := " ".join(raw.split()))])
 
 
 def sheet_blocks(rows: Sequence[GridRow]) -> Iterator[Block]:

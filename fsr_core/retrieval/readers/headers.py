@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from fsr_core.retrieval.readers.cells import YEAR, Cell, is_period, is_year
+from fsr_core.retrieval.readers.cells import YEAR, TextCell, is_period, is_year
 from fsr_core.retrieval.readers.lines import unwrap
 from fsr_core.text.months import MONTH
 from fsr_core.workspace.tables import Row
 
-Tier = Sequence[Cell]
+Tier = Sequence[TextCell]
 Spans = list[Sequence[int]]
 """The columns under each cell of a level. The labels' column is 0."""
 
@@ -17,7 +17,7 @@ NAME_MOST = 200
 _DAY = re.compile(rf"{MONTH} ?\d", re.I)
 
 
-def bind(tiers: Sequence[Tier], width: int, columns: Sequence[Cell] | None) -> tuple[Row, Sequence[Tier]]:
+def bind(tiers: Sequence[Tier], width: int, columns: Sequence[TextCell] | None) -> tuple[Row, Sequence[Tier]]:
     """The header row, and the upper levels that could not be bound."""
     names = [""] * (width + 1)
     extents = list(columns or ())
@@ -31,7 +31,7 @@ def bind(tiers: Sequence[Tier], width: int, columns: Sequence[Cell] | None) -> t
         for cell, span in zip(tier, spans, strict=True):
             if columns and len(span) == 1 and span[0]:
                 old = extents[span[0] - 1]
-                extents[span[0] - 1] = Cell("", min(old.left, cell.left), max(old.right, cell.right))
+                extents[span[0] - 1] = TextCell("", min(old.left, cell.left), max(old.right, cell.right))
             for n in span:
                 names[n] = unwrap([cell.text, names[n]])
         below += spans
@@ -41,7 +41,7 @@ def bind(tiers: Sequence[Tier], width: int, columns: Sequence[Cell] | None) -> t
     return tuple(names), unbound
 
 
-def _periods_first(tiers: Sequence[Tier], width: int, columns: Sequence[Cell] | None) -> list[Tier]:
+def _periods_first(tiers: Sequence[Tier], width: int, columns: Sequence[TextCell] | None) -> list[Tier]:
     """Some tables print the periods under the names that repeat for each."""
     if len(tiers) > 1:
         *rest, above, last = tiers
@@ -65,7 +65,7 @@ def _with_change_columns(tiers: Sequence[Tier], width: int) -> Sequence[Tier]:
         return tiers
     size = len(years) // groups
     spread = [[cell for n in range(groups) for cell in (*[tier[2 * n]] * size, tier[2 * n + 1])] for tier in upper]
-    return [*spread, [cell for n in range(groups) for cell in (*years[n * size : (n + 1) * size], Cell("", 0, 0))]]
+    return [*spread, [cell for n in range(groups) for cell in (*years[n * size : (n + 1) * size], TextCell("", 0, 0))]]
 
 
 def _repeats(count: int, names: Sequence[str]) -> Spans | None:
@@ -107,7 +107,7 @@ def _lacks(period: str, name: str) -> bool:
     return bool(name) and not any(re.search(part, period) and re.search(part, name) for part in (_DAY, YEAR))
 
 
-def _by_place(tier: Tier, names: Sequence[str], columns: Sequence[Cell], below: Spans) -> Spans | None:
+def _by_place(tier: Tier, names: Sequence[str], columns: Sequence[TextCell], below: Spans) -> Spans | None:
     touched = [_touched(cell, columns) for cell in tier]
     taken = [n for span in touched for n in span if n]
     if not all(touched) or len(taken) != len(set(taken)):
@@ -127,7 +127,12 @@ def _by_place(tier: Tier, names: Sequence[str], columns: Sequence[Cell], below: 
 
 
 def _widened(
-    cell: Cell, span: Sequence[int], others: set[int], names: Sequence[str], columns: Sequence[Cell], below: Spans
+    cell: TextCell,
+    span: Sequence[int],
+    others: set[int],
+    names: Sequence[str],
+    columns: Sequence[TextCell],
+    below: Spans,
 ) -> Sequence[int]:
     """A cell above other names may cover more columns than it touches."""
     for group in below:  # what stands over part of a group stands over all of it
@@ -164,7 +169,7 @@ def _years(span: Sequence[int], names: Sequence[str]) -> Sequence[int]:
     return sorted(under)
 
 
-def _touched(cell: Cell, columns: Sequence[Cell]) -> list[int]:
+def _touched(cell: TextCell, columns: Sequence[TextCell]) -> list[int]:
     """The columns that a cell stands over, or the one or two that it stands next to."""
     over = [
         n

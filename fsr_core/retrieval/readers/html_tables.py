@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from fsr_core.retrieval.readers.blocks import Block, NumberedTable
-from fsr_core.retrieval.readers.cells import Cell, with_signs
+from fsr_core.retrieval.readers.cells import TextCell, with_signs
 from fsr_core.retrieval.readers.grids import GridRow, grid_blocks
 
 Element = Any
@@ -24,7 +24,7 @@ def holds_data(table: Element) -> bool:
 
 def table_blocks(table: Element, text_of: Callable[[Element], str]) -> Iterator[Block]:
     rows: list[GridRow] = []
-    hanging: list[tuple[Cell, int]] = []  # cells that reach down, with the row that they stop before
+    hanging: list[tuple[TextCell, int]] = []  # cells that reach down, with the row that they stop before
     for number, row in enumerate(table.iter("tr")):
         hanging = [(cell, until) for cell, until in hanging if until > number]
         above = sorted((cell for cell, _ in hanging), key=lambda cell: cell.left)
@@ -33,7 +33,7 @@ def table_blocks(table: Element, text_of: Callable[[Element], str]) -> Iterator[
         for element in own:
             for taken in above:
                 left = taken.right if taken.left <= left < taken.right else left
-            cells.append(Cell(text_of(element), left, left + _span(element, "colspan")))
+            cells.append(TextCell(text_of(element), left, left + _span(element, "colspan")))
             hanging.append((cells[-1], number + _span(element, "rowspan")))
             left = cells[-1].right
         cells = with_signs(sorted((cell for cell in cells if cell.text), key=lambda cell: cell.left))
@@ -44,7 +44,7 @@ def table_blocks(table: Element, text_of: Callable[[Element], str]) -> Iterator[
         yield replace(block.table, lead=(*caption, *block.table.lead)) if isinstance(block, NumberedTable) else block
 
 
-def _apart(cells: Sequence[Cell]) -> list[Cell]:
+def _apart(cells: Sequence[TextCell]) -> list[TextCell]:
     """Spans that overlap, as in careless HTML, are cut back so that no cell hides another."""
     ends = [cell.left for cell in cells[1:]] + [cell.right for cell in cells[-1:]]
     return [cell._replace(right=min(cell.right, end)) for cell, end in zip(cells, ends, strict=True)]

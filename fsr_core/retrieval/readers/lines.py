@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from fsr_core.retrieval.readers.blocks import Heading, Paragraph
-from fsr_core.retrieval.readers.cells import Cell, is_amount, is_unit, with_signs
+from fsr_core.retrieval.readers.cells import TextCell, is_amount, is_unit, with_signs
 
 SOFT_HYPHEN = "\u00ad"
 BULLET = re.compile(r"[•▪■●◦○‣∙·➢✓□\uf0a7\uf0b7]|[-*–] |\(?(?:\d{1,2}|[a-z])[.)] (?=[A-Z])")
@@ -25,7 +25,7 @@ _GOES_ON = re.compile(r"(?:[,，、&/\u00ad-]|\b(?:and|or|of|to|for|from|in|on|b
 
 @dataclass(frozen=True)
 class Line:
-    cells: Sequence[Cell]
+    cells: Sequence[TextCell]
     top: float
     """Measured downwards: in points on a page, in lines in a text."""
     height: float = 1

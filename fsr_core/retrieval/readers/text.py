@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from fsr_core.retrieval.readers.blocks import Block, Content, Paragraph, Part
-from fsr_core.retrieval.readers.cells import Cell, cells_of
+from fsr_core.retrieval.readers.cells import TextCell, cells_of
 from fsr_core.retrieval.readers.layout import blocks_of
 from fsr_core.retrieval.readers.lines import RULE, Line
 
@@ -26,7 +26,7 @@ def blocks_of_text(text: str) -> list[Block]:
     lines = []
     for number, line in enumerate(line for line in text.splitlines() if not RULE.fullmatch(line)):
         if len(line) > _LONGEST_ROW and line.strip():
-            lines.append(Line([Cell(" ".join(line.split()), 0, len(line))], number))
-        elif words := [Cell(word[0], *word.span()) for word in re.finditer(r"\S+", line.replace("\t", "  "))]:
+            lines.append(Line([TextCell(" ".join(line.split()), 0, len(line))], number))
+        elif words := [TextCell(word[0], *word.span()) for word in re.finditer(r"\S+", line.replace("\t", "  "))]:
             lines.append(Line(cells_of(words, gap=1), number))
     return blocks_of(lines)

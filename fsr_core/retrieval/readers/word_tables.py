@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from fsr_core.retrieval.readers.blocks import Block
-from fsr_core.retrieval.readers.cells import Cell
+from fsr_core.retrieval.readers.cells import TextCell
 from fsr_core.retrieval.readers.lines import BULLET, Line, prose, unwrap
 from fsr_core.workspace.tables import Row, Table
 
@@ -61,7 +61,7 @@ def _may_be_row(line: Line) -> bool:
     return not any(a.text.endswith(".") and b.left - a.right <= line.height * 2 for a, b in pairwise(line.cells))
 
 
-def _column(cell: Cell, row: Line) -> int | None:
+def _column(cell: TextCell, row: Line) -> int | None:
     """The column of `row` that a cell is in line with, unless it reaches into the next."""
     for n, other in enumerate(row.cells):
         if abs(cell.left - other.left) < row.height / 2:

@@ -24,7 +24,7 @@ def row(y, label, *values, step=80, **style):
 
 def statement(**style):
     header = [text(310, 100, "Three Months Ended", **style), text(470, 100, "Nine Months Ended", **style)]
-    # Cell by cell, as browsers print them.
+    # TextCell by cell, as browsers print them.
     for n, (day, year) in enumerate([("June 25,", "2022"), ("June 26,", "2021")] * 2):
         header += [text(298 + 80 * n, 114, day, **style), text(305 + 80 * n, 125, year, **style)]
     return [

@@ -2,7 +2,7 @@ import pytest
 import typst
 
 from fsr_core.retrieval.readers import read
-from fsr_core.retrieval.readers.cells import Cell
+from fsr_core.retrieval.readers.cells import TextCell
 from fsr_core.retrieval.readers.lines import Line
 from fsr_core.retrieval.readers.pdf.direction import in_order
 from fsr_core.workspace.tables import Table
@@ -161,7 +161,7 @@ def test_right_to_left_text_is_read_in_order(words):
     stands = words[::-1]
     for forwards in ("12.5%", "-3^1", "1,500", "2024", "2023", "120", "Atlas Works"):
         stands = stands.replace(forwards[::-1], forwards)
-    assert in_order([Line([Cell(stands, 0, 300)], 0)])[0].text == words
+    assert in_order([Line([TextCell(stands, 0, 300)], 0)])[0].text == words
 
 
 def test_a_right_to_left_table_has_its_labels_first():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fsr_core.retrieval.readers import marks
 from fsr_core.retrieval.readers.blocks import Block, Paragraph
-from fsr_core.retrieval.readers.cells import Cell
+from fsr_core.retrieval.readers.cells import TextCell
 from fsr_core.retrieval.readers.grids import GridRow, unnumbered_blocks
 from fsr_core.retrieval.readers.office.charts import chart_tables
 from fsr_core.retrieval.readers.office.equations import equation
@@ -66,14 +66,14 @@ class Drawings:
         return text, (rise > 0) - (rise < 0)
 
     def _rows(self, table: Element) -> list[GridRow]:
-        rows: list[list[Cell]] = [[] for _ in under(table, "tr")]
+        rows: list[list[TextCell]] = [[] for _ in under(table, "tr")]
         for top, row in enumerate(under(table, "tr")):
             for left, cell in enumerate(under(row, "tc")):
                 if not {cell.get("hMerge"), cell.get("vMerge")} & {"1", "true"} and (
                     text := " ".join(self.lines(cell))
                 ):
                     for covered in rows[top : top + int(cell.get("rowSpan", 1))]:
-                        covered.append(Cell(text, left, left + int(cell.get("gridSpan", 1))))
+                        covered.append(TextCell(text, left, left + int(cell.get("gridSpan", 1))))
         return [GridRow(n, sorted(cells, key=lambda cell: cell.left)) for n, cells in enumerate(rows)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from fsr_core.retrieval.readers.blocks import Block, Content, Part, listed
-from fsr_core.retrieval.readers.cells import Cell, is_amount
+from fsr_core.retrieval.readers.cells import TextCell, is_amount
 from fsr_core.retrieval.readers.grids import GridRow, sheet_blocks
 
 DAMAGED = "the Excel file is damaged"
@@ -45,7 +45,7 @@ def _rows(sheet: Sheet) -> list[GridRow]:
     width = max((max(texts, default=0) for texts in sheet.texts.values()), default=0) + 1
     places = {x: n for n, x in enumerate(x for x in range(width) if x not in sheet.hidden_columns)}
     cells = {
-        y: {x: Cell(text, places[x], places[x] + 1) for x, text in texts.items() if x in places}
+        y: {x: TextCell(text, places[x], places[x] + 1) for x, text in texts.items() if x in places}
         for y, texts in sorted(sheet.texts.items())
         if y not in sheet.hidden_rows
     }
@@ -56,7 +56,7 @@ def _rows(sheet: Sheet) -> list[GridRow]:
             # A name holds for each row that it covers, but an amount is there once.
             if text and y in cells and (y == rows[0] or not is_amount(text)):
                 cells[y] = {x: cell for x, cell in cells[y].items() if x not in columns}
-                cells[y][shown[0]] = Cell(text, places[shown[0]], places[shown[-1]] + 1)
+                cells[y][shown[0]] = TextCell(text, places[shown[0]], places[shown[-1]] + 1)
     return [
         GridRow(y + 1, [row[x] for x in sorted(row)], follows=y - 1 in sheet.hidden_rows) for y, row in cells.items()
     ]

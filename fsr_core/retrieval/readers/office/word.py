@@ -6,7 +6,7 @@ from itertools import chain, groupby
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Part
-from fsr_core.retrieval.readers.cells import Cell, is_amount, with_signs
+from fsr_core.retrieval.readers.cells import TextCell, is_amount, with_signs
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
 from fsr_core.retrieval.readers.grids import GridRow, unnumbered_blocks
 from fsr_core.retrieval.readers.office.drawings import EMBEDDED, Drawings
@@ -105,7 +105,7 @@ class _Body:
                 yield f"^{number} {found}" if n == 0 and isinstance(found, str) else found
 
 
-def _cells(row: Element, contents: dict[Element, list[Block | str]], above: Sequence[Cell]) -> Iterator[Cell]:
+def _cells(row: Element, contents: dict[Element, list[Block | str]], above: Sequence[TextCell]) -> Iterator[TextCell]:
     """A name that is merged downwards holds for each row that it covers, but an amount is there once."""
     left = float(value_at(row, "trPr/gridBefore", "0"))
     for cell in _members(row, "tc"):
@@ -114,7 +114,7 @@ def _cells(row: Element, contents: dict[Element, list[Block | str]], above: Sequ
         if any(attribute(merge) != "restart" for merge in under(cell, "tcPr/vMerge")):
             texts = [one.text for one in above if one.left <= left < one.right and not is_amount(one.text)]
         if text := " ".join(" ".join(texts).split()):
-            yield Cell(text, left, right)
+            yield TextCell(text, left, right)
         left = right
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
-from fsr_core.retrieval.readers.cells import Cell, with_signs
+from fsr_core.retrieval.readers.cells import TextCell, with_signs
 from fsr_core.retrieval.readers.lines import Line
 
 _LETTERS = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
@@ -27,14 +27,14 @@ def in_order(lines: Sequence[Line]) -> list[Line]:
     return [
         replace(
             line,
-            cells=with_signs(Cell(_backwards(cell.text), -cell.right, -cell.left) for cell in line.cells[::-1]),
+            cells=with_signs(TextCell(_backwards(cell.text), -cell.right, -cell.left) for cell in line.cells[::-1]),
             underlines=[(-right, -left) for left, right in line.underlines],
         )
         for line in lines
     ]
 
 
-def _forwards(cell: Cell) -> Cell:
+def _forwards(cell: TextCell) -> TextCell:
     mostly = len(RIGHT_TO_LEFT.findall(cell.text)) > len(re.findall(_LATIN, cell.text))
     text = _backwards(cell.text) if mostly else _STRETCH.sub(lambda found: _backwards(found[0]), cell.text)
     return cell._replace(text=text)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from fsr_core.retrieval.readers import marks
-from fsr_core.retrieval.readers.cells import Cell
+from fsr_core.retrieval.readers.cells import TextCell
 from fsr_core.retrieval.readers.lines import SOFT_HYPHEN
 from fsr_core.retrieval.readers.pdf import bulk
 
@@ -39,7 +39,7 @@ _HAS_INK[[0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x2010), 0x202F
 _SIGNS = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [-1, -1, -1, -1], [-1, 1, -1, 1]], np.float32)
 
 
-class Run(NamedTuple):
+class GlyphRun(NamedTuple):
     """With the text upright, and measured downwards."""
 
     text: str
@@ -77,7 +77,7 @@ class Glyphs:
         downwards: Boxes = boxes * _SIGNS[1]
         return np.roll(downwards, -self.turn, axis=1) * _SIGNS[self.turn] if self.turn else downwards
 
-    def runs(self, left_out: NDArray[np.bool_]) -> list[Run]:
+    def runs(self, left_out: NDArray[np.bool_]) -> list[GlyphRun]:
         """In the order of drawing. pdfium's own line breaks are not used: it joins rows and breaks up words."""
         at = np.flatnonzero(self.inked)
         if not len(at):
@@ -99,13 +99,13 @@ class Glyphs:
         texts = [" ".join(_spelled(self.text[start:end]).split()) for start, end in zip(starts, ends, strict=True)]
         x, y = bulk.character_origins(self._handle, starts).T
         places = left[firsts], right[lasts], (-y, -x, y, x)[self.turn], height[firsts]
-        return list(self._askew_as_one(map(Run, texts, *(one.tolist() for one in places), starts, ends)))
+        return list(self._askew_as_one(map(GlyphRun, texts, *(one.tolist() for one in places), starts, ends)))
 
-    def words(self, run: Run) -> list[Cell]:
+    def words(self, run: GlyphRun) -> list[TextCell]:
         if " " not in run.text or run.start < 0:
-            return [Cell(run.text, run.left, run.right)]
+            return [TextCell(run.text, run.left, run.right)]
         return [
-            Cell(text, self._lefts[start], self._rights[start + len(word[0].strip(_LEFT_OUT)) - 1])
+            TextCell(text, self._lefts[start], self._rights[start + len(word[0].strip(_LEFT_OUT)) - 1])
             for word in _WORD.finditer(self.text, run.start, run.end)
             if (text := _spelled(word[0])) and (start := word.end() - len(word[0].lstrip(_LEFT_OUT))) >= 0
         ]
@@ -113,9 +113,9 @@ class Glyphs:
     def is_bold(self, n: int) -> bool:
         return n >= 0 and _is_bold(self._font(n))
 
-    def _askew_as_one(self, runs: Iterator[Run]) -> Iterator[Run]:
+    def _askew_as_one(self, runs: Iterator[GlyphRun]) -> Iterator[GlyphRun]:
         """Text that runs another way, such as a stamp in the margin, would otherwise come a letter a line."""
-        askew: Run | None = None
+        askew: GlyphRun | None = None
         for run in runs:
             is_askew = len(run.text) < 4 and self._turn_of(run.start) != self.turn
             if askew and is_askew and "\n" not in map(chr, self.codes[askew.end : run.start]):

@@ -4,7 +4,7 @@ import threading
 from functools import cache
 from typing import Any
 
-from fsr_core.retrieval.readers.cells import Cell
+from fsr_core.retrieval.readers.cells import TextCell
 from fsr_core.retrieval.readers.lines import Line, levels
 
 INSTALL = 'pip install "fs-researcher[ocr]"'
@@ -32,7 +32,9 @@ def recognise(image: Any, scale: float) -> list[Line]:
         # Boxes are too rough for small differences in height to mean anything.
         height = height if height > usual * 1.35 else usual
         if text.strip():
-            pieces.append(Line([Cell(text.strip(), float(box[0][0]), float(box[1][0]))], middle - height / 2, height))
+            pieces.append(
+                Line([TextCell(text.strip(), float(box[0][0]), float(box[1][0]))], middle - height / 2, height)
+            )
     return [line for column in _columns(pieces) for line in levels(column)]
 
 

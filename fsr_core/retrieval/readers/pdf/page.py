@@ -12,7 +12,7 @@ from fsr_core.retrieval.readers.marks import HIDDEN, STRUCK
 from fsr_core.retrieval.readers.pdf import direction, unseen
 from fsr_core.retrieval.readers.pdf.annotations import annotations_of
 from fsr_core.retrieval.readers.pdf.drawing import Box, Drawing, Rules
-from fsr_core.retrieval.readers.pdf.glyphs import Glyphs, Run
+from fsr_core.retrieval.readers.pdf.glyphs import GlyphRun, Glyphs
 from fsr_core.retrieval.readers.pdf.order import in_reading_order
 from fsr_core.retrieval.readers.pdf.tick_boxes import tick_boxes
 from fsr_core.retrieval.readers.pdf.typeset import lines_of
@@ -56,7 +56,7 @@ def looks_scanned(page: pypdfium2.PdfPage, lines: list[Line]) -> bool:
     return bool(pictured > 0 or raw.FPDFPage_CountObjects(page) > 10)
 
 
-def _value(glyphs: Glyphs, text: str, box: Box) -> Run:
+def _value(glyphs: Glyphs, text: str, box: Box) -> GlyphRun:
     """On the first line of its field."""
     left, top, right, bottom = glyphs.turned(np.array([box], np.float32))[0].tolist()
-    return Run(text, left, right, top + min((bottom - top) / 2, _FIELD_HEIGHT) + _FIELD_HEIGHT / 4, _FIELD_HEIGHT)
+    return GlyphRun(text, left, right, top + min((bottom - top) / 2, _FIELD_HEIGHT) + _FIELD_HEIGHT / 4, _FIELD_HEIGHT)

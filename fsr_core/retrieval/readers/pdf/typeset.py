@@ -7,11 +7,11 @@ from operator import attrgetter
 from statistics import median
 
 from fsr_core.retrieval.readers import marks
-from fsr_core.retrieval.readers.cells import Cell, cells_of, is_figure, joined
+from fsr_core.retrieval.readers.cells import TextCell, cells_of, is_figure, joined
 from fsr_core.retrieval.readers.lines import Line
 from fsr_core.retrieval.readers.pdf.direction import RIGHT_TO_LEFT
 from fsr_core.retrieval.readers.pdf.drawing import Rules
-from fsr_core.retrieval.readers.pdf.glyphs import SPACE, Glyphs, Run
+from fsr_core.retrieval.readers.pdf.glyphs import SPACE, GlyphRun, Glyphs
 
 _ASCENT = 0.8
 _MARK_MOST = 12
@@ -20,13 +20,13 @@ _LOWER_WORD = re.compile(r" [a-zà-ÿа-я]")
 _SPACED_OUT = re.compile(r" \w\w? \w\w? \w(?!\S)")
 
 
-class _Row:
-    def __init__(self, run: Run) -> None:
+class _Baseline:
+    def __init__(self, run: GlyphRun) -> None:
         self.runs = [run]
         self.main = run
         """The one that gives the line its size and baseline."""
 
-    def takes(self, run: Run) -> bool:
+    def takes(self, run: GlyphRun) -> bool:
         main = self.main
         level = abs(run.baseline - main.baseline) < min(run.height, main.height) * 0.6
         if not (level or _shift(run, main) or _shift(main, run)):
@@ -36,7 +36,7 @@ class _Row:
         overlaps = (min(run.right, other.right) - max(run.left, other.left) for other in self.runs)
         return len(run.text) < 4 or max(overlaps) < run.height
 
-    def add(self, run: Run) -> None:
+    def add(self, run: GlyphRun) -> None:
         self.runs.append(run)
         if run.height == self.main.height and len(run.text) <= len(self.main.text):
             return
@@ -44,14 +44,14 @@ class _Row:
             self.main = run
 
 
-def lines_of(glyphs: Glyphs, runs: Sequence[Run], values: Sequence[Run], rules: Rules) -> list[Line]:
+def lines_of(glyphs: Glyphs, runs: Sequence[GlyphRun], values: Sequence[GlyphRun], rules: Rules) -> list[Line]:
     """`values` are those of a form, each of which joins the line of its label."""
-    rows: list[_Row] = []
+    rows: list[_Baseline] = []
     for run in runs:
         if rows and rows[-1].takes(run):
             rows[-1].add(run)
         else:
-            rows.append(_Row(run))
+            rows.append(_Baseline(run))
     tallest = max((row.main.height for row in rows), default=0)
     for row in [row for row in rows if row.main.height < tallest * 0.9 and len(row.main.text) <= _MARK_MOST]:
         _give_marks_back(row, rows)
@@ -61,16 +61,16 @@ def lines_of(glyphs: Glyphs, runs: Sequence[Run], values: Sequence[Run], rules: 
         if label := min(beside, key=lambda row: min(abs(run.right - value.left) for run in row.runs), default=None):
             label.runs.append(value._replace(baseline=label.main.baseline, height=label.main.height))
         else:
-            rows.insert(sum(row.main.baseline < value.baseline for row in rows), _Row(value))
+            rows.insert(sum(row.main.baseline < value.baseline for row in rows), _Baseline(value))
     return [_line(glyphs, row, rules) for row in rows]
 
 
-def _weight(run: Run) -> tuple[bool, float]:
+def _weight(run: GlyphRun) -> tuple[bool, float]:
     """A bullet or a drop cap has another size than its line."""
     return len(run.text) > 1, round(run.height) + min(len(run.text), 50) / 25
 
 
-def _shift(run: Run, main: Run) -> int:
+def _shift(run: GlyphRun, main: GlyphRun) -> int:
     """1 where `run` is a raised mark beside `main`, and -1 where it is a lowered one."""
     if run.height > main.height * 0.9 or len(run.text) > _MARK_MOST:
         return 0
@@ -78,7 +78,7 @@ def _shift(run: Run, main: Run) -> int:
     return 1 if 0.15 < rise < 0.62 else -1 if -0.35 < rise < -0.08 else 0
 
 
-def _give_marks_back(row: _Row, rows: Sequence[_Row]) -> None:
+def _give_marks_back(row: _Baseline, rows: Sequence[_Baseline]) -> None:
     """Browsers print footnote marks after the rest of the page, where they would read as figures."""
     hosts = [other for other in rows if other.runs and _shift(row.main, other.main)]
     for mark in [run for run in row.runs if hosts and len(run.text) <= _MARK_MOST]:
@@ -89,7 +89,7 @@ def _give_marks_back(row: _Row, rows: Sequence[_Row]) -> None:
                 break
 
 
-def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
+def _line(glyphs: Glyphs, row: _Baseline, rules: Rules) -> Line:
     runs, main = sorted(row.runs, key=attrgetter("left")), row.main
     if len(runs) > 1 and any(RIGHT_TO_LEFT.match(run.text) for run in runs):
         runs = _in_touch(runs)
@@ -104,7 +104,7 @@ def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
     # Most lines are one cell, and measuring their words is the costly part.
     whole = max(gaps, default=0) < (_LOOSE if prose else 0.5) and not _ends_in_figures(text)
     if whole and not (spaced_out or shifted):
-        cells = [Cell(text, runs[0].left, runs[-1].right)]
+        cells = [TextCell(text, runs[0].left, runs[-1].right)]
     else:
         words = _words(glyphs, runs, main)
         words = list(_closed_up(words, main.height)) if spaced_out else words
@@ -116,7 +116,7 @@ def _line(glyphs: Glyphs, row: _Row, rules: Rules) -> Line:
     return Line(cells, main.baseline - main.height * _ASCENT, main.height, bold, underlines)
 
 
-def _in_touch(runs: list[Run]) -> list[Run]:
+def _in_touch(runs: list[GlyphRun]) -> list[GlyphRun]:
     """The box of a joined Arabic letter is only as wide as its ink, so the gaps inside a word are closed."""
     height = max(run.height for run in runs)
     closed = runs[:1]
@@ -128,13 +128,13 @@ def _in_touch(runs: list[Run]) -> list[Run]:
     return closed
 
 
-def _words(glyphs: Glyphs, runs: Sequence[Run], main: Run) -> list[Cell]:
-    words: list[Cell] = []
+def _words(glyphs: Glyphs, runs: Sequence[GlyphRun], main: GlyphRun) -> list[TextCell]:
+    words: list[TextCell] = []
     after_mark, from_right = False, RIGHT_TO_LEFT.search("".join([run.text for run in runs]))
     for shift, group in groupby(runs, lambda run: _shift(run, main)):
-        own: list[Cell] = []
+        own: list[TextCell] = []
         for run in group:
-            first, *rest = glyphs.words(run) or [Cell(run.text, run.left, run.right)]
+            first, *rest = glyphs.words(run) or [TextCell(run.text, run.left, run.right)]
             touches = own and first.left - own[-1].right < main.height * SPACE
             own += [joined([own.pop(), first], "") if touches else first, *rest]
         for piece in _pieces(own, main.height) if shift else ():
@@ -159,7 +159,7 @@ def _words(glyphs: Glyphs, runs: Sequence[Run], main: Run) -> list[Cell]:
     return words
 
 
-def _pieces(words: Sequence[Cell], height: float) -> list[Cell]:
+def _pieces(words: Sequence[TextCell], height: float) -> list[TextCell]:
     """Marks that stand together, such as `1, 2`, are one."""
     pieces = [words[0]]
     for word in words[1:]:
@@ -167,7 +167,7 @@ def _pieces(words: Sequence[Cell], height: float) -> list[Cell]:
     return pieces
 
 
-def _closed_up(words: Sequence[Cell], height: float) -> Iterator[Cell]:
+def _closed_up(words: Sequence[TextCell], height: float) -> Iterator[TextCell]:
     """In letter-spaced text, only a gap that is wider than the others parts two words."""
     for short, group in groupby(words, lambda word: len(word.text) <= 2):
         letters = list(group)
@@ -184,7 +184,7 @@ def _closed_up(words: Sequence[Cell], height: float) -> Iterator[Cell]:
         yield word
 
 
-def _is_filled_in(runs: Sequence[Run]) -> bool:
+def _is_filled_in(runs: Sequence[GlyphRun]) -> bool:
     """A label with its one value or box, which is no row of a table."""
     return sum(run.start < 0 for run in runs) == 1 < len(runs) and runs[-1].start * runs[0].start <= 0
 
