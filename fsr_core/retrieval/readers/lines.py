@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from fsr_core.retrieval.readers.blocks import Heading, Paragraph
@@ -23,8 +22,10 @@ _SENTENCE_END = re.compile(r"[.!?:;。！？：；…][\"'”’」）)\]]*$")
 _GOES_ON = re.compile(r"(?:[,，、&/\u00ad-]|\b(?:and|or|of|to|for|from|in|on|by|with|at|the|an?|as))$")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Line:
+    """Never changed once it is made. It is not frozen, because that is slow for the many lines of a long PDF."""
+
     cells: Sequence[TextCell]
     top: float
     """Measured downwards: in points on a page, in lines in a text."""
@@ -32,18 +33,13 @@ class Line:
     bold: bool = False
     underlines: Sequence[tuple[float, float]] = ()
     """Where the rules that are drawn right under it start and end."""
+    text: str = field(init=False)
+    left: float = field(init=False)
+    right: float = field(init=False)
 
-    @cached_property
-    def text(self) -> str:
-        return " ".join([cell.text for cell in self.cells])
-
-    @property
-    def left(self) -> float:
-        return self.cells[0].left
-
-    @property
-    def right(self) -> float:
-        return self.cells[-1].right
+    def __post_init__(self) -> None:
+        self.text = self.cells[0].text if len(self.cells) == 1 else " ".join([cell.text for cell in self.cells])
+        self.left, self.right = self.cells[0].left, self.cells[-1].right
 
     def is_beside(self, other: "Line") -> bool:
         return abs(self.top + self.height / 2 - other.top - other.height / 2) < min(self.height, other.height) * 0.6

@@ -17,7 +17,8 @@ from fsr_core.retrieval.readers.metadata import published_on
 from fsr_core.retrieval.readers.pdf import ocr, titles
 from fsr_core.retrieval.readers.pdf.broken_words import mend_headings, mend_hyphens
 from fsr_core.retrieval.readers.pdf.glyphs import PDFIUM
-from fsr_core.retrieval.readers.pdf.page import looks_scanned, read_page
+from fsr_core.retrieval.readers.pdf.page import PageContent, read_page
+from fsr_core.retrieval.readers.pictures import PICTURE, with_own_picture
 from fsr_core.text.sentences import sentences
 from fsr_core.workspace.tables import Table
 
@@ -69,31 +70,33 @@ def _load(data: bytes) -> tuple[dict[str, str], list[list[Line]], list[str]]:
     finally:
         with PDFIUM:
             pdf.close()
-    return metadata, [lines for lines, _ in read], notices("page", [whys for _, whys in read])
+    pictured = with_own_picture([page.pictures for page in read])
+    reasons = [[*page.left_out, *[PICTURE] * has] for page, has in zip(read, pictured, strict=True)]
+    return metadata, [page.lines for page in read], notices("page", reasons)
 
 
-def _page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[list[Line], list[str]]:
-    """A page's lines, and why something on it is unread. The lock is held a page at a time, and not during OCR."""
+def _page(pdf: pypdfium2.PdfDocument, number: int) -> PageContent:
+    """The lock is held a page at a time, and not during OCR."""
     try:
         with PDFIUM, closing(pdf[number]) as page:
-            lines, left_out = read_page(page)
-            if not looks_scanned(page, lines):
-                return lines, left_out
+            typed = read_page(page)
+            if not typed.looks_scanned:
+                return typed
             if not limits.ocr_installed():
-                return lines, ["scanned"]
+                return PageContent(typed.lines, ["scanned"])
             scale = SCAN_PIXELS / max(page.get_size())
             with closing(page.render(scale=scale)) as bitmap:
                 image = bitmap.to_numpy().copy()
     except pypdfium2.PdfiumError:
-        return [], ["damaged"]
+        return PageContent([], ["damaged"])
     try:
         seen = ocr.recognise(image, scale)
     except ImportError as error:  # OpenCV needs system libraries that a server may lack
-        return lines, [f"scanned, and OCR could not load: {error}"]
+        return PageContent(typed.lines, [f"scanned, and OCR could not load: {error}"])
     # A title over a photograph is better as the PDF spells it.
-    if sum(len(line.text) for line in seen) > sum(len(line.text) for line in lines) * 1.3:
-        return seen, []
-    return lines, left_out if lines else ["a picture with no legible text"]
+    if sum(len(line.text) for line in seen) > sum(len(line.text) for line in typed.lines) * 1.3:
+        return PageContent(seen)
+    return typed if typed.lines else PageContent([], ["a picture with no legible text"])
 
 
 def _carry_over(above: list[Block], below: list[Block]) -> None:

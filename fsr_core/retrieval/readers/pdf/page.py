@@ -1,7 +1,10 @@
 """The lines of one page of a PDF, with their places."""
 
 import re
+from collections.abc import Sequence
 from contextlib import closing
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2
@@ -16,47 +19,59 @@ from fsr_core.retrieval.readers.pdf.glyphs import GlyphRun, Glyphs
 from fsr_core.retrieval.readers.pdf.order import in_reading_order
 from fsr_core.retrieval.readers.pdf.tick_boxes import tick_boxes
 from fsr_core.retrieval.readers.pdf.typeset import lines_of
+from fsr_core.retrieval.readers.pictures import is_large
 
 _GARBLED = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _FIELD_HEIGHT = 12
+_CAPTION_MOST = 120
+"""So many letters may be no more than a stamp on a scan, or the labels on a picture."""
 
 
-def read_page(page: pypdfium2.PdfPage) -> tuple[list[Line], list[str]]:
-    """Its lines, and the kinds of text that were left out."""
+class PageContent(NamedTuple):
+    lines: list[Line]
+    left_out: Sequence[str] = ()
+    """The reasons why something on it is not read."""
+    pictures: Sequence[int] = ()
+    """The large ones that are no backdrop to text, each by the number of its bytes."""
+    looks_scanned: bool = False
+
+
+def read_page(page: pypdfium2.PdfPage) -> PageContent:
     with closing(page.get_textpage()) as characters:
         glyphs = Glyphs(characters)
-        if len(_GARBLED.findall(glyphs.text)) > len(glyphs.text) / 3:  # fonts that do not say which letters they draw
-            return [], []
+        if len(_GARBLED.findall(glyphs.unusual)) > len(glyphs.text) / 3:  # fonts that do not say what they draw
+            return PageContent([], looks_scanned=True)
         drawing, added = Drawing(page), annotations_of(page)
         rules = Rules(glyphs, drawing.rules + added.strikes)
-        struck = unseen.struck(page, glyphs, rules)
-        hidden = unseen.hidden(page, glyphs, drawing.suspects)
+        left_out = {STRUCK: unseen.struck(page, glyphs, rules), HIDDEN: unseen.hidden(page, glyphs, drawing.suspects)}
         # A form's own boxes are drawn too.
         drawn = () if added.values or not drawing.squares else tick_boxes(page, glyphs, drawing.squares)
         values = [_value(glyphs, text, box) for text, box in (*added.values, *drawn)]
-        lines = lines_of(glyphs, glyphs.runs(struck | hidden), values, rules)
-    lines = [line for line in lines if not RULE.fullmatch(line.text)]
-    if direction.RIGHT_TO_LEFT.search(glyphs.text):
+        lines = lines_of(glyphs, glyphs.runs(left_out[STRUCK] | left_out[HIDDEN]), values, rules)
+    lines = [line for line in lines if line.text[0].isalnum() or not RULE.fullmatch(line.text)]
+    if direction.RIGHT_TO_LEFT.search(glyphs.unusual):
         lines = direction.in_order(lines)
-    left_out = {STRUCK: struck, HIDDEN: hidden}
-    worded = (kind for kind, mask in left_out.items() if any(chr(code).isalnum() for code in glyphs.codes[mask]))
-    return in_reading_order(lines), list(worded)
+    return PageContent(
+        in_reading_order(lines),
+        [reason for reason, mask in left_out.items() if unseen.is_worded(glyphs.letters(mask))],
+        [size for box, size in drawing.pictures if _is_own_picture(box, glyphs)],
+        _looks_scanned(page, lines, drawing),
+    )
 
 
-def looks_scanned(page: pypdfium2.PdfPage, lines: list[Line]) -> bool:
-    """Whether the page shows more than its text, which may be no more than a stamp or a page number."""
-    letters = sum(len(line.text) for line in lines)
-    if letters > 120:
-        return False
-    area = page.get_width() * page.get_height()
-    bounds = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    pictured = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
-    if lines:
-        return bool(pictured > area * 0.5)
-    return bool(pictured > 0 or raw.FPDFPage_CountObjects(page) > 10)
+def _is_own_picture(box: Box, glyphs: Glyphs) -> bool:
+    (a, b, c, d), (left, top, right, bottom) = box, glyphs.boxes
+    return is_large(c - a, b - d) and ((a < left) & (right < c) & (d < bottom) & (top < b)).sum() <= _CAPTION_MOST
+
+
+def _looks_scanned(page: pypdfium2.PdfPage, lines: list[Line], drawing: Drawing) -> bool:
+    pictured = sum((right - left) * (top - bottom) for (left, top, right, bottom), _ in drawing.pictures)
+    if not lines:
+        return bool(pictured > 0 or raw.FPDFPage_CountObjects(page) > 10)
+    return bool(pictured > prod(page.get_size()) / 2 and sum(len(line.text) for line in lines) <= _CAPTION_MOST)
 
 
 def _value(glyphs: Glyphs, text: str, box: Box) -> GlyphRun:
     """On the first line of its field."""
-    left, top, right, bottom = glyphs.turned(np.array([box], np.float32))[0].tolist()
+    left, top, right, bottom = glyphs.turned(np.array([box], np.float32).T).ravel().tolist()
     return GlyphRun(text, left, right, top + min((bottom - top) / 2, _FIELD_HEIGHT) + _FIELD_HEIGHT / 4, _FIELD_HEIGHT)

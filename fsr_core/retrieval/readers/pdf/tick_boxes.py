@@ -19,15 +19,14 @@ def tick_boxes(page: pypdfium2.PdfPage, glyphs: Glyphs, squares: list[Box]) -> I
 
     One that is all of one colour is a bullet or the key to a chart, and one without sides is a table's spacer.
     """
-    at = np.flatnonzero(glyphs.inked)
-    left, top, right, bottom = glyphs.boxes[at].T
+    left, top, right, bottom = glyphs.boxes
     boxes: list[Box] = []
     for a, b, c, d in squares:
         level = (bottom < (b + d) / 2) & ((b + d) / 2 < top)
-        label = at[level & (c <= left + 1) & (left < c + (c - a) * 1.5)]
+        label = glyphs.letters(level & (c <= left + 1) & (left < c + (c - a) * 1.5))
         known = any(abs(a - box[0]) < 4 and abs(b - box[1]) < 4 for box in boxes)
         holds_text = (level & (left < c - 1) & (a + 1 < right)).any()
-        if len(label) and glyphs.text[label[0]].isalpha() and not known and not holds_text:
+        if label[:1].isalpha() and not known and not holds_text:
             boxes.append((a, b, c, d))
     for box, seen in zip(boxes, greys_in(page, boxes), strict=True):
         rim = min(seen.shape) // 4

@@ -90,7 +90,14 @@ def _give_marks_back(row: _Baseline, rows: Sequence[_Baseline]) -> None:
 
 
 def _line(glyphs: Glyphs, row: _Baseline, rules: Rules) -> Line:
-    runs, main = sorted(row.runs, key=attrgetter("left")), row.main
+    runs, main = row.runs, row.main
+    top, underlines = (
+        main.baseline - main.height * _ASCENT,
+        rules.between(main.baseline, main.baseline + main.height * 0.75),
+    )
+    if runs == [main] and not (underlines or _ends_in_figures(main.text) or _SPACED_OUT.search(main.text)):
+        return Line([TextCell(main.text, main.left, main.right)], top, main.height, _is_bold(glyphs, runs))
+    runs = sorted(runs, key=attrgetter("left"))
     if len(runs) > 1 and any(RIGHT_TO_LEFT.match(run.text) for run in runs):
         runs = _in_touch(runs)
     shifted = any(_shift(run, main) for run in runs)
@@ -111,9 +118,11 @@ def _line(glyphs: Glyphs, row: _Baseline, rules: Rules) -> Line:
         loose = prose and not spaced_out and not _ends_in_figures(words[-1].text)
         cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, main.height * (_LOOSE if loose else 0.5))
     plain = ([run for run in runs if not _shift(run, main)] or runs) if shifted else runs
-    bold = glyphs.is_bold(plain[0].start) and glyphs.is_bold(plain[-1].end - 1)
-    underlines = [] if prose else rules.between(main.baseline, main.baseline + main.height * 0.75)
-    return Line(cells, main.baseline - main.height * _ASCENT, main.height, bold, underlines)
+    return Line(cells, top, main.height, _is_bold(glyphs, plain), () if prose else underlines)
+
+
+def _is_bold(glyphs: Glyphs, runs: Sequence[GlyphRun]) -> bool:
+    return glyphs.is_bold(runs[0].start) and glyphs.is_bold(runs[-1].end - 1)
 
 
 def _in_touch(runs: list[GlyphRun]) -> list[GlyphRun]:

@@ -1,5 +1,6 @@
 """The characters of a page that a reader does not take in: struck out, invisible, covered, or off the page."""
 
+import re
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -8,10 +9,9 @@ import pypdfium2
 from numpy.typing import NDArray
 
 from fsr_core.retrieval.readers.pdf.drawing import Box, Rules
-from fsr_core.retrieval.readers.pdf.glyphs import Glyphs
+from fsr_core.retrieval.readers.pdf.glyphs import Glyphs, Mask, text_of
 
-Mask = NDArray[np.bool_]
-
+_WORD = re.compile(r"[^\s\0][^\r\n\0]+?(?![^\s\0])|\d")
 _SCALE = 1.5
 _FAINTEST = 12
 """The least difference between greys, of 255, in which letters can be made out."""
@@ -19,11 +19,10 @@ _FAINTEST = 12
 
 def struck(page: pypdfium2.PdfPage, glyphs: Glyphs, rules: Rules) -> Mask:
     """A line through the middle of some letters, which starts and ends with them. A chart's grid goes on."""
-    found = np.zeros(len(glyphs.inked), bool)
-    at = np.flatnonzero(glyphs.inked)
-    if not rules.levels or not len(at):
+    found = np.zeros(len(glyphs.at), bool)
+    if not rules.levels:
         return found
-    left, top, right, bottom = glyphs.upright.take(at, axis=0).T
+    left, top, right, bottom = glyphs.upright
     high, low, middle = top + (bottom - top) * 0.38, top + (bottom - top) * 0.69, (left + right) / 2
     groups: list[NDArray[np.intp]] = []
     levels = np.array(rules.levels)
@@ -31,10 +30,10 @@ def struck(page: pypdfium2.PdfPage, glyphs: Glyphs, rules: Rules) -> Mask:
         crossed = np.flatnonzero((high < level) & (level < low))
         for start, end in rules.between(level, level + 0.1):
             under = crossed[(start < middle[crossed]) & (middle[crossed] < end)]
-            if len(under) and any(glyphs.text[n].isalnum() for n in at[under]):
+            if len(under) and is_worded(glyphs.letters(under)):
                 size = bottom[under[0]] - top[under[0]]
                 gaps = np.append(np.sort(left[under]), end) - np.append(start, np.sort(right[under]))
-                groups += [at[under]] * bool(max(gaps[0], gaps[-1]) < size * 0.6 and gaps.max() < size * 1.5)
+                groups += [under] * bool(max(gaps[0], gaps[-1]) < size * 0.6 and gaps.max() < size * 1.5)
     # The line may have the colour of its background, or have been painted over.
     for letters, seen in zip(groups, greys_in(page, [_inside(glyphs, letters) for letters in groups]), strict=True):
         lines = seen.T if seen.shape[0] > seen.shape[1] and len(letters) > 2 else seen
@@ -44,32 +43,39 @@ def struck(page: pypdfium2.PdfPage, glyphs: Glyphs, rules: Rules) -> Mask:
 
 def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask:
     """White on dark shows, and so do the words behind a scan. So a picture of the page decides."""
-    left, top, right, bottom = glyphs.boxes.T
+    left, top, right, bottom = glyphs.boxes
     x, y = (left + right) / 2, (top + bottom) / 2
     edges = page.get_bbox()
     outside = (x < edges[0] - 5) | (x > edges[2] + 5) | (y < edges[1] - 5) | (y > edges[3] + 5)
-    # Word by word, since half of a figure would read as another.
-    words = np.cumsum(~glyphs.inked)
-    seen_in_part = np.bincount(words, glyphs.inked & ~outside & (np.maximum(top - bottom, right - left) >= 1)) > 0
-    found: Mask = glyphs.inked & ~seen_in_part[words]
-    groups = [
-        inside
-        for a, b, c, d in suspects
-        if len(inside := np.flatnonzero(glyphs.inked & (a <= x) & (x <= c) & (d - 3 <= y) & (y <= b + 3)))
-    ]
-    # A lone `i` is too thin to tell.
-    groups = [
-        inside for inside in groups if sum(glyphs.text[n].isalnum() + glyphs.text[n].isdigit() for n in inside) > 1
-    ]
-    for inside, seen in zip(groups, greys_in(page, [_inside(glyphs, inside) for inside in groups]), strict=True):
-        found[inside] |= bool(seen.size and np.ptp(seen) < _FAINTEST)
+    found: Mask = outside | (np.maximum(top - bottom, right - left) < 1)
+    if found.any():  # word by word, since half of a figure would read as another
+        words = glyphs.at - np.arange(len(glyphs.at))
+        found = (np.bincount(words, ~found) == 0)[words]
+    suspect = np.zeros_like(found)
+    for a, b, c, d in suspects:
+        suspect |= (a <= x) & (x <= c) & (d - 3 <= y) & (y <= b + 3)
+    groups = _words(glyphs, suspect) if suspect.any() else []
+    for word, seen in zip(groups, greys_in(page, [_inside(glyphs, word) for word in groups]), strict=True):
+        found[word] |= bool(seen.size and np.ptp(seen) < _FAINTEST)
     return found
+
+
+def is_worded(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _words(glyphs: Glyphs, some: Mask) -> list[NDArray[np.intp]]:
+    """A lone letter, which is too thin to tell, goes with the next word."""
+    codes = glyphs.codes.copy()
+    codes[glyphs.at[~some]] = 0
+    words = (word for word in _WORD.finditer(text_of(codes)) if is_worded(word[0]))
+    return [found for word in words if len(found := np.arange(*glyphs.at.searchsorted(word.span())))]
 
 
 def _inside(glyphs: Glyphs, letters: NDArray[np.intp]) -> Box:
     """Their box, a little smaller, so that a neighbour's ink or the edge of a bar does not count."""
-    boxes = glyphs.boxes[letters]
-    left, top, right, bottom = boxes[:, 0].min(), boxes[:, 1].max(), boxes[:, 2].max(), boxes[:, 3].min()
+    lefts, tops, rights, bottoms = glyphs.boxes[:, letters].tolist()
+    left, top, right, bottom = min(lefts), max(tops), max(rights), min(bottoms)
     across, down = min((right - left) / 4, 1.5), min((top - bottom) / 4, 3)
     return left + across, top - down, right - across, bottom + down
 
