@@ -22,6 +22,7 @@ from fsr_core.workspace.passages import Document
 
 # Hidden files, Office's lock files, and what Windows hides by attribute.
 _NOT_A_DOCUMENT = re.compile(r"(?i)\.|~\$|(thumbs\.db|desktop\.ini)$")
+_BATCH = parsers.WORKERS * 4
 
 Skipped = Callable[[Path, str], None]
 """Told of each part of a folder that is passed over, and why."""
@@ -61,10 +62,13 @@ def read_files(files: Sequence[Path]) -> Iterator[Attached]:
     pool = ThreadPoolExecutor(parsers.WORKERS)
     ahead: deque[Future[Attached]] = deque()
     try:
-        for path in files:
-            ahead.append(pool.submit(_read, path))
-            if len(ahead) > parsers.WORKERS * 3:
+        for end in reversed(range(len(files), 0, -_BATCH)):
+            batch = files[max(end - _BATCH, 0) : end]
+            # The largest first, so that no core waits long for another at the end.
+            started = {path: pool.submit(_read, path) for path in sorted(batch, key=_size, reverse=True)}
+            while ahead:
                 yield ahead.popleft().result()
+            ahead += map(started.__getitem__, batch)
         while ahead:
             yield ahead.popleft().result()
     finally:
@@ -106,6 +110,12 @@ def _walk(folder: Path, skipped: Skipped) -> Iterator[Path]:
 
 def _not_opened(error: OSError) -> str:
     return f"it could not be opened ({error.strerror})"
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
 
 
 def _read(path: Path) -> Attached:

@@ -23,6 +23,11 @@ from fsr_core.workspace.passages import Document
 WORKERS = min(os.cpu_count() or 1, 8)
 IDLE_SECONDS = 60
 COMMAND = [sys.executable, "-P", "-m", __name__]
+# pdfium makes and frees thousands of small objects a page, which glibc does faster in large pages with no fast bins.
+_TUNING = {
+    "GLIBC_TUNABLES": "glibc.malloc.mxfast=0:glibc.malloc.top_pad=0x2000000:glibc.malloc.hugetlb=1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 class _Task(NamedTuple):
@@ -35,10 +40,10 @@ class _Task(NamedTuple):
 
 class _Worker:
     def __init__(self) -> None:
-        found_here = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
+        found_here = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | found_here
+            COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | _TUNING | found_here
         )
         self._last_used = time.monotonic()
 

@@ -40,6 +40,12 @@ def language_of(text: str, default: str = "en") -> str:
     return str(best) if is_clear or (best == "en" and chances[best] > 0.6) else default
 
 
+def has_foreign_word(text: str) -> bool:
+    """Far quicker than `language_of`. Prose in another language than English has one within a line or two."""
+    sample = text[:_SAMPLE].lower()
+    return not _NOT_ENGLISH.isdisjoint(sample.split()) or any(map(str.isalpha, re.findall(r"[^\0-\x7f]", sample)))
+
+
 def _is_plainly_english(words: list[str], *, expected: bool) -> bool:
     """This spares nearly all English texts the half second that the model takes to load."""
     english = sum(map(_ONLY_ENGLISH.__contains__, words))

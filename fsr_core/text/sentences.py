@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import sentencex
 
-from fsr_core.text.languages import language_of
+from fsr_core.text.languages import has_foreign_word, language_of
 
 SENTENCE_MOST = 2000
 PIECE_MOST = 700
@@ -27,8 +27,7 @@ def sentence_starts(text: str, language: str = "") -> list[int]:
     """Where each sentence after the first begins."""
     if not re.search(r"[^\w\s,].*\w|\n", text, re.DOTALL):
         return []
-    # Among ASCII marks, languages differ only over full stops.
-    language = language or ("en" if text.isascii() and ". " not in text else language_of(text))
+    language = language or (language_of(text) if has_foreign_word(text) else "en")
     starts = {sentence["start_index"] for sentence in sentencex.get_sentence_boundaries(language, text)[1:]}
     # The library reads on when a digit or a small letter follows a full stop, which a full-width one never calls for,
     # and takes "May." for an abbreviation.

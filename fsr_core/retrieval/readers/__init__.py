@@ -8,12 +8,12 @@ from unicodedata import normalize
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import formats, limits
-from fsr_core.retrieval.readers.blocks import Content, Heading
+from fsr_core.retrieval.readers.blocks import Content
 from fsr_core.retrieval.readers.cells import YEAR
-from fsr_core.retrieval.readers.metadata import is_dateline, published_on
+from fsr_core.retrieval.readers.metadata import is_dateline, published_on, title_of
 from fsr_core.workspace.passages import Document, Format
 
-VERSION = 6
+VERSION = 7
 """Raise it when the same bytes would be read differently, so that cached documents are parsed again."""
 
 TITLE_MOST = 200
@@ -45,9 +45,7 @@ def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") ->
         text = formats.decode(data, suffix, content_type)
         kind = formats.text_format(text, suffix, content_type)
         content = without_footer(_read_text(kind, text, url))
-    opening = [block for part in content.parts[:1] for block in part.blocks[:3]]
-    title = content.title or next((block.text for block in opening if isinstance(block, Heading)), "")
-    title = " ".join(title.split())
+    title = title_of(content)
     passages = tuple(replace(passage, text=normalize("NFC", passage.text)) for passage in split(content.parts, title))
     if not passages:
         raise UnreadableError("it holds no text" + "".join(f"; {part} is unread" for part in content.unread[:3]))

@@ -1,92 +1,94 @@
 """Makes an HTML tree say what a browser shows: without hidden and struck text, and with marks, boxes and numbers."""
 
 import re
-from collections import defaultdict
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from fsr_core.retrieval.readers import marks
+from fsr_core.retrieval.readers.colours import BLACK, WHITE, Colour, colour_of, is_alike
+from fsr_core.retrieval.readers.css import Cascade, Element, Style, hiding
 from fsr_core.retrieval.readers.office.numbering import numeral
+from fsr_core.retrieval.readers.pictures import is_large
 
-Element = Any
+_Colours = tuple[Colour | None, Colour | None]
+"""Of the letters and of what is behind them."""
 
-_HIDES = re.compile(r"display:none|visibility:hidden|(?<![\w-])font-size:0(?:px|pt|em)?(?:;|$)|mso-hide:all")
-_SHOWS = re.compile(r"display:(?!none)|visibility:visible|font-size:(?!0(?:px|pt|em)?(?:;|$))")
-_STRIKES = re.compile(r"text-decoration(?:-line)?:[^;]*line-through")
-_RAISES = re.compile(
-    r"vertical-align:(?:super|[\d.]*[1-9])|position:relative.*(?<![\w-])top:-|(?<![\w-])top:-.*position:relative"
-)
-_LOWERS = re.compile(r"vertical-align:sub")
-_FONT = re.compile(r"font-family:([^;]+)")
-_RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
-_SIMPLE_SELECTOR = re.compile(r"(\w*)([.#][\w-]+)")
-_LOOKS = {"sup": "vertical-align:super", "sub": "vertical-align:sub"} | dict.fromkeys(
-    ("s", "strike", "del"), "text-decoration:line-through"
-)
 _NUMERALS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _MATH = {"mfrac": " {}/{}", "msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}", "mroot": "{}^(1/{})"}
 _MARK_MOST = 12
+_POINTS = 0.75
+"""To a pixel."""
 
 
-def show_as_seen(root: Element) -> list[tuple[str, Element, Element]]:
-    """Gives what was taken out: the reason, the element and its parent."""
-    rules, gone = _rules(root), []
-    styled = [(element, look) for element in root.iter() if (look := _look(element, rules))]
-    for element, look in styled:
-        if (reason := _why_unseen(element, look)) and (parent := element.getparent()) is not None:
-            gone.append((reason, element, parent))
+class Unseen(NamedTuple):
+    reason: str
+    element: Element
+    parent: Element
+    """Where it stood."""
+
+
+def show_as_seen(root: Element, cascade: Cascade) -> list[Unseen]:
+    styles = {element: cascade.style_of(element) for element in root.iter()}
+    gone = []
+    for element, style in styles.items():
+        if style and (reason := _why_unseen(element, style)) and (parent := element.getparent()) is not None:
+            gone.append(Unseen(reason, element, parent))
             element.drop_tree()
+    gone += _without_camouflage(root, styles, (None, None) if cascade.is_partial else (BLACK, WHITE))
     for element in list(root.iter("input", "select", "math", "ol")):
         _spell_out(element)
-    for element, look in reversed(styled):
-        if (font := _FONT.search(look)) and element.text:
-            element.text = marks.in_font(element.text, font[1])
-        if shift := bool(_RAISES.search(look)) - bool(_LOWERS.search(look)):
+    for element, style in reversed(styles.items()):
+        if "font-family" in style and element.text:
+            element.text = marks.in_font(element.text, style["font-family"])
+        if style and (shift := _shift(style)):
             _write_mark(element, shift)
     return gone
 
 
-def _rules(root: Element) -> dict[str, str]:
-    """The page's own rules for one class or id. Text that any other rule shows, as on a wide screen, is not hidden."""
-    sheet = re.sub(r"(?s)/\*.*?\*/", "", " ".join(root.xpath("//style[not(@media)]/text()")))
-    rules: dict[str, str] = defaultdict(str)
-    shown: set[str] = set()
-    depth = end = 0
-    for rule in _RULE.finditer(sheet[: sheet.rfind("}") + 1]):
-        depth += sheet.count("{", end, rule.start()) - sheet.count("}", end, rule.start())
-        look, end = "".join(rule[2].lower().split()).replace("!important", "") + ";", rule.end()
-        for selector in rule[1].split(","):
-            if not depth and _SIMPLE_SELECTOR.fullmatch(selector.strip()):
-                rules[selector.strip()] += look
-            if _SHOWS.search(look):
-                shown.update(re.findall(r"[.#][\w-]+", selector))
-    return {name: _HIDES.sub("", look) if re.sub(r"^\w*", "", name) in shown else look for name, look in rules.items()}
+def is_large_picture(image: Element) -> bool:
+    """One that states no size counts if it is a figure, or has a paragraph to itself."""
+    width, height = (_integer(image.get(name, "").removesuffix("px"), 0) * _POINTS for name in ("width", "height"))
+    if width:
+        return is_large(width, height or width * 0.6)
+    return bool(image.xpath("boolean(ancestor::figure | parent::p[not(normalize-space())])"))
 
 
-def _look(element: Element, rules: dict[str, str]) -> str:
-    look = _LOOKS.get(element.tag, "")
-    if not element.attrib:
-        return look
-    names = [*(f".{name}" for name in element.get("class", "").split()), f"#{element.get('id')}"] if rules else ()
-    own = "".join(element.get("style", "").lower().split()).replace("!important", "")
-    parts = [look, *(rules.get(name, "") + rules.get(element.tag + name, "") for name in names)]
-    if _SHOWS.search(own):
-        parts = [_HIDES.sub("", part) for part in parts]
-    parts += [
-        own,
-        "display:none" * ("hidden" in element.attrib),
-        f"font-family:{element.get('face')}" * ("face" in element.attrib),
-    ]
-    return ";".join(filter(None, parts))
-
-
-def _why_unseen(element: Element, look: str) -> str:
-    if _STRIKES.search(look):
+def _why_unseen(element: Element, style: Style) -> str:
+    if "line-through" in style.get("text-decoration", ""):
         return marks.STRUCK
-    hides = _HIDES.search(look)
-    if not hides or element.tag in ("html", "body") or (hides[0].startswith("font-size") and len(element)):
+    by = hiding(style)
+    if not by or element.tag in ("html", "body") or (by == {"font-size"} and len(element)):
         return ""
     # Some sites send the article itself hidden, for a script to reveal.
     return "" if element.xpath("boolean(.//h1 or .//article or starts-with(@id, 'S:'))") else marks.HIDDEN
+
+
+def _without_camouflage(root: Element, styles: dict[Element, Style], page: _Colours) -> Iterator[Unseen]:
+    """Takes out the text that has the colour of its background. What it encloses may have another."""
+    colours = {None: page}
+    for element in root.iter():
+        ink, ground = colours[element.getparent()]
+        style = styles[element]
+        if style.get("position", "static") != "static" or "text-shadow" in style:
+            ground = None  # it may lie over anything
+        if style.get("background", "none") not in ("none", "transparent"):
+            ground = colour_of(style["background"])
+        if "color" in style:
+            ink = ground if style["color"] == "transparent" else colour_of(style["color"])
+        colours[element] = ink, ground
+        if is_alike(ink, ground) and element.tag not in ("style", "script", "title"):
+            taken = root.makeelement("span")
+            taken.text = "".join(element.xpath("text()"))
+            for child in element:
+                child.tail = None
+            # The gap that it leaves still parts two words.
+            element.text = " " if taken.text else None
+            yield Unseen(marks.HIDDEN, taken, next(element.iterancestors(), element))
+
+
+def _shift(style: Style) -> int:
+    aligned, moved = style.get("vertical-align", ""), style.get("position") == "relative" and style.get("top", "")
+    return 1 if re.match(r"super|[\d.]*[1-9]", aligned) or str(moved).startswith("-") else -(aligned == "sub")
 
 
 def _write_mark(element: Element, shift: int) -> None:

@@ -1,6 +1,7 @@
 """Whether letters of one colour can be made out on another."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 Colour = Sequence[float]
 """Red, green and blue, each from 0 to 255."""
@@ -14,9 +15,13 @@ def is_alike(a: Colour | None, b: Colour | None) -> bool:
     return a is not None and b is not None and all(abs(x - y) < _FAINTEST for x, y in zip(a, b, strict=True))
 
 
-def from_hex(digits: str) -> Colour | None:
-    """The last six, since a workbook puts two of transparency first."""
+@lru_cache(maxsize=1024)
+def colour_of(name: str) -> Colour | None:
+    """From a name or a code as CSS writes them. One that lets its background through cannot be told."""
+    from PIL.ImageColor import getrgb
+
     try:
-        return tuple(bytes.fromhex(digits[-6:])) if len(digits) >= 6 else None
+        found = getrgb(name)
     except ValueError:
         return None
+    return found[:3] if found[3:] in ((), (255,)) else None

@@ -6,9 +6,11 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
 from fsr_core.retrieval.readers import markup
-from fsr_core.retrieval.readers.appearance import show_as_seen
+from fsr_core.retrieval.readers.appearance import is_large_picture, show_as_seen
 from fsr_core.retrieval.readers.blocks import Content, Part
+from fsr_core.retrieval.readers.css import Cascade
 from fsr_core.retrieval.readers.marks import TICKED, UNTICKED
+from fsr_core.retrieval.readers.pictures import PICTURE
 from fsr_core.text.dates import iso_date
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\w[\w-]*:.*\n(?:(?:\w[\w-]*:|[ \t#-]).*\n|\n)*?)---[ \t]*(?:\n|$)")
@@ -36,7 +38,8 @@ def read_markdown(text: str) -> Content:
     # A footnote's text must not be taken for a link's address.
     body = re.sub(r"(?m)^\[(?=\^[^\]]+\]:)", r"\\[", text[front.end() if front else 0 :])
     root = markup.parse(_PARSER.render(_TASK.sub(lambda box: box[1] + (UNTICKED if box[2] == " " else TICKED), body)))
-    unread = tuple(dict.fromkeys(why for why, element, _ in show_as_seen(root) if element.text_content().strip()))
+    reasons = [why for why, element, _ in show_as_seen(root, Cascade(root)) if element.text_content().strip()]
+    unread = tuple(dict.fromkeys(reasons + [PICTURE] * any(map(is_large_picture, root.iter("img")))))
     markup.drop(root, "//style | //script | //template | //svg")
     blocks = markup.blocks_under(root, markup.set_aside(root))
     published, authors = iso_date(fields.get("date", "")), fields.get("authors") or fields.get("author", "")

@@ -2,6 +2,7 @@
 
 import re
 
+from fsr_core.retrieval.readers.blocks import Content, Heading
 from fsr_core.text.dates import DATE, iso_date
 
 _PUBLISHED = re.compile(
@@ -10,10 +11,21 @@ _PUBLISHED = re.compile(
     rf"|发布日期|発行日|발행일) ?[:：]? ?({DATE})"
 )
 _SIGNED = re.compile(rf"(?im)^dated?: ({DATE})")
+_SECTION = re.compile(
+    r"(?:\d\.|\d(?:\.\d\d?){1,3}\.?) (?![MB]illion|Trillion)[A-Z][a-z]|(?:\d )?(?i:abstract|introduction|background|summary"
+    r"|(?:table of )?contents|zusammenfassung|einleitung|résumé|resumen|摘\s?要)\W*$"
+)
 _MADE_BY_A_PROGRAM = re.compile(
     r"(?i)^(\S+_\S+$|microsoft \w+ -|\(?untitled|\(anonymous|powerpoint presentation|slide \d|(\w+ )?document$)"
     r"|\.\w{3,4}$"
 )
+
+
+def title_of(content: Content) -> str:
+    """The one that it states, or else its opening heading. The name of a section is no title."""
+    opening = (block.text for part in content.parts[:1] for block in part.blocks[:3] if isinstance(block, Heading))
+    title = " ".join((content.title or next(opening, "")).split())
+    return "" if _SECTION.match(title) else title
 
 
 def is_title(text: str) -> bool:

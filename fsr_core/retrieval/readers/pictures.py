@@ -10,7 +10,7 @@ _REPEATS = 3
 
 
 def is_large(width: float, height: float) -> bool:
-    """In points: about 7 by 3.5 cm."""
+    """In points. The least is about 7 by 3.5 cm."""
     return width * height >= _AREA_LEAST and min(width, height) >= _SIDE_LEAST
 
 

@@ -9,11 +9,14 @@ from itertools import islice
 import trafilatura
 
 from fsr_core.retrieval.readers import markup
-from fsr_core.retrieval.readers.appearance import show_as_seen
+from fsr_core.retrieval.readers.appearance import is_large_picture, show_as_seen
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part
+from fsr_core.retrieval.readers.css import Cascade
 from fsr_core.retrieval.readers.lines import ends_sentence
 from fsr_core.retrieval.readers.page_facts import facts_of
+from fsr_core.retrieval.readers.pictures import PICTURE
 
+LINKED = "linked style sheets (any text that only they hide or strike was read)"
 SUMMARY_SIZES = range(50, 700)
 _KEY = 40
 """So many characters tell one paragraph from another."""
@@ -32,7 +35,11 @@ def read_html(text: str, url: str) -> Content:
     # A page with no links has no menus or teasers to leave out, and would only lose by the choosing.
     linked = root.xpath("boolean(//a[@href])")
     markup.drop(root, "//nav | //template | //svg | //script[not(@type='application/ld+json')]")
-    gone = [(why, _beside(parent)) for why, element, parent in show_as_seen(root) if _is_text(element)]
+    cascade = Cascade(root)
+    gone = [(why, _beside(parent)) for why, element, parent in show_as_seen(root, cascade) if _is_text(element)]
+    gone += [
+        (PICTURE, _beside(_box_of(image))) for image in root.xpath(f"//img{_IN_CONTENT}") if is_large_picture(image)
+    ]
     markup.drop(root, "//style")
     for inline in root.xpath(_WORDS_OF_A_SENTENCE):
         inline.drop_tag()
@@ -45,12 +52,17 @@ def read_html(text: str, url: str) -> Content:
     blocks = _with_lost_paragraphs(_with_summary(markup.blocks_under(content, tables), summaries), paragraphs)
     kept = _squeezed(" ".join(block.text if isinstance(block, Heading | Paragraph) else str(block) for block in blocks))
     # Every site hides menus and dialogs. Only what stood in the text is worth a notice.
-    unread = (why for why, beside in gone if any(text in kept for text in beside))
+    unread = [why for why, beside in gone if any(text in kept for text in beside)] + [LINKED] * cascade.is_partial
     return replace(facts, parts=[Part(blocks)], unread=tuple(dict.fromkeys(unread)))
 
 
 def _is_text(element: markup.Element) -> bool:
     return bool(element.text_content().strip()) and not element.xpath("boolean(.//a | .//button | .//input)")
+
+
+def _box_of(image: markup.Element) -> markup.Element:
+    """The nearest element around it that has text, other than its caption."""
+    return next(iter(image.xpath("ancestor::*[not(ancestor-or-self::figure)][normalize-space()][1]")), image)
 
 
 def _beside(parent: markup.Element) -> list[str]:

@@ -22,6 +22,8 @@ def derive(document: Document, filename: str = "") -> Profile:
     if subject and kind in ("earnings release", "press release"):
         wording.title = next(filter(subjects.SPEAKING.match, [wording.title, *wording.headlines]), wording.title)
     period = dating.period_of(wording, kind)
+    if subject and period.fiscal_year:  # the period then tells a series apart, and the file's name need not
+        wording.title = wording.title.removesuffix(f" ({wording.file})")
     prose = (passage.text for passage in document.passages if not passage.is_table)
     profile = Profile(
         title=wording.title,

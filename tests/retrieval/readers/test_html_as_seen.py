@@ -77,3 +77,52 @@ def test_an_article_split_over_several_boxes_is_whole():
 def test_a_page_s_date_is_its_own(byline, date, other):
     cited = other.format('<time datetime="2009-03-12">12 March 2009</time>')
     assert read(page(f"<h1>Silt</h1>{byline}{BODY}{cited}").encode(), "x").published == date
+
+
+@pytest.mark.parametrize(
+    ("markup", "is_seen"),
+    [
+        ('<span style="color:#fff">390</span>', False),
+        ('<font color="#fefefe"><b>390</b></font>', False),
+        ('<span style="color:transparent">390</span>', False),
+        ('<span style="background:black">390</span>', False),
+        ('<span class="navy"><i style="color:rgb(0,0,128)">390</i></span>', False),
+        ('<span class="offer"><b><i class="earlier">390</i></b></span>', False),
+        ('<i class="earlier">390</i>', True),
+        ('<span class="offer"><b><u>390</u></b></span>', True),
+        ('<span class="navy"><i style="color:white">390</i></span>', True),
+        ('<span style="color:white"><b style="color:red">390</b></span>', True),
+        ('<span style="color:white; background:url(sea.jpg)">390</span>', True),
+        ('<span style="color:white; position:absolute">390</span>', True),
+        ('<span class="wide" style="color:white">390</span>', True),
+    ],
+)
+def test_the_pages_own_rules_and_colours_decide_what_is_seen(markup, is_seen):
+    style = """<style>.navy{background-color:navy} .offer .earlier, .offer > u{text-decoration:line-through}
+    @media (min-width:9em){.wide{background:black}}</style>"""
+    document = read(page(f"{BODY}<p>The rent is 455 {markup} a month.</p>", style).encode(), "x")
+    assert document.passages[-1].text.endswith(f"The rent is 455 {'390 ' * is_seen}a month.")
+    assert len(document.unread) == (not is_seen)
+
+
+def test_under_a_linked_style_sheet_the_usual_classes_count_and_the_rest_is_said_to_be_unknown():
+    prices = '<i class="line-through">$60</i> <i class="d-none">$40</i> <i class="hidden md:inline">only</i>'
+    body = f'{BODY}<p>It costs {prices} <b style="color:white">$55</b> a night.</p>'
+    document = read(page(body, '<link rel="stylesheet" href="site.css">').encode(), "x")
+    assert document.passages[-1].text.endswith("It costs only $55 a night.")
+    assert [notice.partition(" (")[0] for notice in document.unread] == [
+        *("struck-out text", "hidden text", "linked style sheets")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "unread"),
+    [
+        ('<figure><img src="chart.png"><figcaption>Sales</figcaption></figure>', ("a picture",)),
+        ('<div><img src="chart.png" width="600" height="400"></div>', ("a picture",)),
+        ('<p><img src="logo.png" width="120" height="40"></p>', ()),
+        ('<p>Well done <img src="smile.png"></p>', ()),
+    ],
+)
+def test_a_picture_in_the_text_is_named_unless_it_is_small(markup, unread):
+    assert last_line(markup)[1] == unread

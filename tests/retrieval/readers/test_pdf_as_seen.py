@@ -54,8 +54,11 @@ def test_a_grid_line_or_a_rule_that_was_painted_over_strikes_nothing(rule):
         [text(40, 200, "We would take 390.", 0.5)],
         [text(700, 200, "We would take 390.")],
         [text(40, 200, "We would take 390."), bar(35, 140, 188, 17)],
+        [text(40, 200, "We would take 390."), bar(35, 140, 188, 17, grey=1)],
+        [bar(35, 140, 188, 17, grey=0.5), text(40, 200, "We would take 390.", state="0.5 g")],
+        [text(40 + DIGIT * n, 200, letter, state="1 g") for n, letter in enumerate("abandoned")],
     ],
-    ids=["white", "no ink", "tiny", "off the page", "blacked out"],
+    ids=["white", "no ink", "tiny", "off the page", "blacked out", "whited out", "grey on grey", "letter by letter"],
 )
 def test_text_that_does_not_show_is_left_out_and_named(secret):
     assert seen(text(40, 100, "The rent is 455."), *secret) == ("The rent is 455.", ("page 1 (hidden text)",))
@@ -190,3 +193,21 @@ def test_a_drawn_box_is_ticked_or_not_and_a_chart_s_key_is_neither():
 @pytest.mark.parametrize("words", ["$1,200", "Sales"])
 def test_a_table_s_square_spacer_on_a_rule_is_no_box(words):
     assert seen(bar(40, 49, 92, 9, grey=1), bar(30, 200, 100.5), text(51, 99, words))[0] == words
+
+
+def test_a_compound_that_breaks_at_its_own_hyphen_keeps_it():
+    lines = ["Sales of the new stores rose in each month of the twenty-six-", "week period, and costs fell."]
+    assert "twenty-six-week" in seen(*(text(40, 100 + 12 * n, line) for n, line in enumerate(lines)))[0]
+
+
+def test_a_picture_on_a_page_of_text_is_named_unless_it_is_a_logo_a_letterhead_or_a_backdrop():
+    def picture(width, height, y, data="00"):
+        return f"q {width} 0 0 {height} 30 {y} cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID ff{data}> EI Q"
+
+    def page(number, *pictures):
+        return [*pictures, *(text(40, 100 + 12 * n, f"{PROSE} {number} {n}") for n in range(3))]
+
+    letterhead = picture(500, 60, 730)
+    others = [picture(90, 90, 300, "0000"), picture(300, 200, 300, "000000"), picture(560, 700, 20, "00000000")]
+    pages = [page(n, letterhead, other) for n, other in enumerate(others)]
+    assert read(pdf(*pages), "a.pdf").unread == ("page 2 (a picture)",)

@@ -147,3 +147,11 @@ def test_a_last_figure_is_not_taken_for_a_page_number(text):
 
 def test_marks_that_never_close_stay_text():
     assert "".join(text for _, text in texts_of("**a " * 100_000, "a.md")).count("**a") == 100_000
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [("Abstract", "trial"), ("5.1 Hyper Parameters", "trial"), ("2.5 Million Trucks", "2.5 Million Trucks")],
+)
+def test_the_name_of_a_section_is_no_title(heading, title):
+    assert read(f"## {heading}\n\nThe pain eased.".encode(), "trial.md").title == title

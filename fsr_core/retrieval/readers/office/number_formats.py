@@ -11,7 +11,14 @@ from typing import NamedTuple
 _LAST_DAY = 2_950_000
 _TOKEN = re.compile(r'(?is)"[^"]*"?|\[[^\]]*\]|[\\_*].|general|am/pm|a/p|e[+-]0+|y+|m+|d+|h+|s+|.')
 _CONDITION = re.compile(r"\[(<>|[<>]=?|=)(-?\d+(?:\.\d+)?)\]")
-_TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
+COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "<>": operator.ne,
+}
 _SCALING = re.compile(r",+(?=\.|$)")
 _DIGITS = ("0", "#", "?")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -43,14 +50,15 @@ class _Section:
 def displayed(value: float, code: str = "", *, from_1904: bool = False, rounded: bool = True) -> str:
     """Dates are written as 2024-01-31, whatever order the code gives them, so that they can be read in one way only."""
     if code in ("", "General"):
-        return f"{Decimal(f'{value:.15g}'):f}"
-    section, signed = _section_for(value, _sections(code))
+        return f"{Decimal(text):f}" if "e" in (text := f"{value:.15g}") else text
+    section, signed = _section_for(value, code)
     if section.calendar:
         return _moment(value, section, from_1904)
     text = _number(Decimal(f"{abs(value):.15g}"), section.tokens, rounded)
     return "-" * (signed and value < 0 and bool(re.search("[1-9]", text))) + " ".join(text.split())
 
 
+@lru_cache(maxsize=4096)
 def shows_text(code: str) -> bool:
     """Not under `;;;`, which is how a cell's content is hidden."""
     sections = _sections(code)
@@ -81,11 +89,20 @@ def _is_calendar(token: str) -> bool:
     return re.fullmatch(r"(?i)\[?(y+|m+|d+|h+|s+)\]?", token) is not None
 
 
-def _section_for(value: float, sections: list[_Section]) -> tuple[_Section, bool]:
+@lru_cache(maxsize=4096)
+def _numeric(code: str) -> tuple[list[_Section], bool]:
+    """The sections for numbers, and whether they state conditions."""
+    numeric = [section for section in _sections(code)[:3] if "@" not in section.tokens] or _sections("General")
+    return numeric, any(section.condition for section in numeric)
+
+
+def _section_for(value: float, code: str) -> tuple[_Section, bool]:
     """And whether a minus has to be added, as it has unless the section is the one for negative numbers."""
-    numeric = [section for section in sections[:3] if "@" not in section.tokens] or _sections("General")
-    if any(section.condition for section in numeric):
-        fitting = (one for one in numeric if not one.condition or _TESTS[one.condition[0]](value, one.condition[1]))
+    numeric, has_conditions = _numeric(code)
+    if has_conditions:
+        fitting = (
+            one for one in numeric if not one.condition or COMPARISONS[one.condition[0]](value, one.condition[1])
+        )
         section = next(fitting, _sections("General")[0])
         return section, not {"-", "\\-", "(", "\\("} & {*section.tokens}
     if value < 0 and len(numeric) > 1:

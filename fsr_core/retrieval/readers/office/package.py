@@ -20,6 +20,8 @@ class Package:
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         self._names = {name.lower().replace("\\", "/"): name for name in self._zip.namelist()}
         self._links = cache(self._read_links)
+        self.shared_xml = cache(self.xml)
+        """For a part that many others use, such as a slide's layout."""
 
     def open(self, path: str) -> IO[bytes]:
         return self._zip.open(self._names[path.lower()])
@@ -44,7 +46,7 @@ class Package:
 
     def linked_xml(self, path: str, kind: str) -> Element:
         """The first part of this kind, or an empty element."""
-        return next(map(self.xml, self.linked(path, kind)), etree.Element("none"))
+        return next(map(self.shared_xml, self.linked(path, kind)), etree.Element("none"))
 
     def title(self) -> str:
         title = self.linked_xml("", "core-properties").findtext("{*}title") or ""
@@ -85,6 +87,10 @@ def value_at(element: Element, path: str, default: str = "") -> str:
 def under(element: Element, path: str) -> Iterator[Element]:
     found: Iterator[Element] = element.iterfind("/".join(step and f"{{*}}{step}" for step in path.split("/")))
     return found
+
+
+def has(element: Element, *paths: str) -> bool:
+    return any(True for path in paths for _ in under(element, path))
 
 
 def is_on(element: Element | None) -> bool:

@@ -1,91 +1,142 @@
 """PPTX: text, tables, the figures behind charts, and the speaker's notes."""
 
 from collections.abc import Iterator
-from functools import cache
+from typing import NamedTuple
 
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import limits, marks
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part, notices
+from fsr_core.retrieval.readers.colours import WHITE, Colour
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
 from fsr_core.retrieval.readers.office.arrangement import Shape, in_order
-from fsr_core.retrieval.readers.office.drawings import Drawings
+from fsr_core.retrieval.readers.office.drawings import Drawings, large_pictures
 from fsr_core.retrieval.readers.office.package import Element, Package, link_of, name_of, under
+from fsr_core.retrieval.readers.office.palette import Palette, fill_of, is_clear
+from fsr_core.retrieval.readers.pictures import PICTURE, with_own_picture
 
 _RUNNING = ("ftr", "sldNum", "dt", "hdr")
 _TITLES = ("title", "ctrTitle")
 
+_Box = tuple[tuple[int, int], tuple[int, int]]
+
+
+class _Layer(NamedTuple):
+    box: _Box
+    colour: Colour | None
+
 
 def read_pptx(data: bytes) -> Content:
     try:
-        deck = _Deck(Package(data))
-        limits.check(len(deck.paths), limits.PAGES, "slides")
-        slides = [deck.slide(path) for path in deck.paths]
+        package = Package(data)
+        root = package.xml(main := package.main())
+        paths = [package.target(main, link_of(slide)) for slide in under(root, "sldIdLst/sldId")]
+        limits.check(len(paths), limits.PAGES, "slides")
+        size = next(((int(one.get("cx")), int(one.get("cy"))) for one in under(root, "sldSz")), (2**40, 2**40))
+        slides = [_Slide(package, path, size) for path in paths]
     except (*DAMAGED_PACKAGE, ArithmeticError) as error:
         raise UnreadableError("the PowerPoint file is damaged") from error
-    parts = [Part(blocks, f"slide {n}") for n, (blocks, _) in enumerate(slides, 1)]
-    return Content(parts, unread=tuple(notices("slide", [left_out for _, left_out in slides])))
+    pictured = with_own_picture([slide.pictures for slide in slides])
+    reasons = [[*slide.left_out, *[PICTURE] * has] for slide, has in zip(slides, pictured, strict=True)]
+    parts = [Part(slide.blocks, f"slide {n}") for n, slide in enumerate(slides, 1)]
+    return Content(parts, unread=tuple(notices("slide", reasons)))
 
 
-class _Deck:
-    def __init__(self, package: Package) -> None:
-        self._package, self._template = package, cache(package.xml)
-        root = package.xml(main := package.main())
-        self.paths = [package.target(main, link_of(slide)) for slide in under(root, "sldIdLst/sldId")]
-        self._size = next(((int(one.get("cx")), int(one.get("cy"))) for one in under(root, "sldSz")), (2**40, 2**40))
-
-    def slide(self, path: str) -> tuple[list[Block], list[str]]:
-        """Its blocks, and why something on it is left out."""
-        root, drawings = self._package.xml(path), Drawings(self._package, path)
+class _Slide:
+    def __init__(self, package: Package, path: str, size: tuple[int, int]) -> None:
+        root = package.xml(path)
+        layouts = package.linked(path, "slideLayout")
+        masters = [master for layout in layouts for master in package.linked(layout, "slideMaster")]
+        self._templates = [package.shared_xml(template) for template in (*layouts, *masters)]
+        sheets = [root, *self._templates]
+        roles = next((one for sheet in sheets for one in sheet.iter("{*}overrideClrMapping", "{*}clrMap")), {})
+        self._palette = Palette(package.linked_xml(masters[0] if masters else path, "theme"), dict(roles.items()))
+        self._drawings = Drawings(package, path, self._palette)
+        self.left_out = self._drawings.left_out
+        self.blocks: list[Block] = []
+        self.pictures: list[str] = []
         if root.get("show") in ("0", "false"):
-            return [], ["hidden"]
-        layouts = self._package.linked(path, "slideLayout")
-        masters = [master for layout in layouts for master in self._package.linked(layout, "slideMaster")]
-        templates = [self._template(template) for template in (*layouts, *masters)]
+            self.left_out["hidden"] = None
+            return
+        self.pictures += large_pictures(package, path, root)
+        self._read(root, size)
+        notes = package.linked_xml(path, "notesSlide").iter("{*}sp")
+        said = [line for note in notes if _placeholder(note)[0] == "body" for line in self._drawings.lines(note)]
+        self.blocks += [Paragraph(f"Speaker's notes: {' '.join(said)}")] * bool(said)
+
+    def _read(self, root: Element, size: tuple[int, int]) -> None:
+        grounds = (one for sheet in (root, *self._templates) for one in under(sheet, "cSld/bg/*"))
+        ground = next(map(self._background, grounds), WHITE)
+        design = [one for template in self._templates[::-1] for one in under(template, "cSld/spTree/*")]
+        layers = [layer for one in design if not _placeholder(one)[0] for layer in self._layer(one)]
         shapes = []
-        for shape in self._shapes(root.find("{*}cSld/{*}spTree"), drawings, templates):
-            if shape.start[0] > self._size[0] or shape.start[1] > self._size[1] or min(shape.end) < 0:
-                drawings.left_out["text outside the slide"] = None
+        for shape in self._shapes(root.find("{*}cSld/{*}spTree"), layers, ground):
+            if shape.start[0] > size[0] or shape.start[1] > size[1] or min(shape.end) < 0:
+                self.left_out["text outside the slide"] = None
             else:
                 shapes.append(shape)
         titles = [shape for shape in shapes if isinstance(shape.blocks[0], Heading)][:1]
-        body = in_order([shape for shape in shapes if shape not in titles])
-        if not body and next(root.iter("{*}pic"), None) is not None:
-            drawings.left_out["a picture"] = None
-        notes = self._package.linked_xml(path, "notesSlide").iter("{*}sp")
-        said = " ".join(line for note in notes if _placeholder(note)[0] == "body" for line in drawings.lines(note))
-        blocks = [*(block for title in titles for block in title.blocks), *body]
-        return blocks + [Paragraph(f"Speaker's notes: {said}")] * bool(said), list(drawings.left_out)
+        self.blocks += [block for title in titles for block in title.blocks]
+        self.blocks += in_order([shape for shape in shapes if shape not in titles])
 
-    def _shapes(self, group: Element, drawings: Drawings, templates: list[Element]) -> Iterator[Shape]:
-        for element in group.iterchildren("{*}sp", "{*}grpSp", "{*}graphicFrame"):
-            kind, _ = _placeholder(element)
-            blocks: list[Block]
-            if name_of(element) == "grpSp":
-                blocks = in_order(list(self._shapes(element, drawings, templates)))
-            elif kind in _TITLES:
-                blocks = [Heading(text) for text in [" ".join(drawings.lines(element))] if text]
-            elif name_of(element) == "sp":
-                blocks = [Paragraph(line) for line in drawings.lines(element) if kind not in _RUNNING]
-            else:
-                blocks = [block for data in under(element, "graphic/graphicData") for block in drawings.graphic(data)]
+    def _background(self, ground: Element) -> Colour | None:
+        """Its own, or the first of its theme's, which is plain."""
+        return self._palette.within(ground if ground.get("idx") == "1001" else ground.find("{*}solidFill"))
+
+    def _shapes(self, group: Element, layers: list[_Layer], ground: Colour | None) -> Iterator[Shape]:
+        for element in group:
+            box = self._box(element)
+            blocks = self._blocks(element, _behind(box, layers, ground))
+            layers += self._layer(element)
             if blocks and any(one.get("hidden") in ("1", "true") for one in under(element, "*/cNvPr")):
-                drawings.left_out[marks.HIDDEN] = None
+                self.left_out[marks.HIDDEN] = None
             elif blocks:
-                yield Shape(blocks, *_box(element, templates))
+                yield Shape(blocks, *box)
+
+    def _blocks(self, element: Element, behind: Colour | None) -> list[Block]:
+        kind, drawings = _placeholder(element)[0], self._drawings
+        if name_of(element) == "grpSp":
+            return in_order(list(self._shapes(element, [], behind)))
+        if name_of(element) != "sp":
+            return [block for data in under(element, "graphic/graphicData") for block in drawings.graphic(data, behind)]
+        if not all(is_clear(fill_of(model)) for model in self._models(element)):
+            behind = None
+        lines = list(drawings.lines(element, behind)) if kind not in _RUNNING else []
+        return [Heading(" ".join(lines))] if lines and kind in _TITLES else list(map(Paragraph, lines))
+
+    def _layer(self, element: Element) -> Iterator[_Layer]:
+        """What it puts behind the shapes that are drawn after it."""
+        fills = [fill for one in (element, *self._models(element)) if not is_clear(fill := fill_of(one))]
+        if fills or name_of(element) in ("pic", "grpSp", "graphicFrame", "cxnSp"):
+            is_plain = bool(fills) and next((one.get("prst") for one in under(element, "spPr/prstGeom")), "") in (
+                "rect",
+                "roundRect",
+            )
+            yield _Layer(self._box(element), self._palette.within(fills[0]) if is_plain else None)
+
+    def _models(self, shape: Element) -> list[Element]:
+        """The shapes of the layout and the master that a placeholder takes after."""
+        kind, number = _placeholder(shape)
+        models = [(one, _placeholder(one)) for sheet in self._templates for one in sheet.iter("{*}sp")] if kind else []
+        return [one for one, own in models if own[1] == number][:1] + [one for one, own in models if own[0] == kind]
+
+    def _box(self, shape: Element) -> _Box:
+        """A placeholder stands where its layout puts it, unless it was moved."""
+        for one in (shape, *self._models(shape)):
+            for frame in (*under(one, "xfrm"), *under(one, "*/xfrm")):
+                for start, size in zip(under(frame, "off"), under(frame, "ext"), strict=False):
+                    left, top = int(float(start.get("x"))), int(float(start.get("y")))
+                    return (left, top), (left + int(float(size.get("cx"))), top + int(float(size.get("cy"))))
+        return (0, 0), (0, 0)
+
+
+def _behind(box: _Box, layers: list[_Layer], ground: Colour | None) -> Colour | None:
+    """The colour behind a shape, where it is the same all over."""
+    (left, top), (right, bottom) = box
+    for ((a, b), (c, d)), colour in reversed(layers):
+        if a < right and left < c and b < bottom and top < d:
+            return colour if a <= left and right <= c and b <= top and bottom <= d else None
+    return ground
 
 
 def _placeholder(shape: Element) -> tuple[str, str]:
     return next(((one.get("type", "body"), one.get("idx", "0")) for one in under(shape, "*/nvPr/ph")), ("", ""))
-
-
-def _box(shape: Element, templates: list[Element]) -> tuple[tuple[int, int], tuple[int, int]]:
-    """A placeholder stands where its layout puts it, unless it was moved."""
-    kind, number = _placeholder(shape)
-    models = [one for template in templates for one in template.iter("{*}sp")] if kind else []
-    by_number, by_kind = ([one for one in models if _placeholder(one)[n] == own] for n, own in ((1, number), (0, kind)))
-    for one in (shape, *by_number[:1], *by_kind):
-        for frame in (*under(one, "xfrm"), *under(one, "*/xfrm")):
-            for start, size in zip(under(frame, "off"), under(frame, "ext"), strict=False):
-                left, top = int(float(start.get("x"))), int(float(start.get("y")))
-                return (left, top), (left + int(float(size.get("cx"))), top + int(float(size.get("cy"))))
-    return (0, 0), (0, 0)

@@ -7,12 +7,15 @@ from itertools import chain, groupby
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Part
 from fsr_core.retrieval.readers.cells import TextCell, is_amount, with_signs
+from fsr_core.retrieval.readers.colours import Colour, colour_of
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
 from fsr_core.retrieval.readers.grids import GridRow, unnumbered_blocks
-from fsr_core.retrieval.readers.office.drawings import EMBEDDED, Drawings
+from fsr_core.retrieval.readers.office.drawings import EMBEDDED, Drawings, large_pictures
 from fsr_core.retrieval.readers.office.numbering import Numbering
-from fsr_core.retrieval.readers.office.package import Element, Package, attribute, is_on, name_of, under, value_at
+from fsr_core.retrieval.readers.office.package import Element, Package, attribute, has, is_on, name_of, under, value_at
+from fsr_core.retrieval.readers.office.palette import Palette
 from fsr_core.retrieval.readers.office.word_text import Paragraphs, Styles, own
+from fsr_core.retrieval.readers.pictures import PICTURE, with_own_picture
 from fsr_core.retrieval.readers.text import blocks_of_paragraphs
 
 _CELL_MOST = 1500
@@ -33,9 +36,16 @@ class _Body:
         self._root = package.xml(self._path)
         self._styles = Styles(package.linked_xml(self._path, "styles"))
         self._numbering = Numbering(package.linked_xml(self._path, "numbering"))
-        self.drawings = Drawings(package, self._path)
-        behind = self._root.find("{*}background") is not None or self._root.xpath("boolean(//*[@behindDoc='1'])")
-        self._paragraphs = Paragraphs(self._styles, self.drawings.left_out, white_page=not behind)
+        self.drawings = Drawings(package, self._path, Palette(package.linked_xml(self._path, "theme")))
+        self._paragraphs = Paragraphs(self._styles, self.drawings.left_out, self._page_colour())
+        if any(with_own_picture([[picture] for picture in large_pictures(package, self._path, self._root)])):
+            self.drawings.left_out[PICTURE] = None
+
+    def _page_colour(self) -> Colour | None:
+        parts = (self._root, *map(self._package.xml, self._package.linked(self._path, "header")))
+        if has(self._root, "background/*") or any(part.xpath("boolean(//*[@behindDoc='1'])") for part in parts):
+            return None
+        return colour_of("#" + attribute(self._root.find("{*}background"), "color", "FFFFFF"))
 
     def blocks(self) -> list[Block]:
         found = [*self._contents(self._root), *self._notes()]

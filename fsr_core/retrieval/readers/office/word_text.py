@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from fsr_core.retrieval.readers import marks
+from fsr_core.retrieval.readers.colours import BLACK, Colour, colour_of, is_alike
 from fsr_core.retrieval.readers.office.drawings import EMBEDDED
 from fsr_core.retrieval.readers.office.equations import equation
 from fsr_core.retrieval.readers.office.package import Element, attribute, is_on, name_of, under, value_at
@@ -23,13 +24,19 @@ class Styles:
     def name(self, id: str) -> str:
         return (value_at(self._styles[id], "name") if id in self._styles else id).lower()
 
+    def is_shaded(self, id: str) -> bool:
+        return any(style.find(".//{*}shd") is not None for style in self._chain(id))
+
     def _properties(self, id: str, path: str) -> Properties:
         """Those at a path such as `rPr`, with the ones that the style inherits."""
+        return {name: one for style in reversed(self._chain(id)) for name, one in own(style, path).items()}
+
+    def _chain(self, id: str) -> list[Element]:
         chain: list[Element] = []
         while (style := self._styles.get(id)) is not None and style not in chain:
             chain.append(style)
             id = value_at(style, "basedOn")
-        return {name: one for style in reversed(chain) for name, one in own(style, path).items()}
+        return chain
 
 
 def own(element: Element, path: str) -> Properties:
@@ -39,8 +46,8 @@ def own(element: Element, path: str) -> Properties:
 class Paragraphs:
     """Reads the paragraphs of one document in order, and keeps what it meets in them."""
 
-    def __init__(self, styles: Styles, left_out: dict[str, None], *, white_page: bool) -> None:
-        self._styles, self._left_out, self._white_page = styles, left_out, white_page
+    def __init__(self, styles: Styles, left_out: dict[str, None], page: Colour | None) -> None:
+        self._styles, self._left_out, self._page = styles, left_out, page
         self.notes: dict[tuple[str, str], int] = {}
         """The number of each footnote and endnote that the text refers to, by its kind and id."""
         self.drawn: list[Element] = []
@@ -110,13 +117,24 @@ class Paragraphs:
     def _why_unseen(self, look: Properties, paragraph: Element) -> str:
         if is_on(look.get("strike")) or is_on(look.get("dstrike")):
             return marks.STRUCK
-        white = self._white_page and attribute(look.get("color")).upper() == "FFFFFF"
-        return marks.HIDDEN * (is_on(look.get("vanish")) or (white and not self._has_backdrop(look, paragraph)))
+        stated = attribute(look.get("color"), "val", "auto")
+        # The automatic colour turns white on dark shading, but not on a highlight.
+        ink = colour_of(f"#{stated}") if stated != "auto" else BLACK if is_on(look.get("highlight")) else None
+        return marks.HIDDEN * (is_on(look.get("vanish")) or bool(ink and is_alike(ink, self._ground(look, paragraph))))
 
-    def _has_backdrop(self, look: Properties, paragraph: Element) -> bool:
-        """A table or a shape may have a colour of its own, and a picture may lie behind the text."""
+    def _ground(self, look: Properties, paragraph: Element) -> Colour | None:
+        if is_on(look.get("highlight")):
+            return colour_of(attribute(look["highlight"]))
         around = self._styles.properties(value_at(paragraph, "pPr/pStyle"), "pPr") | own(paragraph, "pPr")
-        fills = {attribute(one.get("shd"), "fill", "auto").upper() for one in (look, around)} - {"AUTO", "FFFFFF"}
-        return (
-            bool(fills) or "highlight" in look or any(True for _ in paragraph.iterancestors("{*}tc", "{*}txbxContent"))
-        )
+        for shading in (look.get("shd"), around.get("shd"), *self._shadings_around(paragraph)):
+            if attribute(shading, "val", "clear") not in ("clear", "nil"):  # a pattern
+                return None
+            if (fill := attribute(shading, "fill", "auto")) != "auto":
+                return colour_of(f"#{fill}")
+        return self._page
+
+    def _shadings_around(self, paragraph: Element) -> Iterator[Element]:
+        for box in paragraph.iterancestors("{*}tc", "{*}tbl", "{*}txbxContent"):
+            yield from (*under(box, "tcPr/shd"), *under(box, "tblPr/shd"))
+            if name_of(box) == "txbxContent" or self._styles.is_shaded(value_at(box, "tblPr/tblStyle")):
+                yield box.makeelement("shd", val="unknown")

@@ -1,19 +1,24 @@
 """XLS, Excel's older format."""
 
 import io
+import re
 import struct
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import xlrd
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers import limits, marks
+from fsr_core.retrieval.readers import limits
 from fsr_core.retrieval.readers.blocks import Content
+from fsr_core.retrieval.readers.colours import BLACK, WHITE
 from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE, ENCRYPTED
-from fsr_core.retrieval.readers.office.number_formats import BUILT_IN, displayed, shows_text
+from fsr_core.retrieval.readers.office.cell_styles import CellStyle, CellValue, Font
+from fsr_core.retrieval.readers.office.number_formats import BUILT_IN
 from fsr_core.retrieval.readers.office.sheets import DAMAGED, Sheet, content_of
 
+UNAPPLIED = "its conditional formats; save it as XLSX to have them applied"
 _SHIFTS = {1: 1, 2: -1}
 
 
@@ -27,48 +32,54 @@ def read_xls(data: bytes) -> Content:
             logfile=io.StringIO(),
         )
         limits.check(sum(sheet.nrows * sheet.ncols for sheet in book.sheets()), limits.CELLS, "cells")
-        return content_of(_sheet(book, stored) for stored in book.sheets())
+        styles = [_style(book, style) for style in book.xf_list]
+        content = content_of(_sheet(book, stored, styles) for stored in book.sheets())
+        return replace(content, unread=content.unread + (UNAPPLIED,) * _has_conditional_format(data))
     except (xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error, AssertionError, *DAMAGED_PACKAGE) as error:
         raise UnreadableError(ENCRYPTED if "encrypted" in str(error) else DAMAGED) from error
 
 
-def _sheet(book: Any, stored: Any) -> Sheet:
+def _sheet(book: Any, stored: Any, styles: list[CellStyle]) -> Sheet:
     sheet = Sheet(stored.name, not stored.visibility)
     sheet.hidden_rows = {y for y, row in stored.rowinfo_map.items() if row.hidden}
     sheet.hidden_columns = {x for x, column in stored.colinfo_map.items() if column.hidden}
     sheet.merged = [(range(top, bottom), range(left, right)) for top, bottom, left, right in stored.merged_cells]
     for y in range(stored.nrows):
         for x, cell in enumerate(stored.row(y)):
-            if cell.value == "":
-                continue
-            style = book.xf_list[cell.xf_index]
-            text = _shown(book, cell, style)
-            # Where each font starts, in a text that has several.
-            starts = [(0, style.font_index), *stored.rich_text_runlist_map.get((y, x), ()), (len(text), 0)]
-            runs = [(text[start:end], book.font_list[font]) for (start, font), (end, _) in pairwise(starts)]
-            if any(run and font.struck_out for run, font in runs):
-                sheet.left_out[marks.STRUCK].append((y, x))
-            elif cell.value and not text:
-                sheet.left_out[marks.HIDDEN].append((y, x))
-            live = (
-                (marks.in_font(run, font.name), _SHIFTS.get(font.escapement, 0))
-                for run, font in runs
-                if not font.struck_out
-            )
-            if text := " ".join(marks.written(live).split()):
-                sheet.texts[y][x] = text
+            if cell.value != "":
+                value = _value(book, cell, stored.rich_text_runlist_map.get((y, x)))
+                sheet.put((y, x), value, styles[cell.xf_index])
     if stored.cell_note_map:
         sheet.left_out["comment"] = sorted(stored.cell_note_map)
     return sheet
 
 
-def _shown(book: Any, cell: Any, style: Any) -> str:
-    stated = book.format_map.get(style.format_key)
-    code = (stated and stated.format_str) or BUILT_IN.get(style.format_key, "")
-    if cell.ctype == xlrd.XL_CELL_TEXT:
-        return str(cell.value) if shows_text(code) else ""
+def _value(book: Any, cell: Any, fonts: list[tuple[int, int]] | None) -> CellValue:
+    """`fonts` says where each starts, in a text that has several."""
+    if fonts:
+        runs = pairwise([(0, book.xf_list[cell.xf_index].font_index), *fonts, (len(cell.value), 0)])
+        return [(cell.value[start:end], _font(book, font)) for (start, font), (end, _) in runs]
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return str(bool(cell.value)).upper()
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return str(xlrd.error_text_from_code.get(cell.value, "#N/A"))
-    return displayed(cell.value, code, from_1904=bool(book.datemode))
+    return str(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else float(cell.value)
+
+
+def _style(book: Any, style: Any) -> CellStyle:
+    stated, fill = book.format_map.get(style.format_key), style.background
+    code = (stated and stated.format_str) or BUILT_IN.get(style.format_key, "")
+    ground = {0: WHITE, 1: book.colour_map.get(fill.pattern_colour_index)}.get(fill.fill_pattern)
+    return CellStyle(code, _font(book, style.font_index), ground, bool(book.datemode))
+
+
+def _font(book: Any, number: int) -> Font:
+    font = book.font_list[number]
+    ink = book.colour_map.get(font.colour_index) or BLACK
+    return Font(font.name, bool(font.struck_out), ink, _SHIFTS.get(font.escapement, 0))
+
+
+def _has_conditional_format(data: bytes) -> bool:
+    """xlrd passes over them. Their record, 0x01B0, gives its length and is followed by its first rule, 0x01B1."""
+    records = re.finditer(rb"(?s)\xb0\x01(..)", data)
+    return any(data.startswith(b"\xb1\x01", one.end() + int.from_bytes(one[1], "little")) for one in records)

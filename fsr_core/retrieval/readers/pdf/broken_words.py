@@ -18,7 +18,7 @@ def mend_hyphens(pages: Sequence[list[Line]]) -> None:
         for lines in pages
         for n, (line, below) in enumerate(pairwise(lines))
         if line.text.endswith(SOFT_HYPHEN)
-        and (stem := re.search(r"\w+(?=.$)", line.text))
+        and (stem := re.search(r"[\w-]+(?=.$)", line.text.rpartition(" ")[2]))
         and (rest := re.match(r"\w+", below.text))
     ]
     if not breaks:
@@ -28,7 +28,8 @@ def mend_hyphens(pages: Sequence[list[Line]]) -> None:
     whole = sum(start + end in words for _, _, start, end in breaks)
     apart = sum(f"{start}-{end}" in words for _, _, start, end in breaks)
     for lines, n, start, end in breaks:
-        if not end.islower() or f"{start}-{end}" in words or (start + end not in words and whole < apart):
+        is_compound = whole < apart or "-" in start
+        if not end.islower() or f"{start}-{end}" in words or (start + end not in words and is_compound):
             *cells, last = lines[n].cells
             lines[n] = replace(lines[n], cells=[*cells, last._replace(text=last.text[:-1] + "-")])
 

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from pypdfium2 import raw
 
-Objects = NDArray[np.object_]
+Objects = list[Any]
 """Pointers to the objects of a page."""
 
 _BATCH = 2048
@@ -26,17 +26,17 @@ _COLUMNS = [[ctypes.byref(_WRITTEN, row * 16 + column * 4) for row in range(_BAT
 
 def members(name: str, owner: Any, count: int) -> Objects:
     addresses = map(_function(name, ctypes.c_void_p), repeat(_pointer(owner)), range(count))
-    return np.fromiter(map(ctypes.c_void_p.from_param, addresses), object, count)
+    return list(map(ctypes.c_void_p.from_param, addresses))
 
 
 def numbers(name: str, objects: Objects) -> NDArray[np.int32]:
     """What a function returns for each object."""
-    return np.fromiter(map(_function(name, ctypes.c_int), objects.tolist()), np.int32, len(objects))
+    return np.fromiter(map(_function(name, ctypes.c_int), objects), np.int32, len(objects))
 
 
 def outputs(name: str, objects: Objects, count: int, kind: DTypeLike) -> NDArray[Any]:
     """A row for each object, of the `count` four-byte values that a function writes through its other arguments."""
-    return _written(_function(name, None), objects.tolist(), _COLUMNS[:count], kind)[:, :count]
+    return _written(_function(name, None), objects, _COLUMNS[:count], kind)[:, :count]
 
 
 def character_boxes(text: Any, characters: Sequence[int]) -> NDArray[np.float32]:

@@ -15,7 +15,41 @@ from fsr_core.retrieval.readers.pdf.glyphs import Boxes, Glyphs
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in the page's own coordinates."""
 
+Numbers = NDArray[np.intp]
+"""Of some objects, which are numbered in the order of drawing."""
+
 _RULE_MOST = 2.5
+_PAIRS_MOST = 20_000_000
+"""A map may have more areas and labels than can be compared with each other."""
+
+
+class _Layer:
+    """The objects of a page, or of a group on it."""
+
+    def __init__(self, objects: bulk.Objects, matrix: pypdfium2.PdfMatrix | None = None) -> None:
+        self._objects, self.matrix = objects, matrix
+        # Most objects are text, often a letter each, and only text has a mode.
+        self.modes = bulk.numbers("FPDFTextObj_GetTextRenderMode", objects)
+        is_text = self.modes != raw.FPDF_TEXTRENDERMODE_UNKNOWN
+        self.texts, self._others = is_text.nonzero()[0], (~is_text).nonzero()[0]
+        self._kinds = bulk.numbers("FPDFPageObj_GetType", self.some(self._others))
+        self.fills = bulk.outputs("FPDFPageObj_GetFillColor", objects, 4, np.int32).astype(np.uint8).view("u4").ravel()
+        """Red, green, blue and opacity, as the four bytes of one number."""
+
+    def of_kind(self, kind: int) -> Numbers:
+        return self._others[self._kinds == kind]
+
+    def some(self, numbers: Numbers) -> bulk.Objects:
+        return [self._objects[n] for n in numbers.tolist()]
+
+    def handles(self, numbers: Numbers) -> bulk.Objects:
+        return [ctypes.cast(one, raw.FPDF_PAGEOBJECT) for one in self.some(numbers)]
+
+    def boxes(self, numbers: Numbers) -> Boxes:
+        boxes = bulk.outputs("FPDFPageObj_GetBounds", self.some(numbers), 4, np.float32)
+        if self.matrix:
+            boxes = np.array([self.matrix.on_rect(*box) for box in boxes.tolist()], np.float32)
+        return boxes.T[[0, 3, 2, 1]]
 
 
 class Drawing:
@@ -28,67 +62,54 @@ class Drawing:
         self.pictures: list[tuple[Box, int]] = []
         """Each with the number of its bytes, by which it is known again."""
         self._inks: set[Colour] = {BLACK}
-        objects = bulk.members("FPDFPage_GetObject", page.raw, raw.FPDFPage_CountObjects(page))
-        self._add(objects, None)
+        self._add(_Layer(bulk.members("FPDFPage_GetObject", page.raw, raw.FPDFPage_CountObjects(page))))
 
-    def _add(self, objects: bulk.Objects, matrix: pypdfium2.PdfMatrix | None) -> None:
-        # Most objects are text, often a letter each, and only text has a mode.
-        modes = bulk.numbers("FPDFTextObj_GetTextRenderMode", objects)
-        is_text = modes != raw.FPDF_TEXTRENDERMODE_UNKNOWN
-        texts, others = objects[is_text], (~is_text).nonzero()[0]
-        self._add_faint(texts, modes[is_text], matrix)
-        kinds = bulk.numbers("FPDFPageObj_GetType", objects[others])
-        if len(paths := others[kinds == raw.FPDF_PAGEOBJ_PATH]):
-            self._add_paths(objects[paths], texts, is_text.cumsum()[paths], matrix)
-        if len(images := objects[others[kinds == raw.FPDF_PAGEOBJ_IMAGE]]):
-            sizes = (raw.FPDFImageObj_GetImageDataRaw(ctypes.cast(one, raw.FPDF_PAGEOBJECT), None, 0) for one in images)
-            self.pictures += zip(_boxes(images, matrix).T.tolist(), sizes, strict=True)
-        for pointer in objects[others[kinds == raw.FPDF_PAGEOBJ_FORM]]:
-            group, own = ctypes.cast(pointer, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
-            raw.FPDFPageObj_GetMatrix(group, own)
+    def _add(self, layer: _Layer) -> None:
+        self._add_faint(layer)
+        if len(paths := layer.of_kind(raw.FPDF_PAGEOBJ_PATH)):
+            self._add_paths(layer, paths)
+        if len(images := layer.of_kind(raw.FPDF_PAGEOBJ_IMAGE)):
+            sizes = (raw.FPDFImageObj_GetImageDataRaw(image, None, 0) for image in layer.handles(images))
+            self.pictures += zip(layer.boxes(images).T.tolist(), sizes, strict=True)
+        for group in layer.handles(layer.of_kind(raw.FPDF_PAGEOBJ_FORM)):
+            raw.FPDFPageObj_GetMatrix(group, own := raw.FS_MATRIX())
             inner = bulk.members("FPDFFormObj_GetObject", group, raw.FPDFFormObj_CountObjects(group))
-            self._add(inner, pypdfium2.PdfMatrix.from_raw(own).multiply(matrix or pypdfium2.PdfMatrix()))
+            self._add(_Layer(inner, pypdfium2.PdfMatrix.from_raw(own).multiply(layer.matrix or pypdfium2.PdfMatrix())))
 
-    def _add_faint(self, texts: bulk.Objects, modes: NDArray[np.int32], matrix: pypdfium2.PdfMatrix | None) -> None:
-        fills = bulk.outputs("FPDFPageObj_GetFillColor", texts, 4, np.int32).astype(np.uint8).view(np.uint32).ravel()
-        faint = modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    def _add_faint(self, layer: _Layer) -> None:
+        fills = layer.fills[layer.texts]
+        faint = layer.modes[layer.texts] == raw.FPDF_TEXTRENDERMODE_INVISIBLE
         for fill in {*fills[:1], *fills[1:][fills[1:] != fills[:-1]]}:
             *ink, alpha = fill.tobytes()
             self._inks.add(tuple(ink))
             if alpha < 15 or is_alike(ink, WHITE):
                 faint |= fills == fill
         if faint.any():
-            self.suspects += _boxes(texts[faint], matrix).T.tolist()
+            self.suspects += layer.boxes(layer.texts[faint]).T.tolist()
 
-    def _add_paths(
-        self, paths: bulk.Objects, texts: bulk.Objects, earlier: NDArray[np.intp], matrix: pypdfium2.PdfMatrix | None
-    ) -> None:
-        """`earlier` says how many of the texts are drawn before each path."""
-        left, top, right, bottom = boxes = _boxes(paths, matrix)
+    def _add_paths(self, layer: _Layer, paths: Numbers) -> None:
+        left, top, right, bottom = boxes = layer.boxes(paths)
         width, height = right - left, top - bottom
         thin = np.minimum(width, height) < _RULE_MOST
         self.rules += boxes[:, thin].T.tolist()
         self.squares += boxes[:, (abs(width - height) < 1) & (width > 6) & (width < 18)].T.tolist()
-        areas = (~thin).nonzero()[0]
-        areas = areas[bulk.outputs("FPDFPath_GetDrawMode", paths[areas], 2, np.int32)[:, 0] > 0]  # filled
-        if not len(areas):
-            return
-        grounds = list(map(tuple, bulk.outputs("FPDFPageObj_GetFillColor", paths[areas], 4, np.int32)[:, :3].tolist()))
-        inked = {ground for ground in set(grounds) if any(is_alike(ground, ink) for ink in self._inks)}
-        suspect = np.array([ground in inked for ground in grounds])
-        if count := earlier[areas].max():
-            a, b, c, d = boxes[:, areas, None]
-            left, top, right, bottom = _boxes(texts[:count], matrix)
-            under = (top < b + 2) & (d - 2 < bottom) & (left + 1 < c) & (a < right - 1)
-            suspect |= (under & (np.arange(count) < earlier[areas, None])).any(axis=1)
-        self.suspects += boxes[:, areas[suspect]].T.tolist()
+        filled = (~thin).nonzero()[0]
+        filled = filled[bulk.outputs("FPDFPath_GetDrawMode", layer.some(paths[filled]), 2, np.int32)[:, 0] > 0]
+        if len(filled):
+            self._add_areas(layer, paths[filled], boxes[:, filled])
 
-
-def _boxes(objects: bulk.Objects, matrix: pypdfium2.PdfMatrix | None) -> Boxes:
-    boxes = bulk.outputs("FPDFPageObj_GetBounds", objects, 4, np.float32)
-    if matrix:
-        boxes = np.array([matrix.on_rect(*box) for box in boxes.tolist()], np.float32).reshape(-1, 4)
-    return boxes.T[[0, 3, 2, 1]]
+    def _add_areas(self, layer: _Layer, areas: Numbers, boxes: Boxes) -> None:
+        """Those that have the colour of some text, or that are drawn over text."""
+        fills, suspect = layer.fills[areas], np.zeros(len(areas), bool)
+        for fill in set(fills):
+            if any(is_alike(fill.tobytes()[:3], ink) for ink in self._inks):
+                suspect |= fills == fill
+        earlier = layer.texts[layer.texts < areas[-1]]
+        if 0 < len(earlier) * len(areas) < _PAIRS_MOST:
+            (a, b, c, d), (left, top, right, bottom) = boxes[..., None], layer.boxes(earlier)
+            under = (top < b + 2) & (d - 2 < bottom) & (left + 1 < c) & (a < right - 1) & (earlier < areas[:, None])
+            suspect |= under.any(axis=1)
+        self.suspects += boxes[:, suspect].T.tolist()
 
 
 class Rules:

@@ -1,5 +1,6 @@
 """A page's characters with their boxes, and the runs in which they stand side by side in one size."""
 
+import codecs
 import re
 import threading
 from collections.abc import Iterable, Iterator
@@ -29,12 +30,13 @@ SPACE = 0.13
 """The narrowest gap between words, as a share of the height."""
 _LEFT_OUT = "\0"
 _WORD = re.compile(r"[^\s\0](?:\S*[^\s\0])?")
-_TO_SPELL = re.compile("[\x02\ufffeﬀ-ﬄ\ud800-\udfff]")
+_TO_SPELL = re.compile("[\x02\ufffe\uf0a7\uf0b7ﬀ-ﬄ\ud800-\udfff]")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|cmbx")
 _DINGBATS = "þý¨oxnqrRST£§Øü"
 # pdfium has marks of its own for a hyphen that ends a line.
 _SPELLED = str.maketrans(
     {"\ufffe": SOFT_HYPHEN, "\x02": SOFT_HYPHEN, "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+    | dict.fromkeys("\uf0a7\uf0b7", "•")  # Word's bullets, whatever their font is called
 )
 _HAS_INK = np.ones(0x10000, bool)
 _HAS_INK[[0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x2010), 0x202F]] = False
@@ -163,7 +165,7 @@ class Glyphs:
 
 
 def text_of(codes: NDArray[np.uint32]) -> str:
-    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+    return codecs.utf_32_le_decode(codes.tobytes(), "surrogatepass")[0]
 
 
 @lru_cache(maxsize=256)
