@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import filterfalse
 from pathlib import Path
 
 from fsr_core.errors import SearchError, UnreadableError
@@ -12,6 +13,7 @@ from fsr_core.retrieval import collected
 from fsr_core.retrieval.attachments import Attachments, file_origin
 from fsr_core.retrieval.copies import Copies
 from fsr_core.retrieval.documents import Attached, name_of
+from fsr_core.retrieval.readers.pictures import is_about_pictures
 from fsr_core.retrieval.web.client import Hit, Page, Web
 from fsr_core.retrieval.web.urls import canonical
 from fsr_core.settings import Credentials
@@ -23,6 +25,10 @@ _URL = re.compile(r"https?://[^\s<>\"'，。）]*[^\s<>\"'，。）.,;:!?)\]]")
 _HITS = 10
 # A gap's subject is printed in the report, and the cause may name a private server.
 SEARCH_FAILED = "“{}” (the search failed)"
+
+_PICTURES = Gap(
+    kind="unread", subject="pictures in the documents", reason="Each source's page says where its pictures are."
+)
 
 
 class Library:
@@ -139,10 +145,13 @@ class Library:
     def _archived(self, source: Source, name: str) -> Source:
         self._workspace.close_gaps(lambda gap: gap.kind == "unread" and gap.subject == name)
         # Nearly every site hides something, so for a web page that is told only on the source's own page.
-        if source.unread and not (source.url and source.format == "html"):
-            parts = ", ".join(source.unread)
+        unread = () if source.url and source.format == "html" else source.unread
+        # Most long documents have a picture, so all of them share one entry among the report's limits.
+        if any(map(is_about_pictures, unread)):
+            self._workspace.gaps.add(_PICTURES)
+        if parts := ", ".join(filterfalse(is_about_pictures, unread)):
             self._workspace.notice(f"Left out of {name}: {parts}")
-            self._workspace.gaps.add(Gap(kind="unread", subject=f"{name}, {parts}", reason="That part was left out."))
+            self._workspace.gaps.add(Gap(kind="unread", subject=f"{name}, {parts}", reason="This was not read."))
         return source
 
     def _mark_copies(self) -> None:

@@ -23,8 +23,9 @@ class TextCell(NamedTuple):
 YEAR = r"(?<![\d,.])(?:19|20)\d\d(?![,.]?\d)"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩￥])"
 _SUFFIX = r"(?:[%％‰]|pp?ts?|bps?|pp)"
+_ROUGHLY = r"(?:[<>~≥≤≈] ?|(?i:approx(?:imately|\.)|about|around|roughly|up to|at least|(?:more|less) than|ca\.) )"
 _ONE = (
-    rf"(?:[<>~≥≤≈]|Approximately )?[(+\-−–]?{_CURRENCY}?[(+\-−–]?"
+    rf"{_ROUGHLY}?[(+\-−–]?{_CURRENCY}?[(+\-−–]?"
     r"(?:\.?\d(?:[\d,.'’ ]*\d)?(?:[Ee][+-]\d+)?|[—–-]{1,2})\)?"
     rf" ?(?:{_SUFFIX}|[x×BMK€]|bn|[mb]illion)?\)?"
 )

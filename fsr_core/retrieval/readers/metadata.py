@@ -12,8 +12,9 @@ _PUBLISHED = re.compile(
 )
 _SIGNED = re.compile(rf"(?im)^dated?: ({DATE})")
 _SECTION = re.compile(
-    r"(?:\d\.|\d(?:\.\d\d?){1,3}\.?) (?![MB]illion|Trillion)[A-Z][a-z]|(?:\d )?(?i:abstract|introduction|background|summary"
-    r"|(?:table of )?contents|zusammenfassung|einleitung|résumé|resumen|摘\s?要)\W*$"
+    r"(?:\d\.|\d(?:\.\d\d?){1,3}\.?) (?![MB]illion|Trillion)[A-Z][a-z]"
+    r"|(?:\d )?(?i:abstract|introduction|background|summary|(?:table of )?contents"
+    r"|zusammenfassung|einleitung|résumé|resumen|摘\s?要)\W*$"
 )
 _MADE_BY_A_PROGRAM = re.compile(
     r"(?i)^(\S+_\S+$|microsoft \w+ -|\(?untitled|\(anonymous|powerpoint presentation|slide \d|(\w+ )?document$)"

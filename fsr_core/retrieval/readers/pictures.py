@@ -9,6 +9,10 @@ _SIDE_LEAST = 45
 _REPEATS = 3
 
 
+def is_about_pictures(notice: str) -> bool:
+    return notice == PICTURE or notice.endswith(f"({PICTURE})")
+
+
 def is_large(width: float, height: float) -> bool:
     """In points. The least is about 7 by 3.5 cm."""
     return width * height >= _AREA_LEAST and min(width, height) >= _SIDE_LEAST

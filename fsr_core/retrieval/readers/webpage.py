@@ -24,8 +24,11 @@ _KEY = 40
 _IN_CONTENT = "[not(ancestor::footer or ancestor::aside or ancestor::a)]"
 _UNDER_HEADLINE = f"(//h1)[1]{_IN_CONTENT}/following-sibling::*[1][self::p or self::h2][not(.//a)]"
 _DESCRIBED = f"//body//*[self::p or self::h2 or self::div][text()[starts-with(normalize-space(), $start)]]{_IN_CONTENT}"
-# trafilatura drops these with their text.
-_WORDS_OF_A_SENTENCE = "(//time | //ins | //output | //label)[ancestor::p or ancestor::li or ancestor::td]"
+# trafilatura drops these with their text, and a span if its class sounds like a menu's.
+_WORDS_OF_A_SENTENCE = (
+    "(//time | //ins | //output | //label)[ancestor::p or ancestor::li or ancestor::td]"
+    " | //p/span[@class][preceding-sibling::text()[normalize-space()]][following-sibling::text()[normalize-space()]]"
+)
 _ARTICLE_DATA = "//script[contains(., 'articleBody')]"
 
 
@@ -67,7 +70,8 @@ def _box_of(image: markup.Element) -> markup.Element:
 
 def _beside(parent: markup.Element) -> list[str]:
     """How the texts start that something stood among."""
-    near = [parent, *islice(parent.iterchildren("p"), 3), *parent.xpath("ancestor-or-self::table[1]//td[1]")[:3]]
+    line = parent.xpath("ancestor::*[self::p or self::li or self::td][1]")
+    near = [parent, *line, *islice(parent.iterchildren("p"), 3), *parent.xpath("ancestor-or-self::table[1]//td[1]")[:3]]
     return [text[:_KEY] for one in near if len(text := _squeezed(one.text_content())) > 3]
 
 

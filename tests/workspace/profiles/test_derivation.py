@@ -47,6 +47,12 @@ def test_a_quarter_is_told_by_the_year_so_far():
     assert profile.period == ReportingPeriod(end=date(2023, 12, 31), months=3, fiscal_year=2024, quarter=2)
 
 
+def test_a_title_with_no_year_is_completed_by_the_period_and_not_by_the_files_name():
+    text = "# Tarnwick Reports Second Quarter Results\n\nTarnwick plc (LSE: TARN) on the quarter ended June 30, 2024."
+    profile = derive(read(text.encode(), "TARN_2024Q2.md"), "TARN_2024Q2.md")
+    assert profile.title == "Tarnwick Reports Second Quarter Results, Q2 FY2024, ended June 30, 2024"
+
+
 def test_a_release_is_dated_by_its_dateline_and_not_by_the_quarter_it_compares_with():
     text = (
         "# Tarnwick Reports Second Quarter Results\n\nLEEDS, August 9, 2024 - Tarnwick plc (LSE: TARN) today announced "

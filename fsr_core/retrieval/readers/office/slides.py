@@ -48,8 +48,10 @@ class _Slide:
         masters = [master for layout in layouts for master in package.linked(layout, "slideMaster")]
         self._templates = [package.shared_xml(template) for template in (*layouts, *masters)]
         sheets = [root, *self._templates]
-        roles = next((one for sheet in sheets for one in sheet.iter("{*}overrideClrMapping", "{*}clrMap")), {})
-        self._palette = Palette(package.linked_xml(masters[0] if masters else path, "theme"), dict(roles.items()))
+        roles = next(
+            (dict(one.items()) for sheet in sheets for one in sheet.iter("{*}overrideClrMapping", "{*}clrMap")), {}
+        )
+        self._palette = Palette(package.linked_xml(masters[0] if masters else path, "theme"), roles)
         self._drawings = Drawings(package, path, self._palette)
         self.left_out = self._drawings.left_out
         self.blocks: list[Block] = []
