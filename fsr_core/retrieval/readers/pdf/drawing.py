@@ -37,7 +37,8 @@ class _Layer:
         """Red, green, blue and opacity, as the four bytes of one number."""
 
     def of_kind(self, kind: int) -> Numbers:
-        return self._others.compress(self._kinds == kind)
+        found: Numbers = self._others[self._kinds == kind]
+        return found
 
     def some(self, numbers: Numbers) -> bulk.Objects:
         return [self._objects[n] for n in numbers.tolist()]
