@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from fsr_core.citations.markers import source_of
 from fsr_core.citations.rules import check_claim
@@ -51,24 +52,27 @@ class Changes:
         if newest == evidence.source.id:
             return evidence, True
         if evidence.id not in self._compared:
-            self._compared[evidence.id] = _counterpart(evidence, self._archive.passages(newest))
+            passages = self._archive.passages(newest)
+            place, is_same = _counterpart(evidence.text, tuple(item.text for item in passages))
+            self._compared[evidence.id] = None if place is None else passages[place], is_same
         return self._compared[evidence.id]
 
 
-def _counterpart(evidence: Evidence, passages: list[Evidence]) -> tuple[Evidence | None, bool]:
-    """The passage most like it, and whether its text is still there."""
-    words = _words(evidence.text)
-    if same := next((item for item in passages if words in _words(item.text)), None):
-        return same, True
-    matcher = SequenceMatcher(None, b=evidence.text.split(), autojunk=False)
+@lru_cache(maxsize=1024)
+def _counterpart(text: str, passages: tuple[str, ...]) -> tuple[int | None, bool]:
+    """The place of the passage most like it, and whether its text is still there."""
+    words = _words(text)
+    if same := [n for n, passage in enumerate(passages) if words in _words(passage)]:
+        return same[0], True
+    matcher = SequenceMatcher(None, b=text.split(), autojunk=False)
 
-    def likeness(item: Evidence) -> float:
-        matcher.set_seq1(item.text.split())
+    def likeness(place: int) -> float:
+        matcher.set_seq1(passages[place].split())
         return matcher.ratio() if matcher.quick_ratio() >= _SAME_PASSAGE else 0
 
-    closest = max(passages, key=likeness, default=None)
-    is_same = words in _words(" ".join(item.text for item in passages))
-    return closest if closest and likeness(closest) >= _SAME_PASSAGE else None, is_same
+    closest = max(range(len(passages)), key=likeness, default=None)
+    is_alike = closest is not None and likeness(closest) >= _SAME_PASSAGE
+    return closest if is_alike else None, words in _words(" ".join(passages))
 
 
 def _words(text: str) -> str:

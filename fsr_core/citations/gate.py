@@ -6,9 +6,9 @@ from functools import partial
 
 from fsr_core.citations.authorship import Authorship, HandEdits
 from fsr_core.citations.checker import Checker, only_asks
-from fsr_core.citations.claims import Claim, claims_citing
+from fsr_core.citations.claims import Claim
 from fsr_core.citations.kept_findings import check_and_keep
-from fsr_core.citations.leads import remove_with_leads
+from fsr_core.citations.leads import remove_with_leads, resting_on
 from fsr_core.citations.verdicts import CheckedText, State, Verdict
 from fsr_core.citations.withholding import LEFT_BEHIND, rest_of_row, without
 from fsr_core.workspace.files import fingerprint
@@ -31,7 +31,7 @@ class Gate(Checker):
 
     def published(self, path: str) -> str:
         """A file's text without what rests on a struck source. The file keeps it, so a strike can be undone."""
-        return self.without_struck(self._workspace.files.read(path).text)
+        return self.without_struck(self._workspace.files.read(path).text, path)
 
     def screen(self, path: str, text: str, checked: CheckedText | None = None) -> tuple[str, list[Withheld]]:
         """The text without its failing claims, and those. Removing a row can fail one computed from it.
@@ -77,7 +77,7 @@ class Gate(Checker):
     def preview(self, path: str, text: str) -> str:
         """What `admit` would save."""
         edits = self._authorship.hand_edits(path)
-        return self.without_struck(edits.with_written(self.screen(path, edits.without_deleted(text))[0]))
+        return self.without_struck(edits.with_written(self.screen(path, edits.without_deleted(text))[0]), path)
 
     def withheld(self) -> list[Withheld]:
         latest = {(item.path, item.text): item for item in self._withheld.read()}
@@ -86,8 +86,11 @@ class Gate(Checker):
     def close(self, *items: Withheld) -> None:
         self._withheld.add(*(item.model_copy(update={"closed": True}) for item in items))
 
-    def without_struck(self, text: str) -> str:
-        return remove_with_leads(text, claims_citing(text, self._sources.struck()))
+    def without_struck(self, text: str, path: str = "") -> str:
+        """An inference that the analyst wrote into the file at `path` stays, though its premises go."""
+        gone = resting_on(text, self._sources.struck())
+        by_hand = self._authorship.hand_edits(path).written if gone and path else ()
+        return remove_with_leads(text, [claim for claim in gone if claim.ids or claim.text not in by_hand])
 
     def _save(self, path: str, text: str, edits: HandEdits, replaces: str | None) -> None:
         self._authorship.record(path, text, edits, saved=False)

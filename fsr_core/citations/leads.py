@@ -1,9 +1,9 @@
-"""Lines that only lead into what follows: headings, and a digest's titles of sources."""
+"""What cannot stand once claims have gone: inferences from them, and the headings and titles that led into them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from fsr_core.citations.claims import Claim
+from fsr_core.citations.claims import Claim, blocks_of, claims_citing, split_claims
 from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.removal import remove_claims
 
@@ -21,6 +21,26 @@ def lead_level(block: str) -> int:
     if not re.match(r"\*+\S", block) or re.search(r"[.!?。！？]$|^\*+[^*]+[.!?。！？]\*+$", block):
         return 0
     return TITLE if block.startswith("**") else SUBTITLE
+
+
+def resting_on(text: str, sources: Collection[str]) -> list[Claim]:
+    """The claims that cite these sources, and the uncited sentences that are left without their premises.
+
+    A sentence rests on the cited one before it in its paragraph. An opening one rests on all that follow it there,
+    and a paragraph that cites nothing rests on the whole text.
+    """
+    if not (citing := set(claims_citing(text, sources))):
+        return []
+    claims, gone = split_claims(text), {claim.start for claim in citing}
+    cited = [claim for claim in claims if claim.ids]
+    for block in (block for block in blocks_of(text) if block.kind == "sentence"):
+        premises = [claim for claim in block.claims if claim.ids] or cited
+        for claim in block.claims:
+            if claim.ids:
+                premises = [claim]
+            elif all(premise.start in gone for premise in premises) and "<!--" not in claim.text:
+                gone.add(claim.start)
+    return [claim for claim in claims if claim.start in gone]
 
 
 def remove_with_leads(text: str, claims: Iterable[Claim]) -> str:

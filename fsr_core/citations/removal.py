@@ -52,7 +52,8 @@ def _without(markdown: str, block: Block, gone: set[int]) -> str:
             else:
                 opening = marks[-1][0]
         previous = claim
-    return f"{text} {_markers([previous])}" if text and block.shares_citation and previous.start in gone else text
+    is_needed = block.shares_citation and any(claim.ids and claim.start not in gone for claim in block.claims)
+    return f"{text} {_markers([previous])}" if is_needed and previous.start in gone else text
 
 
 def _markers(claims: Iterable[Claim]) -> str:

@@ -22,13 +22,13 @@ class Lexicon(Generic[T]):
         self.first_words = {re.split(r"[\W\d]", key.lower())[0] for key in (*words, *symbols)}
         self._entries = tuple(key.lower() for key in (*words, *symbols))
         self._lengths: dict[str, list[int]] = {}
-        for first, length in sorted({(key[0].lower(), len(key)) for key in (*words, *symbols)}, reverse=True):
-            self._lengths.setdefault(first, []).append(length)
+        for opening, length in sorted({(key[:2].lower(), len(key)) for key in (*words, *symbols)}, reverse=True):
+            self._lengths.setdefault(opening, []).append(length)
 
     def at(self, text: str, start: int) -> tuple[T, int] | None:
         """The meaning and the end of the longest entry that starts there, or after one space or hyphen."""
         start += text[start : start + 1] in (" ", "-")
-        for length in self._lengths.get(text[start : start + 1].lower(), ()):
+        for length in (*self._lengths.get(text[start : start + 2].lower(), ()), 1):
             if (meaning := self._meaning(text, start, start + length)) is not None:
                 return meaning, start + length
         return None

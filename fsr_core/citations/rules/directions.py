@@ -19,7 +19,7 @@ def about_way(claimed: Fact, fact: Fact) -> str:
 
 
 def about_direction(claimed: Fact, theirs: int, source: str) -> str:
-    if direction(claimed) * theirs >= 0:
+    if not theirs or direction(claimed) * theirs >= 0:
         return ""
     return f"{claimed.figure.text} goes with {_WAY[theirs]} in {source}, not {_WAY[-theirs]}: check the direction"
 
@@ -51,11 +51,11 @@ def _way_from_earlier(fact: Fact) -> int:
 def _sign(claimed: Fact, fact: Fact) -> str:
     ours, theirs = _signs(claimed), _signs(fact)
     is_written = claimed.figure.sign and not theirs
-    # A minus sign may stand for a fall or a loss that the passage's sentence tells in words.
-    is_fall = direction(fact) < 0 or (not fact.position and not direction(fact) and _tells_of_falls(fact.text))
-    is_no_fall = not is_fall or (is_written and phrases.other_end(claimed))
-    if ours == {-1} and (theirs == {1} or is_written) and is_no_fall:
-        return f"{claimed.figure.text} is not negative in {fact.source}: check its sign"
+    if ours == {-1} and (theirs == {1} or is_written):
+        is_fall = _is_fall(fact) and not (is_written and phrases.other_end(claimed))
+        return "" if is_fall else f"{claimed.figure.text} is not negative in {fact.source}: check its sign"
+    if theirs != {-1} or -1 in ours:
+        return ""
     # Accounts also put costs and payments in brackets, and nobody calls those negative.
     is_outlay = fact.position and (is_currency(fact.unit) or "(" in fact.text[: fact.figure.start + 2])
     is_result = fact.unit == PERCENT or _ABOVE_ZERO.search(fact.row)
@@ -63,14 +63,17 @@ def _sign(claimed: Fact, fact: Fact) -> str:
     is_size = _COMPARISON.search(claimed.words) or (not fact.position and phrases.CHANGE.search(fact.text))
     is_plain = fact.figure.sign and (is_result or not (is_outlay or is_size))
     matters = ours or (is_plain and not _BELOW_ZERO.search(claimed.words))
-    if theirs == {-1} and -1 not in ours and matters and (direction(claimed) >= 0 or is_level(claimed)):
+    if matters and (direction(claimed) >= 0 or is_level(claimed)):
         return f"{claimed.figure.text} is negative in {fact.source}: give its sign"
     return ""
 
 
-def _tells_of_falls(text: str) -> bool:
-    ways = {phrases.sense(found) for found in phrases.DIRECTION.finditer(text)}
-    return 1 not in ways and bool(ways or _BELOW_ZERO.search(text)) and not _ABOVE_ZERO.search(text)
+def _is_fall(fact: Fact) -> bool:
+    """A claim's minus sign may stand for a fall or a loss that the passage's sentence tells in words."""
+    if fact.position or direction(fact):
+        return direction(fact) < 0
+    ways = phrases.ways_in(fact.text)
+    return 1 not in ways and bool(ways or _BELOW_ZERO.search(fact.text)) and not _ABOVE_ZERO.search(fact.text)
 
 
 def _signs(fact: Fact) -> set[int]:

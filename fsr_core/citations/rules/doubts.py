@@ -2,22 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from fsr_core.citations.rules import phrases
 from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.directions import about_way
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import value_as
-from fsr_core.citations.rules.phrases import (
-    EARLIER,
-    are_alike,
-    direction,
-    interval_of,
-    is_baseline,
-    is_earlier_level,
-    is_level,
-    neighbours,
-    other_end,
-    sides,
-)
+from fsr_core.citations.rules.phrases import are_alike, direction, is_baseline, is_earlier_level, is_level
 from fsr_core.citations.rules.rivals import about_place
 from fsr_core.citations.rules.words import NEGATION, pattern
 from fsr_core.text.measures import TIME_UNITS
@@ -61,7 +51,7 @@ def _rate_base(claimed: Fact, fact: Fact) -> str:
 
 def _interval(claimed: Fact, fact: Fact) -> str:
     """An estimate and the two ends of its interval must belong together in the passage too."""
-    for related in (other_end, interval_of):
+    for related in (phrases.other_end, phrases.interval_of):
         ours, theirs = related(claimed), related(fact)
         if ours and theirs and value_as(ours, theirs) is None and any(value_as(ours, f) is not None for f in fact.line):
             return f"{claimed.figure.text} goes with {theirs.figure.text} in {fact.source}, not with {ours.figure.text}"
@@ -73,7 +63,7 @@ def _bound(claimed: Fact, fact: Fact) -> str:
     excess = round(abs(value_as(claimed, fact) or fact.value) / (abs(claimed.value) or 1) - 1, 9)
     opposed = {ours, theirs} == {"over", "under"} and not excess
     wrong_side = theirs in ("", "about") and 0 < excess * {"over": -1, "under": 1}.get(ours, 0) < 0.2
-    if not (opposed or wrong_side) or any(NEGATION.search(sides(each)[0]) for each in (claimed, fact)):
+    if not (opposed or wrong_side) or any(NEGATION.search(phrases.sides(each)[0]) for each in (claimed, fact)):
         return ""
     written = f"{theirs} {fact.figure.text}".strip()
     return f"{fact.source} says {written}, which is not {ours} {claimed.figure.text}: match its bound"
@@ -83,7 +73,10 @@ def _period(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
     is_undated = not (claimed.position or scan_periods(claimed.text)[0] or is_baseline(claimed) or direction(claimed))
     has_pair = any(f.line is fact.line and is_earlier_level(f) != is_earlier_level(fact) for f in rivals)
     is_swapped = (
-        is_undated and has_pair and not fact.position and is_earlier_level(fact) != bool(EARLIER.search(claimed.text))
+        is_undated
+        and has_pair
+        and not fact.position
+        and is_earlier_level(fact) != bool(phrases.EARLIER.search(claimed.text))
     )
     # A column headed "Year earlier" is not for the period that its row names.
     facets: Sequence[Facet] = (
@@ -109,7 +102,7 @@ def _differs(claimed: Fact, fact: Fact, rivals: Sequence[Fact], facet: Facet) ->
         return any(ours in named(f.text, "year") for f in rivals)
     if theirs:
         # One sentence's span seldom holds for all its figures.
-        return bool(known) and not (facet == "span" and neighbours(claimed))
+        return bool(known) and not (facet == "span" and phrases.neighbours(claimed))
     # In "67%, down from 69% in 2017" and "67% in 2019, down from 69%", the year is the other figure's.
     is_paired = any(f.line is fact.line and is_baseline(f) != is_baseline(fact) for f in known)
     is_level_told = facet == "year" and not (is_baseline(claimed) or claimed.position)

@@ -30,6 +30,7 @@ class Fact:
     measure: Measure
     line: list["Fact"] = field(repr=False)
     """The facts of its sentence or row, itself among them."""
+    language: str
     position: int = 0
     """Its column, or 0 in a sentence."""
     row: str = ""
@@ -37,7 +38,6 @@ class Fact:
     section: str = ""
     """The row without figures, such as `Europe:`, that it stands under."""
     caption: str = ""
-    language: str = "en"
 
     @property
     def is_quantity(self) -> bool:
@@ -111,17 +111,8 @@ def sentence_facts(text: str, notation: Notation, source: str = "", scales: Sequ
     figures = _figures(text, notation, source)
     for figure in figures:
         readings = [(figure.unit, scale) for scale in (figure.scale, *(scales if figure.scale == 1 else ()))]
-        line.append(
-            Fact(
-                figure,
-                text,
-                source,
-                (*readings, *_other_readings(figure, figures)),
-                figure.measure,
-                line,
-                language=notation.language,
-            )
-        )
+        readings += _other_readings(figure, figures)
+        line.append(Fact(figure, text, source, tuple(readings), figure.measure, line, notation.language))
     return line
 
 
@@ -131,11 +122,9 @@ def row_facts(
     line: list[Fact] = []
     for position, cell in enumerate(cells):
         column = header[position] if position < len(header) else ""
-        whole = (
-            read_cell(cell.partition("^")[0], notation)
-            if position and not re.fullmatch(r"(?:19|20)\d\d", cell)
-            else None
-        )
+        place = position, cells[0], column, section, caption
+        is_amount = position and not re.fullmatch(r"(?:19|20)\d\d", cell)
+        whole = read_cell(cell.partition("^")[0], notation) if is_amount else None
         figures = _figures(cell, notation, source)
         for figure in figures:
             figure = replace(figure, sign=whole.sign) if whole else figure
@@ -143,22 +132,7 @@ def row_facts(
             if not position:
                 readings, measure = ((figure.unit, figure.scale), *readings), figure.measure
             readings += _other_readings(figure, figures)
-            line.append(
-                Fact(
-                    figure,
-                    cell,
-                    source,
-                    readings,
-                    measure,
-                    line,
-                    position,
-                    cells[0],
-                    column,
-                    section,
-                    caption,
-                    notation.language,
-                )
-            )
+            line.append(Fact(figure, cell, source, readings, measure, line, notation.language, *place))
     return line
 
 

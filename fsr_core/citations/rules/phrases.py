@@ -168,6 +168,10 @@ def sense(found: re.Match[str]) -> int:
     return 1 if found["up"] else -1
 
 
+def ways_in(text: str) -> set[int]:
+    return set(map(sense, DIRECTION.finditer(text)))
+
+
 @lru_cache(maxsize=8192)
 def direction(fact: Fact) -> int:
     """1 for up, -1 for down, 0 when the text does not say."""
@@ -188,5 +192,5 @@ def direction(fact: Fact) -> int:
         is_aside = between.count("(") > between.count(")") and not between.endswith(("(", "(by ", "(or "))
         is_new_clause = re.search(r"\b(?:was|were|is|are|of which)\b(?! (?:about )?$)", between)
         return 0 if is_noun or is_aside or is_new_clause else sense(last)
-    names_a_fall = any(not found["up"] for found in DIRECTION.finditer(re.sub(r"\(.*?\)|/\w+", "", fact.row)))
+    names_a_fall = -1 in ways_in(re.sub(r"\(.*?\)|/\w+", "", fact.row))
     return int(fact.unit == PERCENT and in_change_cell(fact) and not names_a_fall)

@@ -135,14 +135,9 @@ class Support:
         value, scales = _in_measure(claimed, best), (claimed.figure.scale, *(scale for _, scale in claimed.readings))
         result = min((value / scale for scale in scales), key=lambda each: abs(abs(each) - claimed.figure.number))
         inputs = tuple((fact.figure.text, fact.source) for fact in best.inputs)
+        text, shown = claimed.figure.text, float(f"{result:.10g}")
         self.workings[claimed] = Working(
-            claimed.figure.text,
-            best.arithmetic,
-            float(f"{result:.10g}"),
-            inputs,
-            claimed.position,
-            best.formula,
-            best.values,
+            text, best.arithmetic, shown, inputs, claimed.position, best.formula, best.values
         )
         self._supported[claimed] = abs(result) * claimed.readings[0][1], best.inputs[0].source
         return True

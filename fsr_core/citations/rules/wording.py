@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import matches
-from fsr_core.citations.rules.phrases import DIRECTION, sense
+from fsr_core.citations.rules.phrases import ways_in
 from fsr_core.citations.rules.words import NEGATION, clauses, sentences, stem_list, stems, terms
 from fsr_core.text.boxes import UNTICKED, split_unticked
 from fsr_core.text.numerals import notation_of
@@ -102,7 +102,7 @@ def _parts(sentence: str) -> list[str]:
 
 
 def _way(text: str) -> int:
-    ways = {sense(found) for found in DIRECTION.finditer(text)}
+    ways = ways_in(text)
     return ways.pop() if len(ways) == 1 and not NEGATION.search(text) else 0
 
 

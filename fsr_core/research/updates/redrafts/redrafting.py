@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fsr_core.citations.authorship import Authorship
 from fsr_core.citations.claims import Claim, split_claims
-from fsr_core.citations.leads import remove_with_leads
+from fsr_core.citations.leads import remove_with_leads, resting_on
 from fsr_core.citations.markers import cited_ids, source_of
 from fsr_core.citations.verdicts import CheckedText
 from fsr_core.report.composition import report_labels
@@ -167,12 +167,14 @@ class Redraft:
         outdated = {claim.claim for claim in self._standing.comparer.outdated(text, self._summed_up)}
         unsaid = {one.words for one in differences.removed} - {one.words for one in differences.added}
         lost = differences.lost_passages if self._summed_up or self._is_digest else frozenset()
+        unfounded = resting_on(text, struck)
         return [
             claim
             for claim in split_claims(text)
             if claim.text in outdated
+            or claim in unfounded
             or words_of(claim.text) in unsaid
-            or any(source_of(id) in struck or self._changes.current_id(id) in lost for id in claim.ids)
+            or any(self._changes.current_id(id) in lost for id in claim.ids)
         ]
 
     def _published(self, text: str) -> str:
