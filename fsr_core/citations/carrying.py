@@ -9,11 +9,12 @@ from fsr_core.citations.markers import find_citations, source_of, strip_citation
 from fsr_core.citations.rules.claimed import claimed_facts
 from fsr_core.citations.rules.facts import Fact, read_passage
 from fsr_core.citations.rules.matching import significant_digits, states
-from fsr_core.citations.rules.phrases import DIRECTION, counted
+from fsr_core.citations.rules.phrases import DIRECTION, counted, direction, in_change_cell, is_level
 from fsr_core.citations.rules.words import stems
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.text.measures import TIME_UNITS
 from fsr_core.text.periods import scan_periods
+from fsr_core.text.units import PERCENT
 from fsr_core.workspace.tables import join_row, split_row
 
 
@@ -113,6 +114,10 @@ def _repeats(fact: Fact, each: _Established) -> bool:
     same_kind = bool(fact.measure.unit) == bool(other.measure.unit) or (other.position and not other.measure.unit)
     things = counted(fact), counted(other)
     counts_the_same = not all(things) or things[0] & things[1]
+    # "Down 3.9%" does not repeat a margin of 3.9%.
+    is_change = fact.unit == PERCENT and direction(fact) and not is_level(fact)
+    if is_change and not (each.arithmetic or (direction(other) and not is_level(other)) or in_change_cell(other)):
+        return False
     return bool(factor and same_kind and counts_the_same and states(fact, each.value * factor, other.unit))
 
 

@@ -13,8 +13,7 @@ from fsr_core.errors import NoReportError
 from fsr_core.report.closing import limits_text, workings_text
 from fsr_core.report.labels import Labels, labels_for
 from fsr_core.report.limits import Limit, find_limits
-from fsr_core.report.numbering import can_be_numbered, numbered
-from fsr_core.report.outdated import marked
+from fsr_core.report.marks import can_be_numbered, marked_if_outdated, numbered
 from fsr_core.report.references import PageCitation, Reference, references_for
 from fsr_core.tables.references import with_tables
 from fsr_core.text.direction import is_right_to_left
@@ -101,7 +100,7 @@ def compose(workspace: Workspace, name: str = "") -> Report:
         )
     labels = report_labels(workspace, folder, outline)
     parts = tuple(ComposedSection(p.section, *with_tables(workspace, p.text, p.verdicts, labels.unlike)) for p in parts)
-    parts = tuple(ComposedSection(p.section, *marked(p.text, p.verdicts, labels.outdated)) for p in parts)
+    parts = tuple(ComposedSection(p.section, *marked_if_outdated(p.text, p.verdicts, labels.outdated)) for p in parts)
     parts = _with_table_numbers(parts, labels)
     limits = find_limits(workspace, {p.section.title: p.verdicts for p in parts if p.section.role == "body"})
     # An open question is in a model's words, which may hold a figure that nobody has checked.

@@ -75,6 +75,7 @@ def test_of_two_equal_figures_the_one_about_the_same_thing_is_carried(gate):
         "Crews trained for 18 months [S1.4].\n\nThe new hull is expected in 18 months.",
         "Crews trained for 18 months [S1.4].\n\nCrews sailed 18 routes.",
         "Crews trained for 18 months [S1.4].\n\nCrews may wait 18 months for a pay rise.",
+        "The ferries' margin was 41.7% [S1.3].\n\nThe ferries' sales will be down 41.7%.",
         "In all, 24 cadets passed [S1.4]. They sailed 24 routes.",
         "Revenue rose 25% [S1.1 = 450 / 360 - 1].\n\nFuel prices rose 25%.",
         "Revenue was $450 million [S1.1]. Revenue of $540 million is a record.",

@@ -78,10 +78,9 @@ def _period(claimed: Fact, fact: Fact, rivals: Sequence[Fact]) -> str:
         and not fact.position
         and is_earlier_level(fact) != bool(phrases.EARLIER.search(claimed.text))
     )
-    # A column headed "Year earlier" is not for the period that its row names.
-    facets: Sequence[Facet] = (
-        ["span"] if claimed.position and is_baseline(claimed) else ["year", "span", "quarter", "month"]
-    )
+    # A column headed "Year earlier" is not for the period that its row names, nor is the second of "16% (15%)".
+    is_compared = (claimed.position and is_baseline(claimed)) or phrases.is_bracketed_second(claimed)
+    facets: Sequence[Facet] = ["span"] if is_compared else ["year", "span", "quarter", "month"]
     if is_swapped or any(_differs(claimed, fact, rivals, facet) for facet in facets):
         return f"{claimed.figure.text} is for another period in {fact.source}: check the date"
     return ""

@@ -140,6 +140,12 @@ def is_earlier_level(fact: Fact) -> bool:
     return bool(is_marked) and (is_level(fact) or not direction(fact))
 
 
+def is_bracketed_second(fact: Fact) -> bool:
+    """The `15%` of `16% (15%)`."""
+    before = (f for f in neighbours(fact) if f.figure.start < fact.figure.start and are_alike(f, fact))
+    return fact.text.startswith(")", fact.figure.end) and any(gap(fact, f) == " (" for f in before)
+
+
 def is_start(fact: Fact) -> bool:
     """Whether something went from it to the figure that follows."""
     ends = (f for f in neighbours(fact) if f.figure.start > fact.figure.start and are_alike(f, fact))

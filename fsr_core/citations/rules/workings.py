@@ -135,18 +135,24 @@ def _jobs(node: ast.expr, job: str) -> Iterator[tuple[ast.Constant, str]]:
         case ast.UnaryOp():
             yield from _jobs(node.operand, job)
         case ast.BinOp():
-            own = job if job == "fixed" else "term" if isinstance(node.op, ast.Add | ast.Sub) else "factor"
+            own = job if job == "fixed" else "term" if _is_sum(node) else "factor"
             averages = isinstance(node.op, ast.Div) and 1 < _terms(node.left) == evaluate(node.right)
             yield from _jobs(node.left, own)
             yield from _jobs(node.right, "fixed" if averages or isinstance(node.op, ast.Pow) else own)
 
 
 def _terms(node: ast.expr) -> int:
-    return (
-        _terms(node.left) + _terms(node.right)
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
-        else 1
-    )
+    """How many terms the sum has that it is, or that it ends in as `a * (b + c)` does."""
+    match node:
+        case ast.BinOp(op=ast.Add() | ast.Sub()):
+            return sum(_terms(side) if _is_sum(side) else 1 for side in (node.left, node.right))
+        case ast.BinOp(op=ast.Mult()):
+            return _terms(node.right)
+    return 1
+
+
+def _is_sum(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
 
 
 def _meanings(number: float, job: str, facts: Sequence[Fact], claimed: Fact) -> list[_Meaning]:

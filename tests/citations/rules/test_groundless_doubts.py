@@ -24,6 +24,16 @@ CASES = [
         "The daily vaccine dose held 225 strains",
     ),
     (
+        "Sales will be $10 million to $12 million, at a margin of 14% to 16%.",
+        "The midpoints imply $1.65 million [S1.1 = (10+12)/2*(14+16)/2/100]",
+        "The midpoints imply $1.1 million [S1.1 = (10+12)/2*(14+16)/3/100]",
+    ),
+    (
+        "| | 2023 | 2022 |\n|---|---|---|\n| Margin | 16.1% | 15.0% |",
+        "The margin in 2023 was 16.1% (15.0%)",
+        "The margin in 2023 was 15.0% (16.1%)",
+    ),
+    (
         f"{WEEKS} Costs were $7,709 million.",
         "Costs were $551 million a week [S1.1 = 7709/14]",
         "Costs were $453 million a week [S1.1 = 7709/17]",

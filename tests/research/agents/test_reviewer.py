@@ -220,3 +220,18 @@ def test_a_section_on_the_reports_scope_needs_no_citation_and_is_not_said_to_res
     assert len([request for request in the.requests("write") if "Section: Scope" in request.briefing]) == 1
     assert any(SCOPE[:28] in block(request.briefing, "claims") for request in the.requests("verify"))
     assert "Scope" not in [limit.subject for limit in report.limits]
+
+
+def test_the_reviewer_can_have_a_thing_searched_for_again_in_better_words():
+    class Vague(Overlooking):
+        def draft(self, conversation):
+            return super().draft(conversation) + " We found no such figure." * ("(body)" in conversation.briefing)
+
+        def verify(self, conversation):
+            own = [f"{n} search: the price of tea" for n, claim in numbered(conversation) if "a search for" in claim]
+            return Answer("\n".join([*own, super().verify(conversation).text]))
+
+    with world(Vague(TEA_ONLY)) as the:
+        workspace = the.finished()
+    assert "The archive gives this" in block(the.requests("mend")[0].briefing, "problems")
+    assert "no such figure" not in report_of(workspace)

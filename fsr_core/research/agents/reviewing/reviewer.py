@@ -65,11 +65,9 @@ class ModelReviewer:
     def _judgements(
         self, claims: Sequence[Verdict], problems: dict[int, tuple[str, str]], briefing: ReviewBriefing
     ) -> list[Judgement]:
-        """A claim of absence in words that code did not know has its search now."""
+        """What a claim says is missing is searched for in the reviewer's words, where it asks for that."""
         listed = {claims[n - 1].key: each for n, each in problems.items() if 0 < n <= len(claims)}
-        missing = {
-            key: thing for key, (kind, thing) in listed.items() if kind == "search" and key not in briefing.searched
-        }
+        missing = {key: thing for key, (kind, thing) in listed.items() if kind == "search"}
         answers = find_answers(self._run, self._session, list(missing.values()))
         judgements = []
         for key in (verdict.key for verdict in claims):
