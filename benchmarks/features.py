@@ -7,6 +7,7 @@ that the call itself makes. The dashboard's run from the click until the result 
 import argparse
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -76,6 +77,7 @@ FEATURES = {
         "columns = list(map(definitions.parse_column, ['Shipments', 'Stocks'])); "
         "editing.extend(w := Workspace('shelf'), 'goods', editing.each_source(w), columns); filling.fill(w, 'goods')",
     ),
+    "check, with no findings kept": ("check {written}", "audit.audit(Workspace({written}))"),
     "check": ("check {written}", "audit.audit(Workspace({written}))"),
     **{
         f"export {kind}": (
@@ -138,6 +140,8 @@ def measure(interface, folder, size):
     for name, (command, call) in FEATURES.items():
         if name == "refresh":
             change_documents(folder)
+        if name == "check, with no findings kept":
+            shutil.rmtree(written.findings_cache)
         if interface == "command line":
             line = f"exec {sys.executable} -m fsr_core {command.format(**values)}"
             timings[name] = timed(["sh", "-c", line], folder, variables)[0]
