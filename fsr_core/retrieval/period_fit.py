@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Self
 
+from fsr_core.retrieval.questions import SINCE
 from fsr_core.text.periods import scan_periods
 from fsr_core.workspace.profiles.profile import Profile
 from fsr_core.workspace.source_file import Source
@@ -21,12 +22,15 @@ class AskedPeriod:
     fiscal: bool = False
 
     @classmethod
-    def of(cls, text: str) -> Self:
-        periods = scan_periods(text)[0]
+    def of(cls, text: str, newest: int = 0) -> Self:
+        """A period such as "since 2020" runs to the year of the `newest` source."""
+        periods, undated = scan_periods(text)
         years, quarters, months = ({p.value for p in periods if p.facet == f} for f in ("year", "quarter", "month"))
         if not years:
             return cls()
         fiscal = any(period.fiscal for period in periods)
+        if len(years) == 1 and newest > min(years) and SINCE.search(undated):
+            return cls(range(min(years), newest + 1), fiscal=fiscal)
         return cls(range(min(years), max(years) + 1), max(quarters, default=0), max(months, default=0), fiscal)
 
     def __bool__(self) -> bool:

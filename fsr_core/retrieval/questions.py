@@ -10,7 +10,7 @@ from fsr_core.text.words import FUNCTION_WORDS
 
 _WORDING = tomllib.loads(files(__package__).joinpath("questions.toml").read_text(encoding="utf-8"))
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_INSTRUCTION, LATEST = re.compile(_WORDING["instruction"], _FLAGS), re.compile(_WORDING["latest"], _FLAGS)
+_INSTRUCTION, LATEST, SINCE = (re.compile(_WORDING[name], _FLAGS) for name in ("instruction", "latest", "since"))
 _STANDARD_TABLES = [re.compile(rf"(?<![a-z])(?:{names})(?![a-z])", _FLAGS) for names in _WORDING["tables"]]
 _NUMBERED_TABLE = re.compile(r"\b(table|tabelle|tableau|tabla|exhibit|schedule) ([A-Z]?\d+(?:[.-]\d+)?)\b", re.I)
 _CLAUSE = re.compile(r"(?<=[,;:]) |(?<=[，；：])|(?=\()|(?<=\))| (?=and (?:round|answer|express)\b)")

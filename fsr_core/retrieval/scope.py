@@ -1,6 +1,6 @@
 """The first step of a search: which sources a question is about."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from fsr_core.retrieval.period_fit import LIKELY, POSSIBLE, UNLIKELY, AskedPeriod, is_report
@@ -58,18 +58,20 @@ class Scope:
     def __str__(self) -> str:
         """Such as `Acme, 2023: 3 of 87 sources`. Empty when it was not narrowed."""
         asked = ", ".join(filter(None, [*self.subjects, str(self.period)]))
-        return (
-            f"{asked}: {len(self.sources)} of {self.among} sources" if asked and len(self.sources) < self.among else ""
-        )
+        if not asked or len(self.sources) == self.among:
+            return ""
+        of_nobody = sum(not source.profile.subject for source in self.sources) if self.subjects else 0
+        own = f"{asked}: {len(self.sources) - of_nobody} of {self.among} sources"
+        return own + f", and {of_nobody} about nobody in particular" * bool(of_nobody)
 
 
 def scope_of(workspace: Workspace, text: str, only: SourceFilter = ANY_SOURCE) -> Scope:
     """A filter leaves out what does not meet it. A subject or period in the text narrows only if a source has it."""
     sources = _filtered(workspace, only)
-    period = AskedPeriod.of(only.period) or AskedPeriod.of(text)
     named = named_in(text, subjects_of(sources), workspace.index)
     groups = [_about(workspace, subject, words, sources) for subject, words in named.items()]
     groups = groups or [SubjectSources("", dict.fromkeys(sources, 1))]
+    period = _period(only.period, sources) or _period(text, (source for group in groups for source in group.fits))
     return Scope(tuple(_weighed(group, period, f"{text} {only.period}") for group in groups), period, len(sources))
 
 
@@ -90,11 +92,15 @@ def _filtered(workspace: Workspace, only: SourceFilter) -> list[Source]:
         sources = [source for source in sources if source in about]
     if only.kind:
         sources = [source for source in sources if set(search_words(only.kind)) <= set(_kind_words(source))]
-    if period := AskedPeriod.of(only.period):
+    if period := _period(only.period, sources):
         fits = {source: period.fit(source.profile) for source in sources if source.profile.year}
         within = {source for source in fits if source.profile.year in period.years and not period.quarter}
         sources = [source for source in fits if fits[source] > LIKELY or source in within]
     return sources
+
+
+def _period(text: str, sources: Iterable[Source]) -> AskedPeriod:
+    return AskedPeriod.of(text, max((source.profile.year or 0 for source in sources), default=0))
 
 
 def _kind_words(source: Source) -> list[str]:

@@ -1,7 +1,10 @@
 """The figure that a cell holds, and the one way in which it is written."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import lru_cache
 from math import floor, log10
 
@@ -44,8 +47,21 @@ class CellFigure:
         words = ["percentage points"] if self.unit == POINTS else [SCALE_WORDS[self.scale], self.unit]
         return "".join(f" {word}" for word in words if word)
 
+    def at(self, scale: float) -> "CellFigure":
+        """The same figure in thousands or millions, say, with none of its digits lost. A ratio stays as it is."""
+        if self.scale < 1 or self.scale == scale:
+            return self
+        digits = (Decimal(f"{self.number:.{self.decimals}f}") * Decimal(self.scale) / Decimal(scale)).normalize()
+        return replace(self, number=float(digits), decimals=len(f"{digits:f}".partition(".")[2]), scale=scale)
+
     def __str__(self) -> str:
         return f"{'-' * (self.number < 0)}{self.before}{abs(self.number):,.{self.decimals}f}{self.after}"
+
+
+def shared_scale(figures: Iterable[CellFigure]) -> float:
+    """The one that most of them have, or the larger. Many thousands are easier to read as millions."""
+    scales = Counter(1e6 if one.scale == 1e3 and abs(one.number) >= 1e4 else one.scale for one in figures)
+    return max((scale for scale in scales if scale >= 1), key=lambda scale: (scales[scale], scale), default=1)
 
 
 @lru_cache(maxsize=16384)

@@ -91,9 +91,11 @@ def _render(shown: TableView, names: Sequence[str], unlike: str, chart: str = ""
         period = next((shared.pop() for shared in (periods, lengths) if len(shared) == 1), "")
         return escape(shown.columns[number].name + f" ({period})" * bool(period))
 
-    rows = tuple(
-        (escape(row.name), *(_cited(cells[n]) for n in numbers)) for row, cells in zip(shown.rows, sound, strict=True)
-    )
+    def cited(cell: Cell, number: int) -> str:
+        return f"{escape(shown.value(cell, number))} {cell.citation}".strip() or _BLANK
+
+    by_row = zip(shown.rows, sound, strict=True)
+    rows = tuple((escape(row.name), *(cited(cells[n], n) for n in numbers)) for row, cells in by_row)
     table = str(Table((), ("", *map(heading, numbers)), rows))
     grouped = by_warning((shown.columns[number].name, shown.warnings[number]) for number in numbers)
     notes = " ".join(f"{', '.join(names)}: {warning.details}." for warning, names in grouped.items())
@@ -103,10 +105,6 @@ def _render(shown: TableView, names: Sequence[str], unlike: str, chart: str = ""
         "\n\n".join(filter(None, blocks)),
         {line: [cells[n] for n in numbers if cells[n].value] for line, cells in by_line},
     )
-
-
-def _cited(cell: Cell) -> str:
-    return f"{escape(cell.value)} {cell.citation}".strip() or _BLANK
 
 
 def _verdicts(workspace: Workspace, rendering: _Rendering) -> list[Verdict]:

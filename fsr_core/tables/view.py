@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from fsr_core.citations.markers import source_of
 from fsr_core.tables import store
+from fsr_core.tables.figures import figure_in, shared_scale
 from fsr_core.tables.formulas import computed, referred_columns
 from fsr_core.tables.likeness import Unlikeness, unlikenesses
 from fsr_core.tables.table_file import Cell, Column, TableRow
@@ -32,6 +34,17 @@ class TableView:
     rows: tuple[ShownRow, ...]
     warnings: tuple[tuple[Unlikeness, ...], ...]
     """For each column."""
+
+    @cached_property
+    def scales(self) -> list[float]:
+        """A column's figures share one, so that they can be compared at a glance, sorted and summed."""
+        columns = ((figure_in(row.cells[n].value) for row in self.rows) for n in range(len(self.columns)))
+        return [shared_scale(filter(None, figures)) for figures in columns]
+
+    def value(self, cell: Cell, column: int) -> str:
+        """In its column's scale. The cell itself keeps the source's."""
+        figure, scale = figure_in(cell.value), self.scales[column]
+        return str(figure.at(scale)) if figure and figure.at(scale) != figure else cell.value
 
     @property
     def tally(self) -> str:

@@ -84,6 +84,16 @@ def test_a_period_that_no_source_covers_is_known_and_narrows_nothing(library):
     assert scope_of(library, "Acme's sales in 2020").groups[0].has_period
 
 
+@pytest.mark.parametrize("words", ["since 2021", "since the end of FY2021", "from 2021 onwards", "seit 2021"])
+def test_a_period_with_no_end_runs_to_the_newest_source(library, words):
+    assert scope_of(library, f"Acme's sales {words}").period.years == range(2021, 2024)
+
+
+def test_a_subjects_sources_are_counted_apart_from_those_about_nobody(library):
+    add(library, "# Pumps\n\nA pump moves water.")
+    assert str(scope_of(library, "Acme's sales")) == "Acme: 3 of 7 sources, and 1 about nobody in particular"
+
+
 def test_filters_leave_out_what_does_not_meet_them(library):
     def kept(**filters):
         return titles(scope_of(library, "", SourceFilter(**filters)).sources)

@@ -2,8 +2,7 @@
 
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count
 
 from fsr_core.export.excel.model_sheets import ModelCell, ModelSheets, file_of, number_format, quotation
@@ -21,12 +20,10 @@ _EVIDENCE |= {"Basis": 36, "Arithmetic": 20, "Remark": 36, "File": 30, "Place": 
 
 
 def write(shown: TableView, archive: Archive) -> bytes:
-    # A column's figures share one scale, so that they can be sorted and summed.
-    scales = [_usual_scale([row.cells[n] for row in shown.rows]) for n in range(len(shown.columns))]
     rows = [
         [
             ModelCell(row.name),
-            *(_cell(shown, archive, *each) for each in zip(shown.columns, row.cells, scales, strict=True)),
+            *(_cell(shown, archive, *each) for each in zip(shown.columns, row.cells, shown.scales, strict=True)),
         ]
         for row in shown.rows
     ]
@@ -37,11 +34,6 @@ def write(shown: TableView, archive: Archive) -> bytes:
         model.add_inputs()
         sheets.add("Evidence", _EVIDENCE.items(), _evidence(shown, archive))
     return buffer.getvalue()
-
-
-def _usual_scale(cells: Sequence[Cell]) -> float:
-    scales = Counter(figure.scale for cell in cells if (figure := figure_in(cell.value)) and figure.scale >= 1)
-    return scales.most_common(1)[0][0] if scales else 1
 
 
 def _cell(shown: TableView, archive: Archive, column: Column, cell: Cell, scale: float) -> ModelCell:
@@ -62,7 +54,7 @@ def _cell(shown: TableView, archive: Archive, column: Column, cell: Cell, scale:
     written = CellFigure(
         0, scale=scale if figure.scale >= 1 else figure.scale, unit=figure.unit, currency=figure.currency
     )
-    decimals = figure.decimals if figure.scale in (scale, 0.01) else 1
+    decimals = figure.at(scale).decimals
     return ModelCell(
         cell.value,
         value_of(cell),

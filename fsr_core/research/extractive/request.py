@@ -42,7 +42,8 @@ class Question:
     @property
     def meant(self) -> str:
         """With its context where it leans on that, or is too short to search for."""
-        return self.whole if self.leans or len(set(keywords(self.text))) < 3 else self.text
+        is_short = len(set(keywords(self.text))) < 3
+        return self.whole if self.leans or is_short or _REFERS_BACK.search(self.lead) else self.text
 
 
 def split_request(topic: str) -> list[str]:
@@ -72,8 +73,10 @@ def _follows(clause: str) -> bool:
     """Whether it asks nothing without what came before. A pronoun after its own noun is no sign of that."""
     if not (pronoun := _REFERS_BACK.search(clause)):
         return not keywords(clause)
-    before = clause[: pronoun.start()]
-    return not (keywords(before) if pronoun[0].lower() in ("its", "their") else proper_names(before))
+    before, after = clause[: pronoun.start()], clause[pronoun.end() :]
+    if pronoun[0].lower() in ("its", "their"):  # only the subject is lacking, which the context gives
+        return not (keywords(before) or keywords(after)[1:])
+    return not proper_names(before)
 
 
 def _without_form(line: str) -> str:

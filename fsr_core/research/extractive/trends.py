@@ -17,11 +17,12 @@ _LONGEST_NAME = 5
 
 
 def series_for(workspace: Workspace, question: Question, coverage: Coverage) -> list[Series]:
-    """One for each subject whose reports have a row that is plainly the measure, unless one period is asked about."""
+    """One for each subject and measure that a row plainly gives, unless one period is asked about."""
     if len(coverage.scope.period.years) == 1 or not coverage.has_subject:
         return []
     groups = (group for group in coverage.scope.groups if group.has_period)
-    return list(filter(None, (series(workspace, question.meant, list(group.fits)) for group in groups)))
+    asked = question.whole if question.leans else question.text
+    return [one for group in groups for one in series(workspace, asked, list(group.fits))]
 
 
 def latest_of(series: str, count: int) -> str:

@@ -1,15 +1,17 @@
-"""One measure of one subject over time, for a digest. There is none unless a line is plainly what was asked for."""
+"""A measure of one subject over time, for a digest. There is none unless a line is plainly what was asked for."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fsr_core.tables.figures import shared_scale
 from fsr_core.tables.line_items import LineItem, first_reported, line_items, with_quarters
-from fsr_core.tables.measures import asked_in
+from fsr_core.tables.measures import asked_in, asked_measure
 from fsr_core.tables.spans import Span, own_span
 from fsr_core.text.markdown import escape
 from fsr_core.text.periods import named
+from fsr_core.text.words import search_words
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.tables import Table
@@ -18,7 +20,7 @@ from fsr_core.workspace.workspace import Workspace
 _FURTHER_QUESTION = re.compile(r"(?i)[?;]|,? and (?:what|why|how|which)\b")
 # A question on a measure over time is: how it asks, whose measure it is, the measure, and how or when that moved.
 _UP_TO_THE_MEASURE = re.compile(
-    r"(?i)^.*?(?:\w['’]s |\b(?:trends?|changes?|evolution|development) (?:in|of) (?!\w+['’]s))"
+    r"(?i)^.*?(?:\w['’]s |\b(?:its|their) |\b(?:trends?|changes?|evolution|development) (?:in|of) (?!\w+['’]s))"
 )
 _AFTER_THE_MEASURE = re.compile(
     r"(?i)\b(?:chang(?:e|ed|ing)|trend(?:s|ed)?|evolved?|developed|develop|var(?:y|ied)|moved?|gr[eo]wn?|fluctuated?"
@@ -37,9 +39,21 @@ class Series:
     passages: tuple[Evidence, ...]
 
 
-def series(workspace: Workspace, question: str, sources: Sequence[Source]) -> Series | None:
-    """`sources` are one subject's."""
-    measure = _measure_in(question, sources)
+def series(workspace: Workspace, question: str, sources: Sequence[Source]) -> list[Series]:
+    """One for each measure that the question lists. `sources` are one subject's."""
+    parts, found = _measures_in(question, sources), []
+    while parts:
+        # "Research and development" is one measure, so the longest run of parts is tried first.
+        runs = ((n, _series(workspace, " and ".join(parts[:n]), question, sources)) for n in range(len(parts), 0, -1))
+        used, one = next((run for run in runs if run[1]), (1, None))
+        # In "domestic and foreign sales", the first word alone is not what is asked for.
+        is_cut_short = used == 1 and len(parts) == 2 and len(search_words(parts[0])) == 1 < len(search_words(parts[1]))
+        found += [one] if one and (asked_measure(parts[0]) or not is_cut_short) else []
+        parts = parts[used:]
+    return list(dict.fromkeys(found))
+
+
+def _series(workspace: Workspace, measure: str, question: str, sources: Sequence[Source]) -> Series | None:
     stated = [item for source in sources for item in line_items(workspace.sources, source, measure)]
     items = with_quarters(first_reported(stated))
     if not items:
@@ -55,18 +69,22 @@ def series(workspace: Workspace, question: str, sources: Sequence[Source]) -> Se
     if len(items) < 2 or len({(item.figure.currency, item.figure.unit) for item in items}) > 1:
         return None
     whose, label = items[-1].source.profile.short_name or items[-1].source.title, items[-1].label
-    rows = tuple((str(item.span), f"{escape(str(item.figure))} {item.citation}") for item in items)
+    scale = shared_scale(item.figure for item in items)
+    rows = tuple((str(item.span), f"{escape(str(item.figure.at(scale)))} {item.citation}") for item in items)
     blocks = [f"*{escape(whose)}: {escape(label)}*", str(Table((), ("Period", escape(label)), rows))]
     if lacking := _lacking(items, sources, step, wanted):
         blocks.append(f"*Note: this series lacks the {'quarters' if step == 3 else 'periods'} ending {lacking}.*")
     return Series(label, "\n\n".join(blocks), tuple(dict.fromkeys(e for item in items for e in item.evidence)))
 
 
-def _measure_in(question: str, sources: Sequence[Source]) -> str:
-    """Empty when the rest of the question narrows it, as `in Asia` does."""
+def _measures_in(question: str, sources: Sequence[Source]) -> list[str]:
+    """The items of its list of measures. None when the rest of the question narrows them, as `in Asia` does."""
     phrase, *rest = _AFTER_THE_MEASURE.split(_UP_TO_THE_MEASURE.sub("", _FURTHER_QUESTION.split(question)[0]))
-    narrowed = any(asked_in(part, sources) for tail in rest for part in _NARROWED.split(tail)[1:])
-    return "" if narrowed else asked_in(phrase, sources)
+    parts = re.split(r",? (?:and|or) |, ", phrase)
+    tails = [*rest, *parts[1:][-1:]]
+    if any(asked_in(part, sources) for tail in tails for part in _NARROWED.split(tail)[1:]):
+        return []
+    return [words for part in parts if search_words(words := asked_in(part, sources))]
 
 
 def _lacking(items: Sequence[LineItem], sources: Sequence[Source], step: int, years: range) -> str:

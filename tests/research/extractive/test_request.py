@@ -19,6 +19,8 @@ from fsr_core.research.extractive.terms import keywords
         ("What do buyers pay? List this by year.", ["What do buyers pay?"]),
         ("How did sales change, and what drove it?", ["How did sales change, and what drove it?"]),
         ("Did costs rise? If so, why?", ["Did costs rise? If so, why?"]),
+        ("Is tea good, and what are its side effects?", ["Is tea good?", "What are its side effects?"]),
+        ("Which suits are open, and what is their impact?", ["Which suits are open, and what is their impact?"]),
         ("Who buys tea? How do growers sell their crop?", ["Who buys tea?", "How do growers sell their crop?"]),
         ("请帮我整理茶叶产量，并分析出口价格，成本等等", ["茶叶产量", "出口价格，成本"]),
         ("我是一名茶商，哪些茶最畅销？", ["我是一名茶商，哪些茶最畅销？"]),

@@ -6,6 +6,7 @@ from fsr_core.research.collecting import create_collection
 from fsr_core.research.tables.filling import due
 from fsr_core.tables import editing
 from fsr_core.tables.lines import lines_of
+from fsr_core.tables.references import briefing_text
 from fsr_core.tables.table_file import PickedLine
 from fsr_core.tables.view import view
 from fsr_core.workspace.profiles.profile import ReportingPeriod
@@ -63,6 +64,16 @@ def test_a_column_warns_of_differing_quarter_ends_and_not_of_names_that_mean_the
     filled(workspace, ["Skerry", "Tern"], ["Revenue"])
     [(warning,)] = view(workspace, "Peers").warnings
     assert str(warning) == "The cells differ in period: June 30, 2031 (Skerry), July 1, 2031 (Tern)."
+
+
+def test_a_column_shows_its_figures_in_one_scale_and_each_cell_keeps_its_own():
+    workspace = create_collection("Reports")
+    for unit, sales in (("thousands", "148,100"), ("millions", "296")):
+        add(workspace, f"# In {unit}\n\n(In {unit})\n\n| | 2031 |\n|---|---|\n| Revenue | ${sales} |\n")
+    cells = [cell for (cell,) in filled(workspace, ["S1", "S2"], ["Revenue"]).values()]
+    assert [cell.value for cell in cells] == ["$148,100 thousand", "$296 million"]
+    assert [view(workspace, "Peers").value(cell, 0) for cell in cells] == ["$148.1 million", "$296 million"]
+    assert "| $148.1 million [S1.1] |" in briefing_text(workspace, "Peers")
 
 
 def test_a_picked_line_is_found_in_the_other_sources():
