@@ -92,11 +92,12 @@ def _print_table(shown: TableView) -> None:
     for heading in ("", *(column.name for column in shown.columns)):
         grid.add_column(Text(printable(heading)), overflow="fold")
     for row in shown.rows:
-        grid.add_row(*(Text(printable(text)) for text in (row.name, *map(_shown, row.cells))))
+        cells = (_shown(cell, shown.value(cell, number)) for number, cell in enumerate(row.cells))
+        grid.add_row(*(Text(printable(text)) for text in (row.name, *cells)))
     Console(width=None if sys.stdout.isatty() else 1000).print(grid)
 
 
-def _shown(cell: Cell) -> str:
-    if not cell.value:
+def _shown(cell: Cell, value: str) -> str:
+    if not value:
         return "not found" if cell.searched else "open"
-    return f"{cell.value}{' (doubtful)' * (cell.status == 'doubtful')} [{', '.join(cell.passages)}]".removesuffix(" []")
+    return f"{value}{' (doubtful)' * (cell.status == 'doubtful')} [{', '.join(cell.passages)}]".removesuffix(" []")

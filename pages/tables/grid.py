@@ -37,7 +37,7 @@ def table_grid(shown: TableView) -> tuple[ShownRow, int] | None:
 
     rows = [
         {"key": row.stored.key, "name": row.name}
-        | {f"c{n}": _words(cell, shown.value(cell, n)) for n, cell in enumerate(row.cells)}
+        | {f"c{n}": _words(cell) for n, cell in enumerate(row.cells)}
         | {f"s{n}": cell.status for n, cell in enumerate(row.cells)}
         for row in shown.rows
     ]
@@ -70,10 +70,10 @@ def table_grid(shown: TableView) -> tuple[ShownRow, int] | None:
     return (row, number - 1) if row and 0 < number <= len(shown.columns) else None
 
 
-def _words(cell: Cell, value: str) -> str:
-    if not value:
+def _words(cell: Cell) -> str:
+    if not cell.value:
         return "not found" if cell.searched else "open"
-    return f"{'✎ ' if cell.by == 'analyst' else _MARKS.get(cell.status, '')}{value}"
+    return f"{'✎ ' if cell.by == 'analyst' else _MARKS.get(cell.status, '')}{cell.value}"
 
 
 def _column(shown: TableView, number: int) -> dict[str, Any]:
