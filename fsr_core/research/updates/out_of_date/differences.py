@@ -1,12 +1,15 @@
 """How what a section would be written from now differs from what it was written from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, lru_cache
 
 from fsr_core.citations.changes import Changes
+from fsr_core.citations.claims import Claim
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.markers import cited_ids, source_of
+from fsr_core.citations.rules import Finding, check_claims
+from fsr_core.citations.verdicts import Verdict
 from fsr_core.research.updates.redrafts.pieces import split_pieces, words_of
 from fsr_core.workspace.notes import is_note
 from fsr_core.workspace.report_records import AffectedClaim, Basis
@@ -75,11 +78,12 @@ class Comparer:
         return tuple(one for one in self._affected(text) if set(one.was) - body or set(one.now) & body)
 
     def _find_affected(self, text: str) -> list[AffectedClaim]:
-        archive, gate = self._workspace.sources, Gate(self._workspace)
+        archive = self._workspace.sources
         if not any(archive.state(source).superseded_by for source in set(map(source_of, cited_ids(text)))):
             return []
         affected = []
-        for verdict in (verdict for verdict in gate.check_current(gate.without_struck(text)) if verdict.outdated):
+        verdicts = check_versioned(self._workspace, Gate(self._workspace).without_struck(text))
+        for verdict in (verdict for verdict in verdicts if verdict.outdated):
             found = self.changes.of_claim(verdict)
             was, now = tuple(one.was.id for one in found), tuple(one.now.id for one in found if one.now)
             affected.append(AffectedClaim(claim=verdict.claim.text, was=was, now=now))
@@ -105,6 +109,20 @@ class Comparer:
 
     def _newest(self, passage: str) -> int:
         return int(self._workspace.sources.newest_version(source_of(passage))[1:])
+
+
+def check_versioned(workspace: Workspace, text: str) -> list[Verdict]:
+    """Verdicts that can be relied on only for claims whose sources have several versions. The others are spared."""
+    states = workspace.sources.states().values()
+    versioned = {id for state in states if state.superseded_by for id in (state.id, state.superseded_by)}
+
+    def rules(claims: Sequence[Claim], texts: Mapping[str, str], titles: Mapping[str, str]) -> list[Finding]:
+        # A row may be computed from the rows above it.
+        wanted = [c for c in claims if c.kind == "row" or not versioned.isdisjoint(map(source_of, c.ids))]
+        findings = dict(zip(wanted, check_claims(wanted, texts, titles), strict=True))
+        return [findings.get(claim) or Finding("pass") for claim in claims]
+
+    return Gate(workspace).check_current(text, rules)
 
 
 @lru_cache(maxsize=2048)

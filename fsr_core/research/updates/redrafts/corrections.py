@@ -13,6 +13,7 @@ from fsr_core.citations.leads import remove_with_leads
 from fsr_core.citations.markers import blank_citations, cited_ids, find_citations, source_of
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.research.extractive.quoting import quote
+from fsr_core.research.updates.out_of_date.differences import check_versioned
 from fsr_core.text.markdown import escape
 from fsr_core.text.words import CJK
 from fsr_core.workspace.sources import Evidence
@@ -54,8 +55,7 @@ def corrected(
     workspace: Workspace, changes: Changes, text: str, by_hand: Collection[str], *, moved_too: bool = False
 ) -> Corrected:
     """With `moved_too`, citations of passages that read as before also go to the newest version."""
-    gate = Gate(workspace)
-    before = gate.check_current(text)
+    before = check_versioned(workspace, text)
     places = [n for n, verdict in enumerate(before) if verdict.claim.text not in by_hand and verdict.state != "failed"]
     own = [before[n] for n in places]
     to_move = {change.was.id for verdict in own if verdict.outdated for change in changes.of_claim(verdict)}
@@ -68,7 +68,7 @@ def corrected(
         words = _substituted(claim.text, changes.of_claim(verdict)) if verdict.outdated else claim.text
         words = recited(words, lambda id: changes.current_id(id) if id in to_move else id)
         new = new[: claim.start] + words + new[claim.end :]
-    after = gate.check_current(new)
+    after = check_versioned(workspace, new)
     if len(after) != len(before):
         return Corrected(text, tuple(verdict.claim for verdict in own if verdict.outdated))
     return Corrected(new, tuple(after[n].claim for n in places if not _holds(before[n], after[n])))
