@@ -12,8 +12,7 @@ from fsr_core.jobs import dashboard
 from pages.middleware.request_guard import RequestGuard
 from pages.middleware.signed_in import BackToTheLink, OwnDownloads
 from pages.widgets import sidebar
-from pages.widgets.markup import attempt
-from pages.widgets.message import failure
+from pages.widgets.markup import attempt, failure, show_confirmation
 
 
 def page(name: str, title: str, icon: str) -> st.Page:
@@ -49,6 +48,7 @@ def main() -> None:
         with attempt():
             sidebar.show_links(first, {"research": of_a_research, "collection": of_a_collection}, last)
             current.run()
+            show_confirmation()
     finally:
         dashboard.page_drawn.set()
 

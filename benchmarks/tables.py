@@ -153,7 +153,7 @@ def large(arguments):
             settle(page)
             started, used, in_all = time.perf_counter(), server.cpu_times().user, children_cpu()
             page.get_by_role("link", name="large", exact=True).click()
-            page.frame_locator("iframe").get_by_text("$1,000 million").wait_for(timeout=120_000)
+            page.locator(".grid").get_by_text("$1,000 million").wait_for(timeout=120_000)
             wall, used = time.perf_counter() - started, server.cpu_times().user - used
             print(f"page: {wall:.2f} s; CPU seconds: server {used:.2f}, with the browser {children_cpu() - in_all:.2f}")
             page.get_by_role("link", name="All tables").click()

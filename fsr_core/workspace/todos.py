@@ -34,6 +34,7 @@ class Todo:
 
     def __str__(self) -> str:
         details = [f"folder: {self.folder}", *(f"search: {query}" for query in self.searches)]
+        details += [f"sources: {', '.join(self.sources)}"] if self.sources else []
         return f"- [{self.status}] {self.question}\n" + "".join(f"  - {detail}\n" for detail in details)
 
 
@@ -76,14 +77,18 @@ class Todos:
 
         self._folder.update(FILE, append)
 
-    def save(self, text: str, replaces: str) -> None:
-        """The list as the analyst typed it, where a plain line is a question too."""
+    def set_open(self, questions: Iterable[str]) -> None:
+        """These become the open questions, in this order. One whose words are unchanged keeps its details."""
 
-        def as_todo(line: str) -> str:
-            known = _TODO.fullmatch(line) or _DETAIL.fullmatch(line) or line.lstrip().startswith(("#", "<!--"))
-            return line if known or not any(map(str.isalnum, line)) else f"- [PENDING] {line.strip().lstrip('-*+ ')}"
+        def rewritten(text: str) -> str:
+            known = {todo.question.casefold(): todo for todo in parse_todos(text)}
+            todos = {key: todo for key, todo in known.items() if todo.status == "COMPLETE"}
+            for todo in map(Todo, questions):
+                todos[todo.question.casefold()] = known.get(todo.question.casefold(), todo)
+            remarks = [line for line in text.split("\n") if not (_TODO.fullmatch(line) or _DETAIL.fullmatch(line))]
+            return "\n".join(remarks).rstrip() + "\n\n" + "".join(map(str, todos.values()))
 
-        self._folder.save(FILE, "\n".join(map(as_todo, text.split("\n"))), replaces=replaces)
+        self._folder.update(FILE, rewritten)
 
     def mark(self, todo: Todo, status: Status, *, sources: Sequence[str] = ()) -> None:
         """`sources` are added to those that it is asked again for, which it keeps until it is complete."""

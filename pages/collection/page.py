@@ -10,7 +10,7 @@ from pages.collections.choice import visible_collections
 from pages.researches import actions
 from pages.widgets.access import Opened, viewer
 from pages.widgets.frame import is_active, reading_and_rail, research_page, run
-from pages.widgets.markup import address, attempt, count, empty, go, message, show
+from pages.widgets.markup import address, attempt, count, empty, go, message, open_page, show, table, without_paths
 from pages.widgets.search import search_box, search_results
 from pages.widgets.uploads import document_inputs
 
@@ -18,7 +18,9 @@ SUBJECTS_SHOWN = 40
 
 
 def reading_now(workspace: Workspace) -> h.Node:
-    return is_active(workspace) and h.p(".muted")[" ".join(progress(workspace).doing.values())]
+    now = progress(workspace)
+    doing = [text for text in now.doing.values() if now.stage and text != now.stage.text]
+    return is_active(workspace) and bool(doing) and h.p(".muted")[" ".join(doing)]
 
 
 def contents(workspace: Workspace) -> h.Node:
@@ -26,18 +28,21 @@ def contents(workspace: Workspace) -> h.Node:
     for source in workspace.sources.live():
         years.setdefault(source.profile.subject and source.profile.short_name, []).append(source.profile.year)
 
-    def row(subject: str) -> h.Element:
+    def row(subject: str) -> list[h.Node]:
         known = sorted(filter(None, years[subject]))
-        span = "–".join(map(str, dict.fromkeys(known[:1] + known[-1:])))
-        return h.tr[h.td(dir="auto")[subject or "Other sources"], h.td[span], h.td(".numeric")[len(years[subject])]]
+        return [
+            subject or "Other sources",
+            "–".join(map(str, dict.fromkeys(known[:1] + known[-1:]))),
+            len(years[subject]),
+        ]
 
     subjects = sorted(years, key=lambda subject: (not subject, -len(years[subject]), subject))[:SUBJECTS_SHOWN]
-    header = h.tr[h.th["About"], h.th["Years"], h.th(".numeric")["Sources"]]
+    everything = h.p[go(address("sources"))[f"See all {count(sum(map(len, years.values())), 'source')}"]]
     unread = [gap for gap in workspace.open_gaps() if gap.kind == "unread"]
     return [
-        h.table(".grid")[h.thead[header], h.tbody[map(row, subjects)]],
-        h.p[go(address("sources"))[f"See all {count(sum(map(len, years.values())), 'source')}"]],
-        bool(unread) and message([h.strong["Not read"], h.ul[(h.li[f"{g.subject}: {g.reason}"] for g in unread)]]),
+        bool(years) and [table(["About", "Years", "Sources"], map(row, subjects), numeric=[2]), everything],
+        bool(unread)
+        and message([h.strong["Not read"], h.ul[(h.li[without_paths(f"{g.subject}: {g.reason}")] for g in unread)]]),
     ]
 
 
@@ -62,7 +67,7 @@ with research_page(
             show(contents(opened.workspace))
     with rail:
         if st.button("Start a research from it", type="primary", icon=":material/play_arrow:", width="stretch"):
-            st.switch_page("pages/new/page.py", query_params={"collection": opened.entry.id})
+            open_page("new", collection=opened.entry.id)
         if opened.can_edit:
             add_documents(opened)
         if opened.can_edit and viewer().signed_in and st.button("Share", icon=":material/group:", width="stretch"):

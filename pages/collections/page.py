@@ -4,46 +4,35 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.accounts.user_settings import credentials_for
-from fsr_core.jobs import listing
 from fsr_core.jobs.queue import submit
 from fsr_core.research import collecting
 from fsr_core.research.start import checked_documents
 from fsr_core.settings import EXTRACTIVE, Settings
 from fsr_core.workspace.catalog import entry_of
 from pages.collections.choice import visible_collections
+from pages.researches.rows import carry_out_the_chosen, show_row
 from pages.widgets.access import viewer
 from pages.widgets.backbone import backbone_input, known_backbones
-from pages.widgets.markup import attempt, count, facts, plain, show
+from pages.widgets.markup import attempt, open_page, show
 from pages.widgets.uploads import document_inputs
 
-user = viewer().name
-
-
-def show_collection(row: listing.Row) -> None:
-    with st.container(key=f"row-{row.entry.id}", gap=None):
-        st.page_link(
-            "pages/collection/page.py",
-            label=plain(row.summary.title[:200]),
-            query_params={"research": row.entry.id},
-            width="stretch",
-        )
-        sharer = row.entry.owner != user and f"shared by {row.entry.owner}"
-        show(h.p(".muted")[facts(count(row.summary.sources, "source"), sharer)])
+who = viewer()
 
 
 def new_collection() -> None:
     name = st.text_input("Name", placeholder="Such as Annual reports")
     documents = document_inputs()
-    models = [*known_backbones(credentials_for(user)), EXTRACTIVE]
+    models = [*known_backbones(credentials_for(who.name)), EXTRACTIVE]
     backbone = backbone_input("Model for questions and tables", models) or EXTRACTIVE
     st.caption("Adding and searching use no model. A model sees passages only when you ask or fill a table.")
     if st.button("Make the collection", type="primary", disabled=not documents):
         with attempt(), documents.stored() as paths:
             checked_documents(paths)
-            collection = collecting.create_collection(name, Settings.of(builder=backbone, writer=backbone), owner=user)
+            settings = Settings.of(builder=backbone, writer=backbone)
+            collection = collecting.create_collection(name, settings, owner=who.name)
             collecting.add_documents(collection, paths)
             submit(entry := entry_of(collection))
-            st.switch_page("pages/collection/page.py", query_params={"research": entry.id})
+            open_page("collection", research=entry.id)
 
 
 with st.container(key="shelf"):
@@ -51,9 +40,10 @@ with st.container(key="shelf"):
         h.h1["Collections"],
         h.p(".muted")["Add documents once. Then search them, ask them, compare them, and start researches from them."],
     )
+    carry_out_the_chosen()
     rows = visible_collections()
     with st.container(key="rows"):
         for row in rows:
-            show_collection(row)
+            show_row(row, who)
     with st.expander("New collection", expanded=not rows):
         new_collection()

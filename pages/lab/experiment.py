@@ -9,16 +9,14 @@ from fsr_core.evaluation.outputs import OUTPUTS
 from fsr_core.evaluation.scores import pooled
 from fsr_core.evaluation.summary import arm_name, summarise, table
 from fsr_core.report.composition import compose
-from fsr_core.research.runs.status import progress, status, total
+from fsr_core.research.runs.status import status, total
 from fsr_core.workspace.workspace import Workspace
-from pages.lab import lab_figures, lab_forms
-from pages.lab.lab_figures import attempt, without_paths
+from pages.lab import figures, forms
 from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.caps import cap_inputs
-from pages.widgets.frame import POLL_SECONDS
-from pages.widgets.markup import badge, count, facts, plain, show
-from pages.widgets.status_line import STATES
+from pages.widgets.markup import attempt, badge, count, facts, open_page, plain, show, without_paths
+from pages.widgets.status_line import STATES, heading, status_text
 
 MOST_FAILURES = 20
 
@@ -27,9 +25,9 @@ def show_experiment(experiment: Experiment) -> None:
     _standing(experiment)
     summary = summarise(experiment)
     show(h.p[" ".join(summary.remarks)])
-    lab_figures.charts(list(summary.curves.values()))
+    figures.charts(list(summary.curves.values()))
     if summary.columns:
-        lab_figures.grid(table(summary.columns))
+        figures.grid(table(summary.columns))
     if summary.failures:
         lines = [h.li[f"Task {id}: {without_paths(error)}"] for id, error in summary.failures[:MOST_FAILURES]]
         show(h.h3[f"{count(len(summary.failures), 'task')} failed"], h.ul[lines])
@@ -44,20 +42,17 @@ def _standing(experiment: Experiment) -> None:
     now, results = status(workspace), experiment.journal.size()
     running = now.state == "running"
 
-    @guarded.fragment(run_every=POLL_SECONDS if running else None)
     def standing() -> None:
-        if running and (status(workspace), experiment.journal.size()) != (now, results):
-            st.rerun()
-        stage, spent = progress(workspace).stage, total(workspace.spending.read())
-        doing = "Stopping…" if workspace.stop_flag.exists() else stage.text if stage else "Starting"
-        text = f"{doing}. You can close this tab." if running else without_paths(now.message)
-        title, settings = workspace.manifest.title, workspace.settings
+        spent, settings = total(workspace.spending.read()), workspace.settings
         backbones = "" if experiment.plan.kind == "comparison" else ", ".join({settings.builder: 0, settings.writer: 0})
-        line = h.span(".muted")[facts(text.removesuffix("."), backbones, spent.calls and spent)]
-        show(h.h1(".research", title=title)[title], h.div(role="status")[badge(*STATES[now.state]), line])
+        text = status_text(workspace, now).removesuffix(".")
+        line = facts(text, running and "You can close this tab", backbones, spent.calls and spent)
+        show(heading(workspace, [badge(*STATES[now.state]), h.span(".muted")[line]]))
 
     with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
-        standing()
+        guarded.follow(
+            lambda: (status(workspace), experiment.journal.size()), (now, results), going=running, draw=standing
+        )
         if running:
             st.button("Stop", icon=":material/stop:", on_click=guarded.callback(workspace.stop_flag.touch))
         else:
@@ -68,17 +63,17 @@ def _actions(experiment: Experiment, *, finished: bool) -> None:
     credentials = credentials_for(viewer().name)
     label = "Score again" if finished else "Resume"
     with st.popover(label, type="secondary" if finished else "primary"), st.form("resume", border=False), attempt():
-        judge = lab_forms.judge_input(credentials, experiment.plan.judge or "None")
+        judge = forms.judge_input(credentials, experiment.plan.judge or "None")
         caps = cap_inputs(experiment.workspace.settings)
         if st.form_submit_button("Carry on", type="primary"):
             experiment.change(credentials, judge=judge, **caps)
-            lab_forms.launch(experiment)
+            forms.launch(experiment)
             st.rerun()
     with st.popover("Delete"), attempt():
         st.write("Its reports and results are deleted for good.")
         if st.button("Delete for good", type="primary"):
             experiment.delete()
-            st.switch_page("pages/lab/page.py")
+            open_page("lab")
 
 
 def _reports(experiment: Experiment) -> None:
@@ -102,6 +97,6 @@ def _reports(experiment: Experiment) -> None:
         left, right = st.columns(2, gap="medium")
         names = [left.selectbox("On the left", names), right.selectbox("On the right", names, len(names) - 1)]
     if len(plan.tasks) > 1:
-        lab_figures.grid(table({name: pooled([results[key, arms[name]].measures]) for name in names}))
+        figures.grid(table({name: pooled([results[key, arms[name]].measures]) for name in names}))
     folders = [(name, experiment.folder(tasks[key], arms[name])) for name in names]
-    lab_figures.side_by_side([(name, compose(Workspace(folder))) for name, folder in folders])
+    figures.side_by_side([(name, compose(Workspace(folder))) for name, folder in folders])

@@ -10,11 +10,11 @@ from fsr_core.jobs import listing
 from fsr_core.report.composition import compose
 from fsr_core.research.runs.status import status
 from fsr_core.workspace.workspace import Workspace
-from pages.lab import lab_figures, lab_forms
+from pages.lab import figures, forms
 from pages.lab.experiment import show_experiment
 from pages.widgets.access import viewer
-from pages.widgets.markup import badge, empty, plain, show, when
-from pages.widgets.status_line import STATES
+from pages.widgets.markup import attempt, empty, show, when
+from pages.widgets.shelf import shelf_row
 
 EXPERIMENTS, NEW, YIELD, COMPARE = "Experiments", "New experiment", "Yield by round", "Compare reports"
 who = viewer()
@@ -26,15 +26,8 @@ def experiments() -> None:
         empty("No experiment yet", f"Under “{NEW}”, a scaling sweep shows what each further round of research buys.")
     with st.container(key="rows"):
         for name, workspace in own.items():
-            title = workspace.manifest.title[:200]
-            with st.container(key=f"row-{name}", horizontal=True, vertical_alignment="center", wrap=False):
-                with st.container(gap=None):
-                    st.page_link(
-                        "pages/lab/page.py", label=plain(title), query_params={"experiment": name}, width="stretch"
-                    )
-                    show(h.p(".muted")[when(workspace.manifest.created)])
-                with st.container(width=130):
-                    show(h.div(".standing")[badge(*STATES[status(workspace).state])])
+            created = h.p(".muted")[when(workspace.manifest.created)]
+            shelf_row(name, workspace.manifest.title, created, status(workspace).state, "lab", experiment=name)
 
 
 def chosen_research(label: str, *, the_open_one: bool = True) -> Workspace | None:
@@ -53,7 +46,7 @@ def yields() -> None:
     if workspace := chosen_research("Research"):
         curves, reading = yield_curves(workspace)
         show(h.p[reading])
-        lab_figures.charts(curves)
+        figures.charts(curves)
 
 
 def compare() -> None:
@@ -64,13 +57,13 @@ def compare() -> None:
         b = chosen_research("Report B", the_open_one=False)
     if a and b:
         reports = {"A": compose(a), "B": compose(b)}
-        lab_figures.grid(table({"A": measured(a, reports["A"]), "B": measured(b, reports["B"])}))
-        with st.expander("Have a judge score them"), lab_figures.attempt():
-            lab_forms.new_comparison(a, b)
-        lab_figures.side_by_side(list(reports.items()))
+        figures.grid(table({"A": measured(a, reports["A"]), "B": measured(b, reports["B"])}))
+        with st.expander("Have a judge score them"), attempt():
+            forms.new_comparison(a, b)
+        figures.side_by_side(list(reports.items()))
 
 
-with st.container(key="shelf"), lab_figures.attempt():
+with st.container(key="shelf"), attempt():
     if name := st.query_params.get("experiment"):
         st.page_link("pages/lab/page.py", label="Lab", icon=":material/arrow_back:")
         # Looked up among the viewer's own, so that no address leads to another's.
@@ -80,7 +73,7 @@ with st.container(key="shelf"), lab_figures.attempt():
             empty("This experiment cannot be opened", "It may have been deleted, or be someone else's.")
     else:
         show(h.h1["Lab"])
-        views = {EXPERIMENTS: experiments, NEW: lab_forms.new_experiment, YIELD: yields, COMPARE: compare}
+        views = {EXPERIMENTS: experiments, NEW: forms.new_experiment, YIELD: yields, COMPARE: compare}
         view = st.segmented_control(
             "View",
             views,

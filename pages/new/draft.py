@@ -60,6 +60,7 @@ class FormValues:
             )
         self._collected = collection_input(self.kept)
         documents = replace(documents, paths=(*documents.paths, *self._collected))
+        st.session_state.setdefault(self.key("web"), self.settings.web)
         if documents and not self.documents:
             st.session_state[self.key("web")] = False
         self.documents = documents

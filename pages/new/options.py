@@ -84,11 +84,8 @@ def model_input(
 ) -> str | None:
     """Until the analyst chooses, it follows the keys that are set, which a visit to Settings may change."""
     options = [*dict.fromkeys([earlier, *models])] if earlier else models
-    key = draft.key(label)
-
-    def chosen() -> None:
-        draft.chosen.add(label)
-
-    more = draft.kept(label) if label in draft.chosen else {"key": key}
+    more = draft.kept(label) if label in draft.chosen else {"key": draft.key(label)}
     first = None if optional and not earlier else 0
-    return backbone_input(label, options, optional=optional, index=first, on_change=chosen, **more)
+    return backbone_input(
+        label, options, optional=optional, index=first, on_change=lambda: draft.chosen.add(label), **more
+    )

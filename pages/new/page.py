@@ -13,15 +13,13 @@ from pages.new.draft import current_draft
 from pages.new.options import model_input, model_options, report_options, source_options
 from pages.widgets.access import viewer
 from pages.widgets.backbone import known_backbones, offer_model_list, what_leaves
-from pages.widgets.markup import attempt, count, show
-from pages.widgets.message import say
+from pages.widgets.markup import attempt, count, message, open_page, price, say, show
 
 
 def time_and_cost(settings: Settings) -> str:
     guess = estimate(settings, credentials.compatible.base_url)
     time = "under a minute" if guess.seconds < 60 else f"about {count(round(guess.seconds / 60), 'minute')}"
-    cost = "no known price" if guess.cost is None else f"about ${guess.cost:.2f}" if guess.cost else "free"
-    return f"{time}, {cost}"
+    return f"{time}, {price(guess.cost)}"
 
 
 def create(topic: str, settings: Settings) -> Entry:
@@ -48,7 +46,7 @@ with st.container(key="narrow"):
     left, right = st.columns(2, gap="medium")
     with left:
         documents = draft.document_inputs()
-        web = st.toggle("Search the web", start.web, help="Attaching documents turns it off.", **kept("web"))
+        web = st.toggle("Search the web", help="Attaching documents turns it off.", **kept("web"))
     with right:
         depth = st.segmented_control(
             "Depth",
@@ -80,12 +78,8 @@ with st.container(key="narrow"):
     with attempt():
         settings = start.changed(**values, depth=depth, rounds=rounds, words=words, web=web, pauses=pauses)
         leaves = what_leaves(settings, credentials, documents=bool(documents))
-        show(
-            h.div(".fsr-message.info")[
-                h.div[h.strong["Estimate: "], f"{time_and_cost(settings)}."],
-                h.div[h.strong["Privacy: "], " ".join(leaves)],
-            ]
-        )
+        lines = {"Estimate: ": f"{time_and_cost(settings)}.", "Privacy: ": " ".join(leaves)}
+        show(message([h.div[h.strong[name], text] for name, text in lines.items()]))
         if st.button("Start research", draft.key("start"), type="primary", icon=":material/play_arrow:"):
             submit(entry := draft.start(lambda: create(topic, settings)))
-            st.switch_page("pages/progress/page.py", query_params={"research": entry.id})
+            open_page("progress", research=entry.id)

@@ -9,24 +9,17 @@ import streamlit as st
 
 from fsr_core.errors import FsrError
 from pages.widgets import guarded
-from pages.widgets.grid_look import grid_look
-from pages.widgets.message import say
+from pages.widgets.markup import say
 
 Row = dict[str, Any]
 _WRAPPED = {"wrapText": True, "autoHeight": True}
 _WRAPPED_LOOK = {
     ".ag-cell-wrap-text": {"line-height": "1.4", "padding-block": "11px", "word-break": "normal"},
     ".ag-cell-value": {"unicode-bidi": "plaintext"},
+    ".title": {"font-weight": "600"},
 }
 _COLUMNS = [
-    {
-        "field": "title",
-        "headerName": "Section",
-        "flex": 3,
-        "minWidth": 150,
-        "cellStyle": {"fontWeight": 600},
-        **_WRAPPED,
-    },
+    {"field": "title", "headerName": "Section", "flex": 3, "minWidth": 150, "cellClass": "title", **_WRAPPED},
     {"field": "question", "headerName": "Key question", "flex": 5, "minWidth": 240, **_WRAPPED},
     {
         "field": "words",
@@ -83,12 +76,20 @@ def outline_grid(rows: list[Row], version: str, save: Callable[[list[Row], str],
         height=_height(shown.rows),
         data_return_mode="MINIMAL",
         update_on=["cellValueChanged", "rowDragEnd", "selectionChanged"],
-        theme=StAggridTheme("quartz").withParams(**grid_look()),
+        theme=StAggridTheme("quartz").withParams(**_look()),
         custom_css=_WRAPPED_LOOK,
         key=shown.key,
         callback=guarded.callback(on_change),
     )
     return {node["data"]["id"] for node in _nodes(response) if node["isSelected"]}
+
+
+def _look() -> dict[str, Any]:
+    """The grid lives in a frame of its own, which the dashboard's theme does not reach."""
+    mode = st.context.theme.type or "light"
+    colours = {"backgroundColor": "backgroundColor", "foregroundColor": "textColor", "accentColor": "primaryColor"}
+    look = {"browserColorScheme": mode, "fontFamily": "'Source Sans Pro', sans-serif", "fontSize": 15, "rowHeight": 44}
+    return look | {name: st.get_option(f"theme.{mode}.{option}") for name, option in colours.items()}
 
 
 def _height(rows: list[Row]) -> int:

@@ -3,27 +3,33 @@
 import htpy as h
 import streamlit as st
 
+from fsr_core.errors import FsrError
 from fsr_core.research.runs.status import by_role_and_round, status
 from fsr_core.research.start import add_question, steer
 from fsr_core.settings import EXTRACTIVE
-from fsr_core.workspace import todos
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
 from pages.widgets.activity import activity, session_titles
-from pages.widgets.editor import edit_text, editor_frame
-from pages.widgets.frame import is_active, research_page, run
-from pages.widgets.markup import address, attempt, facts, go, message, show
+from pages.widgets.frame import is_active, is_at_the_plan, research_page, run
+from pages.widgets.markup import address, attempt, done, facts, go, say, show, table
+from pages.widgets.uploads import lines
 
 ROLES = {"builder": "Research", "writer": "Writing", "helper": "Small model"}
 
 
-def questions(opened: Opened) -> None:
+def edit_questions(opened: Opened, *, then_start: bool) -> None:
+    with st.form("questions", border=False), attempt():
+        planned = "\n".join(todo.question for todo in opened.workspace.todos.open())
+        asked = lines(st.text_area("Questions to research, one a line", planned, height="content"))
+        if st.form_submit_button("Start researching" if then_start else "Save the questions", type="primary"):
+            if then_start and not asked:
+                raise FsrError("Leave at least one question to research.")
+            opened.workspace.todos.set_open(asked)
+            run(opened) if then_start else done("Saved.")
+
+
+def another_question(opened: Opened) -> None:
     workspace = opened.workspace
-    if st.query_params.get("edit"):
-        with editor_frame():
-            edit_text(workspace, todos.FILE, workspace.todos.save, "One question a line. Delete those you do not need.")
-    elif not is_active(workspace) and workspace.todos.open():
-        show(go(address("progress", edit=1), data_stay=True)["Edit the questions"])
     with st.form("question", clear_on_submit=True, border=False), attempt():
         question = st.text_input("Add a question", placeholder="Something else to find out")
         if st.form_submit_button("Add the question"):
@@ -38,7 +44,7 @@ def steering(workspace: Workspace) -> None:
         advice = st.text_input("Steer the research", placeholder="Such as: prefer filings to press coverage")
         if st.form_submit_button("Send the note"):
             steer(workspace, advice)
-            show(message("Noted. The model reads it each time it takes up a question or a section.", "success"))
+            say("Noted. The model reads it each time it takes up a question or a section.", "success")
 
 
 def transcripts(workspace: Workspace) -> None:
@@ -61,20 +67,22 @@ def transcript(workspace: Workspace, session: str) -> h.Node:
 
 
 def spending(workspace: Workspace) -> None:
-    rows = [
-        h.tr[h.td[facts(ROLES[role], number and f"round {number}")], h.td[str(spent)]]
-        for (role, number), spent in by_role_and_round(workspace).items()
-    ]
-    show(h.table(".grid")[h.tbody[rows]] if rows else h.p(".muted")["No model has been called."])
+    spent = by_role_and_round(workspace)
+    rows = [[facts(ROLES[role], number and f"round {number}"), str(spent[role, number])] for role, number in spent]
+    show(table(["Work", "Used"], rows) if rows else h.p(".muted")["No model has been called."])
 
 
 with research_page("progress", live=activity) as opened:
     workspace = opened.workspace
     with_model = {workspace.settings.builder, workspace.settings.writer} != {EXTRACTIVE}
     if opened.can_edit:
-        left, right = st.columns(2)
-        with left:
-            questions(opened)
+        if not is_active(workspace) and (workspace.todos.open() or is_at_the_plan(workspace)):
+            edit_questions(opened, then_start=is_at_the_plan(workspace))
+            right = st.container()
+        else:
+            left, right = st.columns(2)
+            with left:
+                another_question(opened)
         if with_model:
             with right:
                 steering(workspace)

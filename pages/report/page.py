@@ -68,7 +68,7 @@ def whole(opened: Opened, folder: ReportFolder, outline: Outline, report: Report
 def reference(report: Report, one: Reference) -> h.Element:
     source = one.source
     about = facts(source.url and site_of(source), *one.facts(report.labels))
-    return h.li[go(address("sources", source=source.id))[one.title], " ", h.span(".muted")[about]]
+    return h.li[go(address("sources", source=source.id))[one.title], about and " · ", h.span(".muted")[about]]
 
 
 def contents(shown: tuple[Section, ...], report: Report) -> h.Node:

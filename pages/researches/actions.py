@@ -6,11 +6,10 @@ import streamlit as st
 from fsr_core.jobs import example, housekeeping, queue
 from fsr_core.jobs.listing import Row
 from fsr_core.workspace import catalog
-from fsr_core.workspace.catalog import Entry
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
 from pages.widgets.access import Viewer
-from pages.widgets.markup import attempt, show
+from pages.widgets.markup import attempt, open_page, show
 
 
 def actions_for(row: Row, who: Viewer) -> list[str]:
@@ -24,21 +23,17 @@ def actions_for(row: Row, who: Viewer) -> list[str]:
     return ["Rename", *again, *["Share"] * who.signed_in, "Move to the trash"]
 
 
-def open_page(entry: Entry, page: str = "progress") -> None:
-    st.switch_page(f"pages/{page}/page.py", query_params={"research": entry.id})
-
-
 def try_the_sample(owner: str) -> None:
     from fsr_core.research.sample.ferries import create_sample
 
     entry = catalog.entry_of(create_sample(owner))
     queue.submit(entry)
-    open_page(entry)
+    open_page("progress", research=entry.id)
 
 
 def offer_the_example(owner: str) -> None:
-    if example.PACKED.is_file() and st.button("Open a finished example", icon=":material/article:"):
-        open_page(example.open_copy(owner), "report")
+    if st.button("Open a finished example", icon=":material/article:"):
+        open_page("report", research=example.open_copy(owner).id)
 
 
 @guarded.dialog("Import a research")
@@ -46,7 +41,9 @@ def import_zip(owner: str) -> None:
     upload = st.file_uploader("A zip that FS-Researcher exported", type="zip")
     if st.button("Import", type="primary", disabled=upload is None) and upload:
         with attempt():
-            open_page(housekeeping.import_zip(upload.getvalue(), upload.name, owner), "report")
+            entry = housekeeping.import_zip(upload.getvalue(), upload.name, owner)
+            is_collection = Workspace(entry.folder).manifest.kind == "collection"
+            open_page("collection" if is_collection else "report", research=entry.id)
 
 
 @guarded.dialog("Rename")
@@ -87,7 +84,7 @@ def carry_out(action: str, row: Row) -> None:
     if dialog := {"Rename": rename, "Share": share, "Delete for good": delete}.get(action):
         dialog(row)
     elif action == "Run again":
-        st.switch_page("pages/new/page.py", query_params={"again": row.entry.id})
+        open_page("new", again=row.entry.id)
     elif action == "Restore":
         housekeeping.restore(row.entry)
         st.toast("Restored.")

@@ -1,82 +1,44 @@
 """Every research that the viewer may see."""
 
-import math
-
 import htpy as h
 import streamlit as st
 
 from fsr_core.jobs import list_search, listing
 from fsr_core.jobs.listing import Row
 from pages.researches import actions
-from pages.researches.welcome import welcome
+from pages.researches.rows import carry_out_the_chosen, show_row
 from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.frame import ACTIVE
-from pages.widgets.markup import attempt, badge, count, empty, facts, plain, show, when
-from pages.widgets.message import say
-from pages.widgets.status_line import STATES
+from pages.widgets.markup import empty, one_page, open_page, say, show
 
 ROWS_A_PAGE = 12
 POLL_SECONDS = 3
 who = viewer()
 
 
-def link(row: Row) -> None:
-    title, query = row.summary.title, {"research": row.entry.id}
-    if row.entry.trashed or row.summary.state is None:
-        show(h.strong[title])
-        return
-    page = "report" if row.summary.state == "done" or row.found_in else "progress"
-    if row.summary.kind == "collection":
-        page = "collection"
-    elif row.found_in.startswith("knowledge_base/"):
-        page, query["note"] = "knowledge", row.found_in
-    elif row.found_in == listing.SOURCES:
-        page = "sources"
-    elif row.found_in.startswith("reports/"):
-        query["report"] = row.found_in.split("/")[1]
-    st.page_link(
-        f"pages/{page}/page.py",
-        label=plain(title[:200] + "…" * (len(title) > 200)),
-        query_params=query,
-        width="stretch",
+def welcome() -> None:
+    """What a newcomer sees in place of the list."""
+    show(
+        h.div(".welcome")[
+            h.h2["What would you like to find out?"],
+            h.p(".muted")[
+                "Ask a question of the web or of your own documents. You get a report in which every factual "
+                "sentence opens the passage that supports it."
+            ],
+        ]
     )
-
-
-def details(row: Row, query: str) -> h.Node:
-    entry, summary = row.entry, row.summary
-    if not summary.created:
-        return h.p[summary.message]
-    line = facts(
-        summary.kind == "collection" and "Collection",
-        when(summary.created).rpartition(":")[0],
-        count(summary.sources, "source"),
-        "no known price" if summary.cost is None else f"${summary.cost:.2f}",
-        f"shared by {entry.owner}" if entry.owner != who.name else "",
-        f"shared with {count(len(entry.readers), 'reader')}" if entry.owner == who.name and entry.readers else "",
+    with st.container(horizontal=True, horizontal_alignment="center"):
+        if st.button("Start a research", type="primary", icon=":material/add:"):
+            open_page("new")
+        actions.offer_the_example(who.name)
+        if st.button("Try the sample", icon=":material/play_arrow:"):
+            actions.try_the_sample(who.name)
+    st.caption(
+        "The example is a report that a language model wrote. The sample runs now, with no model, and only quotes.  \n"
+        "Both use fictional documents, and need no key.",
+        text_alignment="center",
     )
-    problem = summary.message if summary.state == "failed" else ""
-    text = list_search.excerpt(row, query) if row.found_in else problem
-    asked = " ".join(summary.topic.split())
-    topic = not summary.title.startswith(asked) and h.p(".muted.clipped", title=asked)[asked]
-    return [topic, h.p(".muted")[line], text and h.p["Among its sources: " * (row.found_in == listing.SOURCES), text]]
-
-
-def show_row(row: Row, query: str) -> None:
-    with st.container(key=f"row-{row.entry.id}", horizontal=True, vertical_alignment="center", wrap=False):
-        with st.container(gap=None):
-            link(row)
-            show(details(row, query))
-        with st.container(width=130):
-            state = STATES[row.summary.state] if row.summary.state else ("Cannot be opened", "bad")
-            show(h.div(".standing")[badge(*state)])
-        offered = actions.actions_for(row, who)
-        label = "Actions" if offered else "Read only"
-        key = f"actions-{row.entry.id}-{row.entry.trashed}"
-        if action := st.menu_button(label, offered or [label], key=key, type="tertiary", disabled=not offered):
-            # A dialog that opened in here would close at the list's next refresh.
-            st.session_state["chosen"] = (action, row)
-            st.rerun()
 
 
 def show_list(everything: list[Row]) -> None:
@@ -100,18 +62,16 @@ def show_list(everything: list[Row]) -> None:
         empty("The trash is empty", "What you move here is kept until you delete it for good.")
     elif not rows:
         empty("Everything is in the trash", "Start a new research, or restore one.")
-    body, pages = st.container(key="rows"), math.ceil(len(rows) / ROWS_A_PAGE)
+    body = st.container(key="rows")
     with st.container(horizontal_alignment="center"):
-        number = st.pagination(pages, key=f"page {in_trash} {pages} {query}") if pages > 1 else 1
+        rows = list(one_page(rows, ROWS_A_PAGE, key=f"page {in_trash} {(len(rows) - 1) // ROWS_A_PAGE} {query}"))
     with body:
-        for row in rows[(number - 1) * ROWS_A_PAGE : number * ROWS_A_PAGE]:
-            show_row(row, query)
+        for row in rows:
+            show_row(row, who, query)
 
 
 with st.container(key="shelf"):
-    with st.container(), attempt():
-        if chosen := st.session_state.pop("chosen", None):
-            actions.carry_out(*chosen)
+    carry_out_the_chosen()
     rows, problems = listing.researches(who.name)
     with st.container(horizontal=True, vertical_alignment="center"):
         show(h.h1["Researches"])
@@ -120,7 +80,7 @@ with st.container(key="shelf"):
         if st.button("Import", icon=":material/upload:"):
             actions.import_zip(who.name)
         if rows and st.button("New research", type="primary", icon=":material/add:"):
-            st.switch_page("pages/new/page.py")
+            open_page("new")
     for problem in problems:
         say(problem, "error")
     fresh = [rows]
@@ -130,4 +90,4 @@ with st.container(key="shelf"):
         """The first time, it has the rows that the page has just read."""
         show_list(fresh.pop() if fresh else listing.researches(who.name)[0])
 
-    listed() if rows else welcome(who.name)
+    listed() if rows else welcome()

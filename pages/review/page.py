@@ -1,7 +1,6 @@
 """Review: claims that were withheld or are in doubt, conflicts between sources, and gaps."""
 
 from collections.abc import Sequence
-from math import ceil
 
 import htpy as h
 import streamlit as st
@@ -21,8 +20,8 @@ from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
 from pages.widgets.cited import claim_words, passage_card, reason_words
-from pages.widgets.frame import done, research_page, run
-from pages.widgets.markup import address, attempt, badge, empty, go, message, show
+from pages.widgets.frame import research_page, run
+from pages.widgets.markup import address, attempt, badge, done, empty, go, message, one_page, show
 from pages.widgets.reports import chosen_report
 
 AT_A_TIME = 8
@@ -72,8 +71,7 @@ def queue(opened: Opened, doubts: Sequence[Doubt]) -> None:
         empty(
             "No claim needs your eye", "Claims that the check withholds or doubts are listed here with their passages."
         )
-    page = st.pagination(ceil(len(doubts) / AT_A_TIME)) if len(doubts) > AT_A_TIME else 1
-    for doubt in doubts[(page - 1) * AT_A_TIME : page * AT_A_TIME]:
+    for doubt in one_page(doubts, AT_A_TIME):
         claim, passages = st.container(border=True).columns([2, 3], gap="medium")
         with claim:
             state = badge("Withheld", "bad") if doubt.withheld else badge("In the report", "warn")
@@ -107,11 +105,7 @@ def gaps(opened: Opened, limits: Sequence[Limit]) -> None:
         if found := [limit for limit in limits if limit.kind == kind]:
             show(h.h3[title], h.ul[[h.li[one.subject, " ", h.span(".muted")[one.detail]] for one in found]])
     unanswered = [limit.subject for limit in limits if limit.kind in ("not_found", "open")]
-    if (
-        unanswered
-        and opened.can_edit
-        and st.button("Research the unanswered questions again", icon=":material/search:")
-    ):
+    if unanswered and opened.can_edit and st.button("Research these questions again", icon=":material/search:"):
         for question in unanswered:
             add_question(opened.workspace, question)
         run(opened)

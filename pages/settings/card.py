@@ -19,8 +19,7 @@ from fsr_core.settings import (
     Endpoint,
 )
 from pages.widgets.access import viewer
-from pages.widgets.markup import attempt, badge, show
-from pages.widgets.message import say
+from pages.widgets.markup import Kind, attempt, badge, say, show
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def card(service: Service) -> None:
     revision = st.session_state.setdefault(f"revision {name}", 0)
     with st.container(key=f"service-{name}"), st.form(f"{name} {revision}"):
         show(h.h3[SERVICE_TITLES[name], " ", _standing(own, servers, service)], h.p(".muted")[service.advice])
-        values = _inputs(service, own or Endpoint(), servers, f"{name} {revision}")
+        values = _inputs(service, own or Endpoint(), servers)
         with st.container(horizontal=True):
             saves, tests = st.form_submit_button("Save"), st.form_submit_button("Save and test")
             removes = own and st.form_submit_button("Remove", type="tertiary")
@@ -55,6 +54,8 @@ def card(service: Service) -> None:
 
 
 def _standing(own: Endpoint | None, servers: Endpoint, service: Service) -> h.Element:
+    if service.name == "compatible" and own and not (own.model or servers.model):
+        return badge("Choose a model", "warn")
     if own and (own.key or own.base_url):
         return badge("Your key is saved" if own.key else "Your address is saved", "good")
     if servers.key or (service.example and servers.base_url):
@@ -62,45 +63,37 @@ def _standing(own: Endpoint | None, servers: Endpoint, service: Service) -> h.El
     return badge("No key" if service.name == "tavily" else "Not set up")
 
 
-def _inputs(service: Service, own: Endpoint, servers: Endpoint, prefix: str) -> dict[str, str]:
+def _inputs(service: Service, own: Endpoint, servers: Endpoint) -> dict[str, str]:
     name, values = service.name, {}
     with st.container(horizontal=True):
         kept = "Saved. Type a new one to replace it." if own.key else None
-        values["key"] = st.text_input("Key", type="password", placeholder=kept, autocomplete="off", key=f"{prefix} key")
+        values["key"] = st.text_input("Key", type="password", placeholder=kept, autocomplete="off")
         usual = "The one that this server is set to" if servers.base_url else service.example or "The provider's own"
         values["base_url"] = st.text_input(
             "Address",
             own.base_url or "" if own.base_url != servers.base_url else "",
             placeholder=usual,
-            key=f"{prefix} address",
             help="A key goes only to the address that it was saved with. If you change this, enter the key again.",
         )
     if name in PROVIDERS:
         with st.container(horizontal=True):
             models = list(dict.fromkeys(filter(None, [own.model, *st.session_state.get(f"models {name}", [])])))
-            values["model"] = (
-                st.selectbox(
-                    "Model",
-                    models,
-                    index=0 if own.model else None,
-                    placeholder=DEFAULT_MODELS.get(name, "The first that it lists"),
-                    accept_new_options=True,
-                    key=f"{prefix} model",
-                    help="The one that is tested, and that new researches use. A test fills this list.",
-                )
-                or ""
+            model = st.selectbox(
+                "Model",
+                models,
+                index=0 if own.model else None,
+                placeholder=DEFAULT_MODELS.get(name, "Type its name, or choose Save and test"),
+                accept_new_options=True,
+                help="The one that is tested, and that new researches use. A test fills this list.",
             )
+            values["model"] = model or ""
             for field in ACCOUNT_IDS.get(name, ()):
-                values[field] = st.text_input(
-                    ENDPOINT_FIELDS[field][0],
-                    getattr(own, field) or "",
-                    placeholder="Only if the key needs it",
-                    key=f"{prefix} {field}",
-                )
+                label, given = ENDPOINT_FIELDS[field][0], getattr(own, field) or ""
+                values[field] = st.text_input(label, given, placeholder="Only if the key needs it")
     return values
 
 
-def _test(user: str, name: str) -> tuple[str, str]:
+def _test(user: str, name: str) -> tuple[str, Kind]:
     try:
         credentials = user_settings.credentials_for(user)
         if name not in PROVIDERS:

@@ -7,8 +7,7 @@ import streamlit as st
 
 from fsr_core.accounts.report_styles import delete_template, house_style_of, own_templates, save_house_style
 from fsr_core.export.house_style import HouseStyle
-from pages.widgets.markup import attempt, badge, facts, show
-from pages.widgets.message import say
+from pages.widgets.markup import attempt, badge, done, facts, show
 
 PAPERS = {"a4": "A4", "letter": "Letter"}
 
@@ -64,7 +63,5 @@ def _form(user: str, style: HouseStyle) -> None:
                 kept = style.model_copy(update={name: b"" for name, ticked in removed.items() if ticked})
                 files = {name: upload.getvalue() for name, upload in uploads.items() if upload}
                 save_house_style(user, kept.changed(**values, **files))
-                st.session_state.update({"house style": revision + 1, "house style saved": True})
-                st.rerun()
-        if st.session_state.pop("house style saved", False):
-            say("Saved.", "success")
+                st.session_state["house style"] = revision + 1
+                done("Saved.")

@@ -9,8 +9,7 @@ from fsr_core.settings import Credentials, home
 from pages.settings.card import Service, card
 from pages.settings.house_style import house_style, report_templates
 from pages.widgets.access import viewer
-from pages.widgets.markup import attempt, show
-from pages.widgets.message import say
+from pages.widgets.markup import attempt, say, show
 
 who = viewer()
 

@@ -1,7 +1,7 @@
 """Every source of a research, to filter and sort."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from math import ceil
 from typing import Any
 
 import htpy as h
@@ -11,9 +11,10 @@ from fsr_core.citations.uses import times_cited
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.records import SourceState
 from fsr_core.workspace.source_file import Source
-from fsr_core.workspace.workspace import Workspace
+from pages.widgets.access import Opened
 from pages.widgets.cited import site_of
-from pages.widgets.markup import address, badge, count, empty, go, show
+from pages.widgets.frame import turn_to
+from pages.widgets.markup import address, badge, count, empty, go, one_page, show, table
 
 ROWS = 50
 _RELIABILITY = (None, "low", "medium", "high")
@@ -35,23 +36,30 @@ def state_badges(state: SourceState) -> h.Node:
     ]
 
 
-def source_grid(workspace: Workspace) -> None:
-    archive, cited = workspace.sources, memo(workspace)(times_cited)
-    everything, states, blank = archive.all(), archive.states(), SourceState(id="")
+def source_grid(opened: Opened) -> None:
+    archive, cited = opened.workspace.sources, memo(opened.workspace)(times_cited)
+    everything, states = archive.all(), defaultdict(lambda: SourceState(id=""), archive.states())
     if not everything:
         empty("No sources yet", "Each page or document is archived here when the research reads it.")
         return
-    keys: dict[str, Callable[[Source], Any]] = {
-        "No.": lambda source: source.number,
-        "Title": lambda source: source.title.casefold(),
+    columns: dict[str, Callable[[Source], Any]] = {
+        "No.": lambda source: source.id,
+        "Title": lambda source: source.title,
+        "From or about": lambda source: source.profile.short_name,
         "Site or file": site_of,
         "Date": lambda source: source.published,
-        "Type": lambda source: type_of(source, states.get(source.id, blank)),
-        "Reliability": lambda source: _RELIABILITY.index(states.get(source.id, blank).reliability),
+        "Type": lambda source: type_of(source, states[source.id]),
+        "Reliability": lambda source: states[source.id].reliability,
         "Cited": lambda source: cited[source.id],
     }
+    keys = columns | {
+        "No.": lambda source: source.number,
+        "Title": lambda source: source.title.casefold(),
+        "Reliability": lambda source: _RELIABILITY.index(states[source.id].reliability),
+    }
+    names = [name for name, value in columns.items() if any(map(value, everything))]
     order = st.query_params.get("sort", "")
-    column = order.lstrip("-") if order.lstrip("-") in keys else "Cited"
+    column = order.lstrip("-") if order.lstrip("-") in names else "Cited"
     descending = (column in _HIGHEST_FIRST) != order.startswith("-")
     with st.container(horizontal=True, vertical_alignment="center"):
         hint = "Filter by title or site"
@@ -59,33 +67,27 @@ def source_grid(workspace: Workspace) -> None:
             hint, type="search", placeholder=hint, label_visibility="collapsed", live=True, width=340
         )
         sources = [source for source in everything if wanted.casefold() in _findable(source)]
-        show(h.span(".muted")[f"{count(len(sources), 'source')}, {sum(s.id in cited for s in sources):,} cited"])
-        page = st.pagination(ceil(len(sources) / ROWS)) if len(sources) > ROWS else 1
-    sources.sort(key=keys[column], reverse=descending)
+        used = sum(source.id in cited for source in sources)
+        show(h.span(".muted")[count(len(sources), "source"), bool(used) and f", {used:,} cited"])
+        sources.sort(key=keys[column], reverse=descending)
+        on_this_page = one_page(sources, ROWS)
+        if opened.can_edit and st.button("Add documents", icon=":material/add:"):
+            turn_to("collection" if opened.is_collection else "updates")
 
     def header(name: str) -> h.Element:
-        sort = ("descending" if descending else "ascending") if name == column else None
         turned = name == column and not order.startswith("-")
-        arrow = sort and (" ↓" if descending else " ↑")
-        link = go(address("sources", sort="-" * turned + name))[name, arrow]
-        return h.th(aria_sort=sort, class_={"numeric": name == "Cited"})[link]
+        return go(address("sources", sort="-" * turned + name))[name, name == column and (" ↓" if descending else " ↑")]
 
-    rows = [_row(s, states.get(s.id, blank), cited[s.id]) for s in sources[(page - 1) * ROWS : page * ROWS]]
-    show(h.table(".grid")[h.thead[h.tr[map(header, keys)]], h.tbody[rows]])
+    def row(source: Source) -> list[h.Node]:
+        title = h.div(".title")[
+            go(address("sources", source=source.id))[source.title], " ", state_badges(states[source.id])
+        ]
+        shown: dict[str, h.Node] = {"Title": title, "Date": h.time[source.published or "–"], "Cited": cited[source.id]}
+        return [shown.get(name, columns[name](source) or "–") for name in names]
+
+    show(table(map(header, names), map(row, on_this_page), numeric=[len(names) - 1] * ("Cited" in names)))
 
 
 def _findable(source: Source) -> str:
     profile = source.profile
     return " ".join([source.title, site_of(source), profile.subject, *profile.names, *profile.tickers]).casefold()
-
-
-def _row(source: Source, state: SourceState, cited: int) -> h.Element:
-    return h.tr[
-        h.td(".muted")[source.id],
-        h.td[go(address("sources", source=source.id))[source.title], " ", state_badges(state)],
-        h.td[site_of(source)],
-        h.td(".date")[source.published or "–"],
-        h.td[type_of(source, state)],
-        h.td[state.reliability or "–"],
-        h.td(".numeric")[cited],
-    ]

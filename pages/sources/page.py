@@ -9,8 +9,7 @@ from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 from pages.sources.grid import source_grid, state_badges, type_of
 from pages.sources.profile import details, edit_details
-from pages.sources.replacing import replace_control
-from pages.sources.uses import cited_by, strike_controls
+from pages.sources.uses import cited_by, replace_control, strike_controls
 from pages.widgets import guarded
 from pages.widgets.cited import passage_text, site_of
 from pages.widgets.frame import reading_and_rail, research_page
@@ -22,7 +21,7 @@ PASSAGES_SHOWN = 30
 def about(workspace: Workspace, source: Source) -> h.Node:
     state = workspace.sources.state(source.id)
     reliability = state.reliability and f"{state.reliability} reliability"
-    altered = not state.purged and not workspace.sources.intact(source)
+    altered = not workspace.sources.intact(source)
     return [
         h.h1(dir="auto")[source.title],
         h.p(".muted")[
@@ -53,11 +52,19 @@ def archived_text(workspace: Workspace, source: Source) -> h.Node:
             h.span[turn("Later →", last + 1)],
         ]
     )
+    headings = [None, *(item.passage.heading for item in passages[first:last])]
     shown = [
         h.div(class_=["passage", {"current": item.number == at}], data_reveal=item.number == at, dir="auto")[
-            h.div(".muted")[facts(item.id, item.passage.where, item.passage.heading)], passage_text(item.passage)
+            h.div(".muted")[
+                facts(
+                    item.id,
+                    item.passage.where,
+                    item.passage.heading not in (above, source.title) and item.passage.heading,
+                )
+            ],
+            passage_text(item.passage),
         ]
-        for item in passages[first:last]
+        for item, above in zip(passages[first:last], headings, strict=False)
     ]
     return [pager, shown, pager]
 
@@ -74,9 +81,14 @@ def original(workspace: Workspace, source: Source) -> None:
 with research_page("sources") as opened:
     workspace = opened.workspace
     if not (id := st.query_params.get("source")):
-        source_grid(workspace)
+        source_grid(opened)
     elif (source := workspace.sources.get(id)) is None:
         empty("There is no such source", go(address("sources"))["See all sources"])
+    elif workspace.sources.state(id).purged:
+        empty(
+            f"{id} was purged",
+            ["Its text and every quotation of it are gone. ", go(address("sources"))["See all sources"]],
+        )
     else:
         reading, rail = reading_and_rail()
         with reading:
@@ -87,12 +99,8 @@ with research_page("sources") as opened:
                 original(workspace, source)
                 if opened.can_edit:
                     replace_control(opened, source)
-                    strike_controls(workspace, source, uses)
+                    strike_controls(opened, source, uses)
             show(details(source.profile))
-            if (
-                opened.can_edit
-                and not workspace.sources.state(source.id).purged
-                and st.button("Correct this", icon=":material/edit:")
-            ):
+            if opened.can_edit and st.button("Correct this", icon=":material/edit:"):
                 edit_details(workspace, source)
             show(cited_by(workspace, source, uses))

@@ -12,8 +12,7 @@ from fsr_core.workspace.profiles.profile import Genre, Profile
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
-from pages.widgets.frame import done
-from pages.widgets.markup import attempt
+from pages.widgets.markup import attempt, done
 
 _BY = {
     "signs": "Read from the document.",

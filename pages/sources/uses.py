@@ -1,4 +1,4 @@
-"""What rests on a source, and striking it."""
+"""What rests on a source, and replacing, striking or purging it."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,17 @@ import streamlit as st
 
 from fsr_core.citations.markers import cited_ids
 from fsr_core.research.building import knowledge
+from fsr_core.research.updates.follow_up import replace_source
 from fsr_core.research.updates.sources import striking
 from fsr_core.research.updates.sources.purging import purge
 from fsr_core.research.updates.sources.striking import Reliance
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.workspace import Workspace
+from pages.widgets.access import Opened
 from pages.widgets.cited import claim_words
-from pages.widgets.frame import done
-from pages.widgets.markup import address, attempt, count, go, show
+from pages.widgets.frame import is_active, run
+from pages.widgets.markup import address, attempt, count, done, go, show
+from pages.widgets.uploads import Documents
 
 SHORT = 160
 
@@ -39,36 +42,48 @@ def cited_by(workspace: Workspace, source: Source, uses: Sequence[Reliance]) -> 
         ]
         return [h.p[link], h.ul(".muted")[claims]]
 
-    groups = {"In the report": [u for u in uses if u.section], "In notes": [u for u in uses if not u.section]}
+    where = "Taken out of" if workspace.sources.state(source.id).struck else "In"
+    groups = {
+        f"{where} the report": [u for u in uses if u.section],
+        f"{where} notes": [u for u in uses if not u.section],
+    }
     found = [[h.div(".label")[title], map(place, group)] for title, group in groups.items() if group]
     return found or h.p(".muted")["No note or section cites this source."]
 
 
-def strike_controls(workspace: Workspace, source: Source, uses: Sequence[Reliance]) -> None:
-    state = workspace.sources.state(source.id)
-    if state.purged:
+def replace_control(opened: Opened, source: Source) -> None:
+    workspace = opened.workspace
+    if not workspace.sources.state(source.id).live:
         return
-    if state.struck and st.button("Undo the strike", icon=":material/undo:"):
-        striking.unstrike(workspace, source.id)
-        done("The source may be cited again.")
-    if not state.struck:
+    with st.popover("Replace", icon=":material/swap_horiz:", key="replace", disabled=is_active(workspace)), attempt():
+        show(h.p["The file becomes this source's new version. You get a redline for whatever it changes."])
+        upload = st.file_uploader("The corrected file")
+        if st.button("Replace this source", type="primary", disabled=not upload) and upload:
+            with Documents([upload], "").stored() as (path,):
+                replace_source(workspace, source.id, path)
+            run(opened, "collection" if opened.is_collection else "updates")
+
+
+def strike_controls(opened: Opened, source: Source, uses: Sequence[Reliance]) -> None:
+    workspace = opened.workspace
+    if not workspace.sources.state(source.id).struck:
         with st.popover("Strike", icon=":material/block:", key="strike"), attempt():
-            sections = sum(bool(use.section) for use in uses)
-            claims = count(sum(len(use.claims) for use in uses), "claim")
-            places = f"{count(sections, 'section')} and {count(len(uses) - sections, 'note')}"
-            show(
-                h.p[f"This takes out {claims}, in {places}."],
-                h.p(".muted")["Those sections are then out of date. You can undo this."],
-            )
+            claims = [use.claims for use in uses if use.section]
+            lost = f"This takes {count(sum(map(len, claims)), 'claim')} out of {count(len(claims), 'section')}. "
+            show(h.p[lost * bool(claims), "The source is then no longer searched or cited. You can undo this."])
             if st.button("Strike this source", type="primary"):
                 striking.strike(workspace, source.id)
-                done("Struck. What rested on it has left the report.")
-    else:
-        with st.popover("Purge", icon=":material/delete_forever:", key="purge"), attempt():
-            show(
-                h.p["This deletes its text, its original, its upload and every quotation. It cannot be undone."],
-                h.p["All of this research's transcripts and refresh summaries go too, since they may quote it."],
-            )
-            if st.button("Purge for good", type="primary"):
-                purge(workspace, source.id)
-                done("Purged.")
+                done("Struck. What rested on it has been taken out.")
+        return
+    if st.button("Undo the strike", icon=":material/undo:"):
+        striking.unstrike(workspace, source.id)
+        done("The source may be cited again.")
+    with st.popover("Purge", icon=":material/delete_forever:", key="purge"), attempt():
+        show(
+            h.p["This deletes its text, its original, its upload and every quotation. It cannot be undone."],
+            h.p["All transcripts and refresh summaries here go too, since they may quote it."],
+            opened.is_collection and h.p["Researches that started from this collection keep their own copies."],
+        )
+        if st.button("Purge for good", type="primary"):
+            purge(workspace, source.id)
+            done("Purged.")

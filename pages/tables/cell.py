@@ -10,10 +10,10 @@ from fsr_core.tables.lines import lines_of
 from fsr_core.tables.table_file import Cell, Column, PickedLine
 from fsr_core.tables.view import ShownRow, TableView
 from fsr_core.workspace.sources import Evidence
+from pages.tables.grid import CLICKED
 from pages.widgets.access import Opened
 from pages.widgets.cited import passage_card, reason_words, shown_verdicts
-from pages.widgets.frame import done
-from pages.widgets.markup import attempt, badge, facts, show
+from pages.widgets.markup import attempt, badge, done, facts, show
 
 _TONES = {"found": "good", "derived": "good", "doubtful": "warn", "open": ""}
 _BY = {"rules": "read from a table, with no model", "model": "answered by a model", "analyst": "entered by hand"}
@@ -24,9 +24,7 @@ def show_cell(opened: Opened, shown: TableView, row: ShownRow, number: int) -> N
     evidence = list(filter(None, map(workspace.sources.evidence, cell.passages)))
     verdict = corrections.verdict_on(workspace, cell)
     if verdict:
-        shown_verdicts()[verdict.key] = verdict
-    if st.session_state.pop("open its passage", False) and verdict:
-        st.query_params.update(passage=cell.passages[0], claim=verdict.key)
+        shown_verdicts().update({verdict.key: verdict, CLICKED: verdict})
     left, right = st.columns([2, 3], gap="medium")
     with left:
         show(h.h3(dir="auto")[f"{row.name}: {column.name}"], _about(column, cell))

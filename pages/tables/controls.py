@@ -13,9 +13,9 @@ from fsr_core.workspace.workspace import table_path
 from pages.tables import forms
 from pages.widgets import guarded
 from pages.widgets.access import Opened
-from pages.widgets.caps import cap_inputs
-from pages.widgets.frame import ACTIVE, done, turn_to
-from pages.widgets.markup import attempt, badge, count, show
+from pages.widgets.changing import raise_the_cap
+from pages.widgets.frame import ACTIVE, turn_to
+from pages.widgets.markup import attempt, badge, count, done, price, show, without_paths
 from pages.widgets.status_line import STATES
 
 
@@ -27,7 +27,7 @@ def actions(opened: Opened, shown: TableView) -> None:
         "Excel", workbook, f"{shown.name}.xlsx", formats.FORMATS["xlsx"].mime, icon=":material/download:"
     )
     offered = {"Add rows or columns": _extend, "Remove rows or columns": _remove, "Try open cells again": _try_again}
-    offered |= {"Use it in a report": _refer} if opened.workspace.manifest.kind == "research" else {}
+    offered |= {"Use it in a report": _refer} if not opened.is_collection else {}
     offered |= {"Delete the table": _delete}
     if opened.can_edit and (chosen := st.menu_button("Change", list(offered))):
         offered[chosen](opened, shown)
@@ -39,39 +39,26 @@ def fill_line(opened: Opened, shown: TableView, standing: Status) -> None:
     tasks = [] if active else filling.due(workspace, shown.name)
     if not (tasks or active):
         return
+    state = badge(*STATES[standing.state])
     with st.container(horizontal=True, vertical_alignment="center"), attempt():
         if active:
-            show(
-                h.div(role="status")[
-                    badge(*STATES[standing.state]), "Rows appear as they finish. You can close this tab."
-                ]
-            )
+            show(h.div(role="status")[state, "Rows appear as they finish. You can close this tab."])
             if opened.can_edit and st.button("Stop filling", icon=":material/stop:"):
                 filling.stop_fill(workspace, shown.name)
                 st.rerun()
             return
         expected = filling.estimate_fill(filling.settings_of(workspace, store.load(workspace, shown.name)), tasks)
-        cost = "no known price" if expected.cost is None else f"about ${expected.cost:.2f}" if expected.cost else "free"
         cells = count(sum(len(task.columns) for task in tasks), "cell")
-        ending: h.Node = standing.state not in ("new", "done") and [
-            badge(*STATES[standing.state]),
-            standing.message,
-            " ",
-        ]
-        show(h.div(role="status")[ending, f"{cells} to fill: about {max(expected.seconds, 1):.0f} s, {cost}."])
-        if opened.can_edit and standing.state == "cut_short":
-            with st.popover("Raise the cap", type="primary"), st.form("table cap", border=False):
-                caps = cap_inputs(workspace.settings)
-                if st.form_submit_button("Fill the rest", type="primary"):
-                    workspace.change(name=None, **caps)
-                    _fill(opened, shown)
-        elif opened.can_edit and st.button(f"Fill {cells}", type="primary", icon=":material/play_arrow:"):
-            _fill(opened, shown)
-
-
-def _fill(opened: Opened, shown: TableView) -> None:
-    submit_fill(opened.entry, shown.name)
-    st.rerun()
+        ending: h.Node = standing.state not in ("new", "done") and [state, without_paths(standing.message), " "]
+        to_come = f"{cells} to fill: about {max(expected.seconds, 1):.0f} s, {price(expected.cost)}."
+        show(h.div(role="status")[ending, to_come])
+        if opened.can_edit and (
+            raise_the_cap(opened, "Fill the rest")
+            if standing.state == "cut_short"
+            else st.button(f"Fill {cells}", type="primary", icon=":material/play_arrow:")
+        ):
+            submit_fill(opened.entry, shown.name)
+            st.rerun()
 
 
 def _try_again(opened: Opened, shown: TableView) -> None:

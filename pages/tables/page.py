@@ -3,6 +3,7 @@
 import htpy as h
 import streamlit as st
 
+from fsr_core.research.runs.status import Status
 from fsr_core.research.tables.filling import fill_status
 from fsr_core.tables import store
 from fsr_core.tables.likeness import by_warning
@@ -12,7 +13,7 @@ from pages.tables.cell import show_cell
 from pages.tables.grid import table_grid
 from pages.widgets import guarded
 from pages.widgets.access import Opened
-from pages.widgets.frame import ACTIVE, POLL_SECONDS, research_page
+from pages.widgets.frame import ACTIVE, research_page
 from pages.widgets.markup import address, attempt, count, empty, facts, go, show
 
 WARNINGS_SHOWN = 3
@@ -43,8 +44,12 @@ def warnings(shown: TableView) -> h.Node:
 
 def show_table(opened: Opened, name: str) -> None:
     workspace = opened.workspace
+
+    def look() -> tuple[Status, object]:
+        return fill_status(workspace, name), store.stamp(workspace, name)
+
     # In this order, so that a row which is saved meanwhile is either shown now or noticed later.
-    standing, version, shown = fill_status(workspace, name), store.stamp(workspace, name), view(workspace, name)
+    (standing, _), shown = (seen := look()), view(workspace, name)
     top = st.container(horizontal=True, vertical_alignment="center")
     with top:
         show(go(address("tables"))["← All tables"], h.h2(dir="auto")[shown.title], h.p(".muted")[shown.tally])
@@ -56,20 +61,12 @@ def show_table(opened: Opened, name: str) -> None:
     else:
         st.caption("Click a cell to see its passage and working, or to correct it. ƒ is derived, and ? is doubtful.")
 
-    @guarded.fragment(run_every=POLL_SECONDS if standing.state in ACTIVE else None)
-    def follow() -> None:
-        if standing.state in ACTIVE and (fill_status(workspace, name), store.stamp(workspace, name)) != (
-            standing,
-            version,
-        ):
-            st.rerun()
-
     # Last, since telling what is due means finding each row's sources.
     with top:
         controls.actions(opened, shown)
     with status_line:
         controls.fill_line(opened, shown, standing)
-        follow()
+        guarded.follow(look, seen, going=standing.state in ACTIVE)
 
 
 with research_page("tables") as opened:

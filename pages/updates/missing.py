@@ -6,8 +6,7 @@ import streamlit as st
 from fsr_core.research.updates.sources import striking
 from pages.widgets.access import Opened
 from pages.widgets.cited import site_of
-from pages.widgets.frame import done
-from pages.widgets.markup import address, count, facts, go, show
+from pages.widgets.markup import address, count, done, facts, go, show
 
 SHOWN = 10
 

@@ -18,7 +18,7 @@ from pages.widgets.access import Opened
 from pages.widgets.activity import activity
 from pages.widgets.backbone import backbone_input, known_backbones, offer_model_list, what_leaves
 from pages.widgets.frame import is_active, reading_and_rail, research_page, run
-from pages.widgets.markup import attempt, empty, message, show
+from pages.widgets.markup import attempt, empty, message, show, without_paths
 from pages.widgets.uploads import document_inputs, lines
 
 
@@ -45,7 +45,10 @@ def refresh(opened: Opened) -> None:
 
 
 def go_deeper(opened: Opened) -> None:
-    introduce("Go deeper", "What you add is researched, and you get a redline for the sections that it bears on.")
+    introduce(
+        "Add documents or questions",
+        "What you add is researched, and you get a redline for the sections that it bears on.",
+    )
     workspace, settings = opened.workspace, opened.workspace.settings
     questions = lines(st.text_area("More questions, one a line", height=80))
     urls = st.text_area("Pages to read, one address a line", height=80).split()
@@ -101,7 +104,7 @@ def offers(opened: Opened) -> None:
         empty("The refresh is not finished", "Resume it with the button above. Its redline then appears here.")
         return
     if notices := progress(workspace).notices:
-        show(message([h.strong["From the last run"], h.ul[[h.li[notice] for notice in notices]]]))
+        show(message([h.strong["From the last run"], h.ul[[h.li[without_paths(notice)] for notice in notices]]]))
     reading, rail = reading_and_rail()
     if proposals := redline.pending(workspace):
         with reading:

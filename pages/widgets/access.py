@@ -10,8 +10,7 @@ from fsr_core.accounts.login import Login, is_signed_in, sign_out
 from fsr_core.workspace import catalog
 from fsr_core.workspace.catalog import LOCAL_USER, Entry
 from fsr_core.workspace.workspace import Workspace
-from pages.widgets.markup import empty
-from pages.widgets.message import say
+from pages.widgets.markup import empty, say
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,10 @@ class Opened:
     entry: Entry
     workspace: Workspace
     can_edit: bool
+
+    @property
+    def is_collection(self) -> bool:
+        return self.workspace.manifest.kind == "collection"
 
 
 @dataclass(frozen=True)

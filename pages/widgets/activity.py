@@ -5,9 +5,10 @@ import htpy as h
 from fsr_core.research.runs.status import progress, status, total
 from fsr_core.settings import EXTRACTIVE
 from fsr_core.workspace.records import Event
+from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import site_of
-from pages.widgets.markup import address, count, facts, go, message
+from pages.widgets.markup import address, count, facts, go, message, without_paths
 
 STEPS = ("Read", "Plan", "Research", "Outline", "Write", "Check")
 _STEP_OF = {"read": 0, "plan": 1, "gather": 2, "review": 2, "refresh": 2, "outline": 3, "write": 4, "check": 5}
@@ -16,30 +17,32 @@ LATEST = 5
 
 def activity(workspace: Workspace) -> h.Node:
     state, now = status(workspace).state, progress(workspace)
-    titles = session_titles(workspace) if state == "running" else {}
-    doing = [
-        h.li(".busy")[title, text not in title and h.div(".muted")[text]]
-        for session, text in now.doing.items()
-        if (title := titles.get(session))
-    ]
+    first = _first_events(workspace) if state == "running" else {}
+    doing = {first[session].text: text for session, text in now.doing.items() if session in first}
+    todos = workspace.todos.all()
+    others = [_tick("busy", work, doing[work]) for work in doing if all(work != todo.question for todo in todos)]
     return [
         _steps(now.stage, done=state == "done"),
         _figures(workspace),
-        [message(notice) for notice in now.notices],
+        [message(without_paths(notice)) for notice in now.notices],
         h.div(".pair")[
-            h.section[_questions(workspace), bool(doing) and [h.h3["Working on now"], h.ul(".ticks")[doing]]],
+            h.section[_questions(todos, doing), bool(others) and [h.h3["Working on now"], h.ul(".ticks")[others]]],
             h.section[_rounds(workspace), _sources(workspace)],
         ],
     ]
 
 
 def session_titles(workspace: Workspace) -> dict[str, str]:
+    return {name: facts(e.round and f"Round {e.round}", e.text) for name, e in _first_events(workspace).items()}
+
+
+def _first_events(workspace: Workspace) -> dict[str, Event]:
     """A session's first event says what it is for."""
-    titles: dict[str, str] = {}
+    first: dict[str, Event] = {}
     for event in workspace.events.read():
         if event.session:
-            titles.setdefault(event.session, facts(event.round and f"Round {event.round}", event.text))
-    return titles
+            first.setdefault(event.session, event)
+    return first
 
 
 def _steps(stage: Event | None, *, done: bool) -> h.Element:
@@ -76,23 +79,26 @@ def _bar(share: float) -> h.Element:
     return h.span(".track")[h.span(".bar", style=f"width:{min(share, 1):.1%}")]
 
 
-def _questions(workspace: Workspace) -> h.Node:
-    todos, tones = workspace.todos.all(), {"COMPLETE": "good", "IN-PROGRESS": "busy", "PENDING": ""}
+def _questions(todos: list[Todo], doing: dict[str, str]) -> h.Node:
+    from fsr_core.research.extractive.request import NARROWED
+
+    def item(todo: Todo) -> h.Element:
+        """A digest's follow-up is an earlier question with words to search for."""
+        question, _, leads = todo.question.partition(NARROWED)
+        below = f"Searched again for: {leads}" if leads else doing.get(todo.question, "")
+        return _tick({"COMPLETE": "good", "IN-PROGRESS": "busy"}.get(todo.status, ""), question, below)
+
     done = sum(todo.status == "COMPLETE" for todo in todos)
     return [
         h.h3["Questions ", bool(todos) and h.span(".muted")[f"{done} of {len(todos)} done"]],
-        h.ul(".ticks")[[h.li(class_=tones[t.status], title=t.status.capitalize())[_asked(t.question)] for t in todos]]
+        h.ul(".ticks")[map(item, todos)]
         if todos
         else h.p(".muted")["They appear once the topic has been broken down."],
     ]
 
 
-def _asked(question: str) -> h.Node:
-    """A digest's follow-up is an earlier question with words to search for."""
-    from fsr_core.research.extractive.request import NARROWED
-
-    earlier, _, leads = question.partition(NARROWED)
-    return [earlier, leads and h.div(".muted")[f"Searched again for: {leads}"]]
+def _tick(tone: str, work: str, below: str) -> h.Element:
+    return h.li(class_=tone)[work, below not in work and h.div(".muted")[below]]
 
 
 def _rounds(workspace: Workspace) -> h.Node:

@@ -3,7 +3,7 @@
 import htpy as h
 import streamlit as st
 
-from fsr_core.accounts.user_settings import credentials_of
+from fsr_core.accounts.user_settings import credentials_of, hold_to_cap
 from fsr_core.citations.gate import Gate
 from fsr_core.research.ask import add_to_report, ask, keep_as_note, remark_on, threads
 from fsr_core.research.start import add_question
@@ -12,7 +12,7 @@ from fsr_core.workspace.text_records import Answer
 from pages.widgets.access import Opened
 from pages.widgets.cited import cited_text
 from pages.widgets.frame import run
-from pages.widgets.markup import address, attempt, count, facts, go, message, show, when
+from pages.widgets.markup import address, attempt, count, facts, go, message, open_page, show, when
 
 NEW = "new"
 LATEST = 20
@@ -46,11 +46,11 @@ def conversation(opened: Opened, *, beside_a_report: bool = False) -> None:
             with st.container(border=True), attempt():
                 _answer(opened, answer)
         if question:
+            show(h.p(dir="auto")[h.strong[question]])
             with attempt(), st.spinner("Looking through the sources"):
-                id = thread[0].thread if thread else None
-                st.query_params["thread"] = ask(
-                    opened.workspace, question, credentials_of(opened.entry), thread=id
-                ).thread
+                hold_to_cap(opened.workspace)
+                id, credentials = thread[0].thread if thread else None, credentials_of(opened.entry)
+                st.query_params["thread"] = ask(opened.workspace, question, credentials, thread=id).thread
                 st.rerun()
 
 
@@ -66,7 +66,7 @@ def thread_list(opened: Opened) -> None:
         ]
         for id, thread in every.items()
     ]
-    show(h.div(".label")[count(len(every), "thread")], h.ul(".menu")[items])
+    show(bool(items) and [h.div(".label")[count(len(every), "thread")], h.ul(".menu")[items]])
 
 
 def _answer(opened: Opened, answer: Answer) -> None:
@@ -85,7 +85,7 @@ def _answer(opened: Opened, answer: Answer) -> None:
     with st.container(horizontal=True):
         if (answer.digest or not answer.answer) and st.button("Research it", key, icon=":material/search:"):
             _research(opened, answer)
-        keeps = answer.answer and workspace.manifest.kind != "collection"
+        keeps = answer.answer and not opened.is_collection
         if keeps and st.button("Keep as a note", f"keep {key}", type="tertiary", icon=":material/bookmark_add:"):
             show("Kept. ", go(address("knowledge", note=keep_as_note(workspace, answer)))["Open the note"])
         if answer.answer and not answer.digest:
@@ -94,8 +94,8 @@ def _answer(opened: Opened, answer: Answer) -> None:
 
 def _research(opened: Opened, answer: Answer) -> None:
     """A collection has no questions of its own, so a research starts from it."""
-    if opened.workspace.manifest.kind == "collection":
-        st.switch_page("pages/new/page.py", query_params={"collection": opened.entry.id, "topic": answer.meant})
+    if opened.is_collection:
+        open_page("new", collection=opened.entry.id, topic=answer.meant)
     add_question(opened.workspace, answer.meant)
     run(opened)
 

@@ -57,19 +57,14 @@ function showPane(pane) {
   if (opener) pane.focus({ preventScroll: true })
 }
 
-const ON_ARRIVAL = {
-  "#pane": showPane,
-  "[data-reveal]": element => element.scrollIntoView({ block: "start" }),
-}
 const seen = (window.fsrSeen ??= new WeakSet())
 
 // Streamlit draws a page piece by piece, so this looks for what has just arrived.
 function settle() {
-  for (const [selector, greet] of Object.entries(ON_ARRIVAL)) {
-    for (const element of document.querySelectorAll(selector)) {
-      if (!seen.has(element)) greet(element)
-      seen.add(element)
-    }
+  for (const element of document.querySelectorAll("#pane, [data-reveal]")) {
+    if (seen.has(element)) continue
+    seen.add(element)
+    element.id === "pane" ? showPane(element) : element.scrollIntoView({ block: "start" })
   }
   const { passage, claim } = one("#pane")?.dataset ?? {}
   for (const citation of document.querySelectorAll("a.cite")) {

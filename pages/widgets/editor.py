@@ -49,15 +49,14 @@ def editor_frame() -> DeltaGenerator:
     return st.container(key="kept-editor")
 
 
-def edit_text(workspace: Workspace, path: str, save: Save, hint: str = "") -> Editor:
+def edit_text(workspace: Workspace, path: str, save: Save, hint: str) -> Editor:
     current, key = workspace.files.read(path), f"text of {workspace.root} {path}"
     # Streamlit forgets a widget that is not drawn, so a missing key means that the editor has just been opened.
     if key not in st.session_state:
         st.session_state["editing from"], st.session_state["opened with"] = current, current.text
     typed = st.text_area("Text", st.session_state["opened with"], key=key, height=360, label_visibility="collapsed")
     editor = Editor(workspace, path, typed, save)
-    if hint:
-        st.caption(hint)
+    st.caption(hint)
     with st.container(horizontal=True):
         saving, cancelling = st.button("Save", "save the text", type="primary"), st.button("Cancel", "drop the text")
     with attempt():

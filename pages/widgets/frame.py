@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -18,14 +18,12 @@ from fsr_core.research.runs.status import Status, is_refreshing, status
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
 from pages.widgets.access import Opened, open_research
-from pages.widgets.caps import cap_inputs
-from pages.widgets.change_models import change_models
+from pages.widgets.changing import change_settings, other_models, raise_the_cap
 from pages.widgets.cited import shown_verdicts
-from pages.widgets.markup import attempt, plain, show
+from pages.widgets.markup import attempt, open_page, show
 from pages.widgets.pane import pane
-from pages.widgets.status_line import status_line, what_is_left
+from pages.widgets.status_line import heading, status_line, what_is_left
 
-POLL_SECONDS = 1
 ACTIVE = ("queued", "running")
 WATCHED = (*ACTIVE, "interrupted")
 """After a restart, a worker takes an interrupted run up again within moments."""
@@ -38,25 +36,23 @@ def research_page(
     """During a run, `live` is drawn every second, and the whole page when its state or the value of `watch` changes."""
     opened = open_research()
     shown_verdicts().clear()
-    now, seen = status(opened.workspace), watch(opened.workspace)
+    seen = status(opened.workspace), watch(opened.workspace)
+    now = seen[0]
 
-    @guarded.fragment(run_every=POLL_SECONDS if now.state in WATCHED else None)
     def standing() -> None:
-        if now.state in WATCHED and (status(opened.workspace), watch(opened.workspace)) != (now, seen):
-            st.rerun()
         with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
-            title = opened.workspace.manifest.title
-            show(h.h1(".research", title=title)[title], h.div(role="status")[status_line(opened, now)])
-            _next_step(opened, now, page)
+            show(heading(opened.workspace, status_line(opened, now)))
+            with attempt():
+                _next_step(opened, now, page)
         if live and (content := live(opened.workspace)):
             show(content)
 
-    standing()
+    guarded.follow(
+        lambda: (status(opened.workspace), watch(opened.workspace)), seen, going=now.state in WATCHED, draw=standing
+    )
     with st.container(), attempt():
         yield opened
     pane(opened.workspace)
-    if confirmation := st.session_state.pop("confirmation", None):
-        st.toast(plain(confirmation))
     if now.state not in ACTIVE:
         _warm_up(opened.entry.folder)
 
@@ -70,8 +66,13 @@ def is_active(workspace: Workspace) -> bool:
     return status(workspace).state in ACTIVE
 
 
-def turn_to(page: str, **parameters: str) -> None:
-    st.switch_page(f"pages/{page}/page.py", query_params={"research": st.query_params["research"], **parameters})
+def is_at_the_plan(workspace: Workspace) -> bool:
+    return status(workspace).state == "paused" and not workspace.files.read(workspace.report().outline_path).text
+
+
+def turn_to(page: str, **parameters: str) -> NoReturn:
+    """Another page of the open research."""
+    open_page(page, research=st.query_params["research"], **parameters)
 
 
 def run(opened: Opened, page: str = "progress", job: Job = "research", **parameters: str) -> None:
@@ -79,12 +80,6 @@ def run(opened: Opened, page: str = "progress", job: Job = "research", **paramet
     if not is_active(opened.workspace):
         submit(opened.entry, job)
     turn_to(page, **parameters)
-
-
-def done(confirmation: str) -> NoReturn:
-    """Draw the page again after a change, and confirm it."""
-    st.session_state["confirmation"] = confirmation
-    st.rerun()
 
 
 @lru_cache(maxsize=16)
@@ -101,7 +96,6 @@ def _warm_up(folder: Path) -> None:
 
 def _next_step(opened: Opened, now: Status, page: str) -> None:
     workspace, state = opened.workspace, now.state
-    outlined = bool(workspace.files.read(workspace.report().outline_path).text)
 
     def offer(label: str, target: str) -> None:
         if page != target and st.button(label, type="secondary" if state in ACTIVE else "primary"):
@@ -109,33 +103,32 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
 
     def offer_run(label: str, target: str) -> None:
         if opened.can_edit and st.button(label, type="primary", icon=":material/play_arrow:"):
-            with attempt():
-                run(opened, target)
+            run(opened, target)
 
-    is_collection = workspace.manifest.kind == "collection"
-    left = what_is_left(workspace) if state == "done" and not is_collection else None
+    left = what_is_left(workspace) if state == "done" and not opened.is_collection else None
     if state in ACTIVE:
-        offer("Watch progress", page if is_collection else "progress")
+        offer("Watch progress", page if opened.is_collection else "progress")
         if opened.can_edit and st.button("Stop", icon=":material/stop:"):
             stop(opened.entry)
             st.rerun()
-    elif is_collection:
+    elif opened.is_collection:
         if state != "done":
             offer_run("Resume", "collection")
-    elif state == "paused" and outlined:
-        offer_run("Write the report", "report") if page == "outline" else offer("Review the outline", "outline")
+    elif is_at_the_plan(workspace):
+        offer("Review the plan", "progress")
     elif state == "paused":
-        offer_run("Start researching", "progress") if page == "progress" else offer("Review the plan", "progress")
-    elif state == "cut_short" and opened.can_edit:
-        with st.popover("Raise the cap", type="primary"), st.form("cap", border=False), attempt():
-            caps = cap_inputs(workspace.settings)
-            if st.form_submit_button("Resume", type="primary"):
-                workspace.change(name=None, **caps)
-                run(opened)
+        offer_run("Write the report", "report") if page == "outline" else offer("Review the outline", "outline")
+    elif state == "cut_short":
+        if opened.can_edit and raise_the_cap(opened, "Resume"):
+            run(opened)
     elif state != "done":
-        if state != "new" and opened.can_edit and change_models(opened):
-            with attempt():
-                run(opened)
+        models = partial(other_models, opened)
+        if (
+            state != "new"
+            and opened.can_edit
+            and change_settings(opened, "Change the model", "Carry on with these", models)
+        ):
+            run(opened)
         offer_run("Start" if state == "new" else "Resume", "updates" if is_refreshing(workspace) else "progress")
     elif left and left.needs_a_run:
         offer_run("Update the report", "updates")

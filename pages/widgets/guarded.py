@@ -42,6 +42,18 @@ def fragment(*, run_every: float | None = None) -> Callable[[Callable[P, None]],
     return partial(_part_of_a_page, st.fragment(run_every=run_every))
 
 
+def follow(look: Callable[[], object], seen: object, *, going: bool, draw: Callable[[], None] = lambda: None) -> None:
+    """While work is going on, `draw` runs every second, and the whole page once `look` no longer gives `seen`."""
+
+    @fragment(run_every=1 if going else None)
+    def poll() -> None:
+        if going and look() != seen:
+            st.rerun()
+        draw()
+
+    poll()
+
+
 def dialog(title: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
     return partial(_part_of_a_page, st.dialog(title))
 

@@ -1,18 +1,24 @@
 """How text gets onto a page. Titles, topics and errors come from outside, so they never pass as Markdown or HTML."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta, timezone
-from typing import Literal
+from math import ceil
+from typing import Literal, NoReturn, TypeVar
 from urllib.parse import urlencode
 
 import htpy as h
 import streamlit as st
 
+from fsr_core.accounts.login import Login
 from fsr_core.errors import FsrError
+from fsr_core.settings import cache_folder, home
 from fsr_core.text.direction import is_right_to_left
-from pages.widgets.message import say
+
+T = TypeVar("T")
+Kind = Literal["error", "success", "info"]
 
 
 def show(*nodes: h.Node) -> None:
@@ -36,6 +42,10 @@ def go(href: str, classes: str = "", **attributes: h.Attribute) -> h.Element:
     return h.a(href=href, class_=classes or None, data_go=True, **attributes)
 
 
+def open_page(page: str, **parameters: str) -> NoReturn:
+    st.switch_page(f"pages/{page}/page.py", query_params=parameters)
+
+
 def badge(text: str, tone: str = "") -> h.Element:
     return h.span(class_=["badge", tone])[text]
 
@@ -53,13 +63,39 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def price(dollars: float | None) -> str:
+    """Of work that is still to be done."""
+    return "no known price" if dollars is None else f"about ${dollars:.2f}" if dollars else "free"
+
+
 def when(moment: datetime) -> str:
     """In the browser's time zone."""
-    return f"{moment.astimezone(timezone(-timedelta(minutes=st.context.timezone_offset or 0))):%d %b %Y, %H:%M:%S}"
+    return f"{moment.astimezone(timezone(-timedelta(minutes=st.context.timezone_offset or 0))):%d %b %Y, %H:%M}"
 
 
-def message(content: h.Node, kind: Literal["error", "success", "info"] = "info") -> h.Element:
-    return h.div(class_=["fsr-message", kind])[content]
+def table(header: Iterable[h.Node], rows: Iterable[Iterable[h.Node]], numeric: Collection[int] = ()) -> h.Element:
+    """`numeric` has the numbers of the columns that are set right, counted from 0."""
+
+    def line(tag: h.Element, cells: Iterable[h.Node]) -> h.Element:
+        return h.tr[[tag(class_={"numeric": n in numeric})[cell] for n, cell in enumerate(cells)]]
+
+    return h.div(".grid")[h.table[h.thead[line(h.th, header)], h.tbody[[line(h.td, row) for row in rows]]]]
+
+
+def message(content: h.Node, kind: Kind = "info", role: str | None = None) -> h.Element:
+    return h.div(class_=["fsr-message", kind], role=role)[content]
+
+
+def say(text: str, kind: Kind = "info") -> None:
+    """`st.error` and its kin would read the text as Markdown."""
+    show(message(without_paths(text), kind, "alert" if kind == "error" else "status"))
+
+
+def without_paths(text: str) -> str:
+    """On a server for a team, a message that names a file does not say where the server keeps it."""
+    for folder in (home().resolve(), home(), cache_folder()) if Login.from_environment() else ():
+        text = text.replace(f"{folder}{os.sep}", "")
+    return text
 
 
 def empty(title: str, advice: h.Node) -> None:
@@ -73,6 +109,30 @@ def attempt() -> Iterator[None]:
         yield
     except FsrError as error:
         say(str(error), "error")
+
+
+def done(confirmation: str) -> NoReturn:
+    """Draw the page again after a change, and confirm it."""
+    st.session_state["confirmation"] = confirmation
+    st.rerun()
+
+
+def show_confirmation() -> None:
+    if confirmation := st.session_state.pop("confirmation", None):
+        st.toast(plain(confirmation))
+
+
+def failure(error: Exception) -> bool:
+    """Show what ended a page, a fragment or a callback. True tells Streamlit that it has been shown."""
+    unexpected = "Something went wrong on this page. Reload to try again; the server's log has the details."
+    say(str(error) if isinstance(error, FsrError) else unexpected, "error")
+    return True
+
+
+def one_page(items: Sequence[T], size: int, key: str | None = None) -> Sequence[T]:
+    """Those on the page that is chosen here, if there are too many for one."""
+    number = st.pagination(ceil(len(items) / size), key=key) if len(items) > size else 1
+    return items[(number - 1) * size : number * size]
 
 
 def number_in_url(name: str) -> int:

@@ -72,10 +72,20 @@ function greet() {
 
 const isUnsaved = field => fields.has(field) && sessionStorage.getItem(fields.get(field).name) !== null
 
+function question(target) {
+  const unsaved = selector => [...document.querySelectorAll(selector)].some(isUnsaved)
+  if (target.closest?.("a[data-go], .stPageLink a") && unsaved(".st-key-kept-editor textarea")) {
+    return "Your text is not saved. It will be here when you come back. Leave?"
+  }
+  // The next step, at the top of a page, works from what is saved.
+  if (target.closest?.(".st-key-standing .stButton [kind=primary]") && unsaved(":is(.stForm, .st-key-kept-editor) textarea")) {
+    return "Your text is not saved. Go on without it?"
+  }
+}
+
 function confirmLeaving(event) {
-  const leaving = event.target.closest?.("a[data-go], .stPageLink a")
-  const editing = [...document.querySelectorAll(".st-key-kept-editor textarea")].some(isUnsaved)
-  if (!leaving || !editing || confirm("Your text is not saved. It will be here when you come back. Leave?")) return
+  const asked = question(event.target)
+  if (!asked || confirm(asked)) return
   event.preventDefault()
   event.stopImmediatePropagation()
 }
@@ -92,7 +102,7 @@ export default function () {
   window.fsrGuarding?.abort()
   const { signal } = (window.fsrGuarding = new AbortController())
   const listen = (type, listener) => addEventListener(type, listener, { signal, capture: true })
-  for (const listener of [refuseRepeat, confirmLeaving, onSubmit]) listen("click", listener)
+  for (const listener of [confirmLeaving, refuseRepeat, onSubmit]) listen("click", listener)
   listen("keydown", onSubmit)
   listen("input", event => keep(event.target))
   // After a correction, the same button asks for something new.

@@ -81,7 +81,7 @@ def _hit(hit: Find, words: re.Pattern[str]) -> h.Node:
     place = go(address("sources", source=item.source.id, at=item.number))[facts(item.source.title, item.passage.where)]
     tables = [table for one in hit.passages if (table := Table.parse(one.text))]
     whole = tables and replace(tables[0], rows=tuple(row for table in tables for row in table.rows))
-    return [
+    return h.div(".hit")[
         h.p[place, marker(item, item.id), h.br, _snippet(item.text, words)],
         h.details[h.summary["Whole table"], passage_text(Passage(str(whole)))] if whole else None,
     ]

@@ -10,7 +10,7 @@ from fsr_core.research.updates.out_of_date.outstanding import Outstanding, outst
 from fsr_core.workspace.memo import memo
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
-from pages.widgets.markup import badge
+from pages.widgets.markup import badge, without_paths
 
 STATES: dict[State, tuple[str, str]] = {
     "new": ("Not started", ""),
@@ -25,19 +25,27 @@ STATES: dict[State, tuple[str, str]] = {
 }
 
 
+def heading(workspace: Workspace, line: h.Node) -> h.Node:
+    title = workspace.manifest.title
+    return [h.h1(".research", title=title)[title], h.div(role="status")[line]]
+
+
 def status_line(opened: Opened, now: Status) -> h.Node:
-    workspace, text = opened.workspace, now.message
-    label, tone = STATES[now.state]
-    if now.state == "done" and workspace.manifest.kind != "collection":
-        left = what_is_left(workspace)
+    state, text = badge(*STATES[now.state]), status_text(opened.workspace, now)
+    if now.state == "done" and not opened.is_collection:
+        left = what_is_left(opened.workspace)
         text = left.line() if left else ""
-        label, tone = ("Not up to date", "warn") if left and (left.needs_a_run or left.redrafts) else (label, tone)
-    elif now.state == "queued":
-        text = "It starts as soon as a place is free. You can close this tab."
-    elif now.state == "running":
+        state = badge("Not up to date", "warn") if left and (left.needs_a_run or left.redrafts) else state
+    return [state, not opened.can_edit and badge("Read only"), h.span(".muted")[text]]
+
+
+def status_text(workspace: Workspace, now: Status) -> str:
+    if now.state == "queued":
+        return "It starts as soon as a place is free. You can close this tab."
+    if now.state == "running":
         stage = progress(workspace).stage
-        text = "Stopping…" if workspace.stop_flag.exists() else stage.text if stage else "Starting"
-    return [badge(label, tone), not opened.can_edit and badge("Read only"), h.span(".muted")[text]]
+        return "Stopping…" if workspace.stop_flag.exists() else stage.text if stage else "Starting"
+    return without_paths(now.message)
 
 
 def what_is_left(workspace: Workspace) -> Outstanding | None:

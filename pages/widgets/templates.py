@@ -5,8 +5,7 @@ import streamlit as st
 from fsr_core.accounts.report_styles import save_template
 from fsr_core.research.writing.templates import Template
 from pages.widgets.access import viewer
-from pages.widgets.markup import attempt
-from pages.widgets.message import say
+from pages.widgets.markup import attempt, say
 
 
 def offer_to_save(template: Template, *, ask_for_instructions: bool = False) -> None:

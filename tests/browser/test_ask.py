@@ -1,8 +1,12 @@
 from playwright.sync_api import expect
 
+from fsr_core.accounts import user_settings
 from fsr_core.research.collecting import create_collection
+from fsr_core.workspace.catalog import LOCAL_USER
+from fsr_core.workspace.workspace import Workspace
+from tests.support.dashboard import NOWHERE
 from tests.support.filings import add_reports
-from tests.support.pages import button, finished_research, visit
+from tests.support.pages import button, choose, finished_research, visit
 
 
 def ask(page, question):
@@ -63,3 +67,19 @@ def test_a_collections_search_says_how_it_narrowed_and_that_there_is_more(dashbo
     page.get_by_role("link", name="Show more").click()
     expect(main).not_to_contain_text("There are more results")
     expect(main).to_contain_text("Target annual report")
+
+
+def test_a_collection_is_given_a_model_and_a_cap_after_it_was_made(dashboard, page):
+    collection = add_reports(create_collection("Filings"))
+    user_settings.save(LOCAL_USER, "compatible", base_url=NOWHERE, model="small")
+    try:
+        visit(page, dashboard, collection, "ask")
+        button(page, "Model and cap").click()
+        choose(page, "Model for questions and tables", "compatible:small")
+        page.get_by_label("Cost cap").fill("25")
+        button(page, "Save").click()
+        expect(page.get_by_text("Answers come from these sources alone")).to_be_visible()
+    finally:
+        user_settings.forget(LOCAL_USER, "compatible")
+    settings = Workspace(collection.root).settings
+    assert (settings.builder, settings.writer, settings.max_cost) == ("compatible:small", "compatible:small", 25)

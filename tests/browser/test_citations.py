@@ -74,6 +74,7 @@ def test_a_citation_leads_on_to_its_source_and_what_cites_it(dashboard, page):
     turn_to(page, "Sources")
     titles = page.locator(".grid tbody tr td:nth-child(2)")
     expect(page.locator(".grid tbody tr td:last-child")).to_have_text(["4", "4", "0"])
+    expect(page.locator(".grid thead")).not_to_contain_text("Reliability")
     page.get_by_role("link", name="Date", exact=True).click()
     expect(titles).to_have_text(["茶叶市场观察", "Auction news", "Tea board yearbook"])
     page.get_by_label("Filter by title or site").fill("yearbook.pdf")

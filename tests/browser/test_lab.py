@@ -17,7 +17,7 @@ TWO_ROUNDS = (("tea",), ("coffee",))
 
 
 def cells(page, label):
-    return main(page).locator("table.grid tr", has_text=label).first.locator("td.numeric")
+    return main(page).locator(".grid tr", has_text=label).first.locator("td.numeric")
 
 
 def upload(page, text):

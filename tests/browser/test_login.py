@@ -3,8 +3,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from fsr_core.research.collecting import create_collection
 from fsr_core.workspace import catalog
 from tests.support.dashboard import Dashboard, free_port, wait_until
+from tests.support.filings import add_reports
 from tests.support.identity_provider import IdentityProvider
 from tests.support.pages import button, finished_research, main, report_text
 from tests.support.team import listed, state
@@ -116,6 +118,27 @@ def test_a_signed_in_user_gets_no_server_key_folder_or_private_address(team, pag
     page.get_by_role("link", name="New research").click()
     expect(page.get_by_test_id("stFileUploader")).to_be_attached()
     expect(page.get_by_label("folder")).to_have_count(0)
+
+
+def test_a_damaged_file_is_named_without_the_servers_folder(team, page):
+    workspace = finished_research(owner=ANN)
+    (workspace.root / "todos.md").write_bytes(b"\xff\xe9")
+    sign_in(page, team.link("knowledge", research=catalog.entry_of(workspace).id), ANN)
+    expect(page.get_by_role("alert").first).to_contain_text("todos.md")
+    assert str(team.home) not in page.content()
+
+
+def test_a_collection_is_shared_from_its_overview_and_its_reader_cannot_add_to_it(team, page):
+    entry = catalog.entry_of(add_reports(create_collection("Filings", owner=BOB)))
+    sign_in(page, link := team.link("collection", research=entry.id), BOB)
+    button(page, "Share").click()
+    page.get_by_label("E-mail addresses").fill(ANN)
+    button(page, "Save").click()
+    wait_until(lambda: catalog.find(entry.id).readers == (ANN,))
+    sign_in(page, link, ANN)
+    expect(button(page, "Start a research from it")).to_be_visible()
+    expect(main(page)).to_contain_text("Acme")
+    expect(main(page)).not_to_contain_text("Add documents")
 
 
 def test_a_removed_reader_gets_nothing_more_from_a_tab_that_is_still_open(team, page):

@@ -1,6 +1,9 @@
 from playwright.sync_api import expect
 
 from fsr_core.research.checking import audit
+from fsr_core.research.runs.status import status
+from fsr_core.workspace.records import RunMark
+from fsr_core.workspace.todos import Todo
 from tests.support.dashboard import settle
 from tests.support.pages import button, finished_research, main, visit
 
@@ -35,13 +38,21 @@ def test_a_notes_unsaved_text_outlasts_a_search_and_going_back_until_it_is_cance
     expect(page.locator(".prose")).to_have_text("A whole thought")
 
 
-def test_any_forms_text_is_kept_until_it_is_sent_and_a_plain_line_is_a_question(dashboard, page):
-    workspace = finished_research()
-    visit(page, dashboard, workspace, "progress", edit=1)
-    page.get_by_role("textbox", name="Text").fill("# Todos\n\nWho buys the tea?\n")
-    button(page, "Save").click()
-    expect(page.locator(".ticks")).to_contain_text("Who buys the tea?")
+def test_the_next_step_asks_before_it_leaves_typed_questions_out(dashboard, page):
+    workspace, asked = finished_research(), []
+    workspace.todos.add([Todo("Who sells the tea?")])
+    workspace.runs.add(RunMark(state="stopped", message="Stopped."))
+    visit(page, dashboard, workspace, "progress")
+    page.get_by_label("Questions to research").fill("Who buys the tea?")
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    button(page, "Resume").click()
+    button(page, "Save the questions").click()
+    expect(page.locator(".ticks li")).to_have_text(["Who buys the tea?"])
+    assert (asked, status(workspace).state) == (["Your text is not saved. Go on without it?"], "stopped")
 
+
+def test_any_forms_text_is_kept_until_it_is_sent(dashboard, page):
+    visit(page, dashboard, finished_research(), "progress")
     page.get_by_label("Add a question").fill("Who grows it")
     page.get_by_role("link", name="Sources").first.click()
     expect(page.get_by_label("Add a question")).to_have_count(0)

@@ -43,6 +43,7 @@ def test_a_key_is_tested_never_shown_again_and_not_carried_to_a_new_address(dash
     with ModelServer(ready) as model, Site() as elsewhere:
         save_and_test(card, Key="a-wrong-key", Address=model.url)
         expect(card.get_by_role("alert")).to_contain_text("check the Key under “Another model server” in Settings")
+        expect(card).to_contain_text("Choose a model")
 
         save_and_test(card, Key=KEY)
         expect(card).to_contain_text("answered and called a tool.")

@@ -17,11 +17,12 @@ def test_a_table_is_made_filled_opened_picked_and_corrected(page, dashboard):
     expect(page.get_by_text("4 found, 4 open")).to_be_visible(timeout=120_000)
     expect(page.get_by_text("The cells differ in period")).to_be_visible()
     expect(page.get_by_role("button", name="Stop filling")).to_be_hidden()
-    grid = page.frame_locator("iframe[title*='agGrid' i]")
+    grid = page.locator(".st-key-evidence")
     expect(grid.get_by_text("<b>Port</b> costs")).to_be_visible()
 
     grid.get_by_text("$2,222 million").click()
     expect(page.locator("#pane .passage.current")).to_contain_text("Net sales")
+    expect(page.locator("#pane .check")).to_contain_text("$2,222 million")
     page.get_by_label("Close the passage").click()
     expect(page.locator("#pane")).to_be_hidden()
     page.get_by_text("Correct it").click()

@@ -21,6 +21,12 @@ def test_a_replaced_file_and_an_edited_note_arrive_as_formatted_redlines(dashboa
     expect(page.locator(".redline").first).not_to_contain_text("**")
     expect(standing(page)).to_contain_text("Not up to date")
     assert 7770 not in figures_in(report_of(workspace)) and 4110 in figures_in(report)
+    page.get_by_role("tab", name="New text").first.click()
+    page.locator(".prose:not(.redline) blockquote", has_text="7,770").locator("a.cite").first.click()
+    expect(page.locator("#pane .passage.current")).to_contain_text("7,770")
+    page.keyboard.press("Escape")
+    expect(page.locator("#pane")).to_have_count(0)
+    settle(page)
     button(page, "Accept").first.click()
     expect(page.locator(".redline blockquote")).to_have_count(0)
 

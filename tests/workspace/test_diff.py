@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fsr_core.workspace.diff import word_diff
+from fsr_core.workspace.diff import paired, word_diff
 
 
 def changed(old, new):
@@ -28,3 +28,11 @@ def test_both_texts_can_be_read_back(old, new):
     changes = word_diff(old, new)
     assert "".join(text for kind, text in changes if kind != "added") == old
     assert "".join(text for kind, text in changes if kind != "removed") == new
+
+
+@settings(derandomize=True, deadline=None)
+@given(*[st.lists(st.text("ab ", max_size=6), max_size=6)] * 2)
+def test_pairing_keeps_every_text_once_and_in_order(old, new):
+    pairs = paired(old, new)
+    assert [a for a, _ in pairs if a is not None] == list(range(len(old)))
+    assert [b for _, b in pairs if b is not None] == list(range(len(new)))

@@ -8,9 +8,10 @@ from markdown_it import MarkdownIt
 
 from fsr_core.errors import FsrError
 from fsr_core.workspace import source_file
+from fsr_core.workspace.files import Folder
 from fsr_core.workspace.outline import Outline, Section, parse_outline
 from fsr_core.workspace.passages import Passage
-from fsr_core.workspace.todos import Todo, parse_todos
+from fsr_core.workspace.todos import Todo, Todos, parse_todos
 from fsr_core.workspace.workspace import Workspace
 from tests.support.researches import due_in
 
@@ -79,6 +80,14 @@ def test_any_text_parses_to_an_outline_that_is_stable(text):
 
 def saved_on_windows(path, text):
     path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+
+
+def test_the_open_questions_are_replaced_and_a_reworded_one_loses_its_old_searches(tmp_path):
+    todos = Todos(Folder(tmp_path))
+    done, kept = Todo("Who grows it?", status="COMPLETE"), Todo("Who buys it?", "buyers", ("buyers",), sources=("S2",))
+    todos.add([done, kept, Todo("Prices in 2020?", searches=("price 2020",)), Todo("Why?")])
+    todos.set_open(["Prices in 2024?", "who buys it?", "Prices in 2024?"])
+    assert todos.all() == [done, Todo("Prices in 2024?"), kept]
 
 
 def test_todos_edited_by_hand_are_read_and_their_other_lines_kept(tmp_path):

@@ -1,45 +1,22 @@
 """The lab's tables, charts and reports."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import htpy as h
 import streamlit as st
 from markupsafe import Markup
 
 from fsr_core.citations.markers import Citation
-from fsr_core.errors import FsrError
 from fsr_core.evaluation.summary import Curve
 from fsr_core.export.charts.drawing import draw
 from fsr_core.export.html import render_text
 from fsr_core.report.composition import Report
-from fsr_core.settings import cache_folder, home
 from pages.widgets.cited import chart_image
-from pages.widgets.markup import show
-from pages.widgets.message import say
-
-
-def without_paths(text: str) -> str:
-    """A message that names a file says nothing of where the server keeps it."""
-    for folder in (home().resolve(), home(), cache_folder()):
-        text = text.replace(f"{folder}{os.sep}", "")
-    return text
-
-
-@contextmanager
-def attempt() -> Iterator[None]:
-    try:
-        yield
-    except FsrError as error:
-        say(without_paths(str(error)), "error")
+from pages.widgets.markup import show, table
 
 
 def grid(rows: list[list[str]]) -> None:
-    header, *body = rows
-    head = h.tr[h.th[header[0]], [h.th(".numeric")[cell] for cell in header[1:]]]
-    lines = [h.tr[h.td[label], [h.td(".numeric")[cell] for cell in cells]] for label, *cells in body]
-    show(h.div(".table")[h.table(".grid")[h.thead[head], h.tbody[lines]]])
+    show(table(rows[0], rows[1:], numeric=range(1, len(rows[0]))))
 
 
 def charts(curves: Sequence[Curve]) -> None:

@@ -27,7 +27,7 @@ from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import viewer
 from pages.widgets.backbone import backbone_input, known_backbones, what_leaves
 from pages.widgets.caps import cap_inputs
-from pages.widgets.markup import message, show
+from pages.widgets.markup import message, open_page, show
 from pages.widgets.uploads import document_inputs
 
 PURPOSES: dict[Kind, str] = {
@@ -97,7 +97,7 @@ def _begin(kind: Kind, create: Callable[[Path], Experiment]) -> None:
     _refuse_a_second()
     experiment = create(new_folder(viewer().name, kind))
     launch(experiment)
-    st.switch_page("pages/lab/page.py", query_params={"experiment": experiment.root.name})
+    open_page("lab", experiment=experiment.root.name)
 
 
 def _refuse_a_second() -> None:
