@@ -10,7 +10,7 @@ from fsr_core.text.markdown import escape
 from fsr_core.workspace.files import ABSENT, slug
 from fsr_core.workspace.workspace import NOTES, Workspace
 from pages.widgets.frame import turn_to
-from pages.widgets.markup import attempt
+from pages.widgets.markup import attempt, confirmed
 
 OWN_FOLDER = "my-notes"
 
@@ -43,9 +43,8 @@ def new_note(workspace: Workspace, notes: list[str]) -> None:
 
 
 def delete_note(workspace: Workspace, path: str) -> None:
-    with st.popover("Delete this note", type="tertiary", icon=":material/delete:"), attempt():
-        st.write("The report keeps its text. A new note of the same title has this one under Versions.")
-        if st.button("Delete", type="primary"):
-            workspace.files.remove(path)
-            knowledge.update_index(workspace)
-            turn_to("knowledge")
+    what_stays = "The report keeps its text. A new note of the same title has this one under Versions."
+    if confirmed("Delete this note", "Delete", what_stays, type="tertiary", icon=":material/delete:"):
+        workspace.files.remove(path)
+        knowledge.update_index(workspace)
+        turn_to("knowledge")

@@ -15,7 +15,7 @@ from pages.lab import figures, forms
 from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.caps import cap_inputs
-from pages.widgets.markup import attempt, badge, count, facts, open_page, plain, show, without_paths
+from pages.widgets.markup import attempt, badge, confirmed, count, facts, open_page, plain, show, without_paths
 from pages.widgets.status_line import STATES, heading, status_text
 
 MOST_FAILURES = 20
@@ -69,11 +69,9 @@ def _actions(experiment: Experiment, *, finished: bool) -> None:
             experiment.change(credentials, judge=judge, **caps)
             forms.launch(experiment)
             st.rerun()
-    with st.popover("Delete"), attempt():
-        st.write("Its reports and results are deleted for good.")
-        if st.button("Delete for good", type="primary"):
-            experiment.delete()
-            open_page("lab")
+    if confirmed("Delete", "Delete for good", "Its reports and results are deleted for good."):
+        experiment.delete()
+        open_page("lab")
 
 
 def _reports(experiment: Experiment) -> None:

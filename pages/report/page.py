@@ -7,6 +7,7 @@ import htpy as h
 import streamlit as st
 
 from fsr_core.citations.verdicts import STATE_NAMES
+from fsr_core.export.chapters import dateline
 from fsr_core.report.composition import Report, compose
 from fsr_core.report.references import Reference
 from fsr_core.workspace.files import ABSENT
@@ -55,7 +56,7 @@ def whole(opened: Opened, folder: ReportFolder, outline: Outline, report: Report
     cited = partial(cited_text, opened.workspace, label=lambda item: numbers[item.source.id])
     show(
         h.h1(dir=direction(report.title))[report.title],
-        h.p(".muted")[facts(f"{report.date:%d %B %Y}", count(len(report.references), "source"))],
+        h.p(".muted")[facts(dateline(report), count(len(report.references), "source"))],
         [message(notice) for notice in report.notices],
     )
     sections(opened, folder, outline, {part.section.id: cited(part.text, part.verdicts) for part in report.parts})

@@ -10,7 +10,7 @@ from pages.researches.rows import carry_out_the_chosen, show_row
 from pages.widgets import guarded
 from pages.widgets.access import viewer
 from pages.widgets.frame import ACTIVE
-from pages.widgets.markup import empty, one_page, open_page, say, show
+from pages.widgets.markup import empty, one_page, open_page, say, search_input, show
 
 ROWS_A_PAGE = 12
 POLL_SECONDS = 3
@@ -44,15 +44,7 @@ def welcome() -> None:
 def show_list(everything: list[Row]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         hint = "Search topics, notes, reports and source titles"
-        query = st.text_input(
-            hint,
-            key="search",
-            type="search",
-            placeholder=hint,
-            label_visibility="collapsed",
-            live=True,
-            bind="query-params",
-        ).strip()
+        query = search_input(hint, key="search", live=True, bind="query-params")
         in_trash = st.toggle("Trash", key="trash", bind="query-params")
     rows = [row for row in everything if row.entry.trashed == in_trash]
     rows = list_search.search(rows, query) if query else rows

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fsr_core.accounts.report_styles import delete_template, house_style_of, own_templates, save_house_style
 from fsr_core.export.house_style import HouseStyle
-from pages.widgets.markup import attempt, badge, done, facts, show
+from pages.widgets.markup import attempt, badge, confirmed, done, facts, show
 
 PAPERS = {"a4": "A4", "letter": "Letter"}
 
@@ -26,10 +26,9 @@ def report_templates(user: str) -> None:
         for name, template in own.items():
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 show(h.strong[name], h.p(".muted")[facts(*template.headings, template.instructions)])
-                with st.popover("Delete", type="tertiary", key=f"delete {name}"):
-                    if st.button("Delete this template", f"delete {name} now"):
-                        delete_template(user, name)
-                        st.rerun()
+                if confirmed("Delete", "Delete this template", type="tertiary", key=f"delete {name}"):
+                    delete_template(user, name)
+                    st.rerun()
 
 
 def _form(user: str, style: HouseStyle) -> None:

@@ -14,7 +14,7 @@ from fsr_core.workspace.source_file import Source
 from pages.widgets.access import Opened
 from pages.widgets.cited import site_of
 from pages.widgets.frame import turn_to
-from pages.widgets.markup import address, badge, count, empty, go, one_page, show, table
+from pages.widgets.markup import address, badge, count, empty, go, one_page, search_input, show, table
 
 ROWS = 50
 _RELIABILITY = (None, "low", "medium", "high")
@@ -62,10 +62,7 @@ def source_grid(opened: Opened) -> None:
     column = order.lstrip("-") if order.lstrip("-") in names else "Cited"
     descending = (column in _HIGHEST_FIRST) != order.startswith("-")
     with st.container(horizontal=True, vertical_alignment="center"):
-        hint = "Filter by title or site"
-        wanted = st.text_input(
-            hint, type="search", placeholder=hint, label_visibility="collapsed", live=True, width=340
-        )
+        wanted = search_input("Filter by title or site", live=True, width=340)
         sources = [source for source in everything if wanted.casefold() in _findable(source)]
         used = sum(source.id in cited for source in sources)
         show(h.span(".muted")[count(len(sources), "source"), bool(used) and f", {used:,} cited"])

@@ -1,11 +1,15 @@
 """Sources: all of them in a grid, or one with its archived text and what cites it."""
 
+from math import ceil
+
 import htpy as h
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fsr_core.research.updates.sources.striking import resting_on
 from fsr_core.workspace.files import slug
 from fsr_core.workspace.source_file import Source
+from fsr_core.workspace.sources import Evidence
 from fsr_core.workspace.workspace import Workspace
 from pages.sources.grid import source_grid, state_badges, type_of
 from pages.sources.profile import details, edit_details
@@ -13,7 +17,7 @@ from pages.sources.uses import cited_by, replace_control, strike_controls
 from pages.widgets import guarded
 from pages.widgets.cited import passage_text, site_of
 from pages.widgets.frame import reading_and_rail, research_page
-from pages.widgets.markup import address, empty, facts, go, message, number_in_url, show
+from pages.widgets.markup import address, attempt, empty, facts, go, message, number_in_url, one_page, show
 
 PASSAGES_SHOWN = 30
 
@@ -36,37 +40,21 @@ def about(workspace: Workspace, source: Source) -> h.Node:
     ]
 
 
-def archived_text(workspace: Workspace, source: Source) -> h.Node:
-    passages, at = workspace.sources.passages(source.id), number_in_url("at")
-    first = (max(min(number_in_url("from") or at, len(passages)), 1) - 1) // PASSAGES_SHOWN * PASSAGES_SHOWN
-    last = min(first + PASSAGES_SHOWN, len(passages))
+def archived_text(workspace: Workspace, source: Source, pager: DeltaGenerator) -> h.Node:
+    """It opens at the passage in the URL. Another page of it opens at its top."""
+    passages = workspace.sources.passages(source.id)
+    at = min(number_in_url("at"), len(passages))
+    with pager:
+        shown = one_page(passages, PASSAGES_SHOWN, default=ceil(at / PASSAGES_SHOWN) or 1, key=f"{source.id} {at}")
 
-    def turn(label: str, start: int) -> h.Node:
-        return 0 < start <= len(passages) and go(address("sources", source=source.id, **{"from": start}))[label]
+    def passage(item: Evidence, above: Evidence | None) -> h.Element:
+        heading = item.passage.heading not in (source.title, above and above.passage.heading) and item.passage.heading
+        opens_here = item.number == at or (not above and item.number > 1)
+        return h.div(class_=["passage", {"current": item.number == at}], data_reveal=opens_here, dir="auto")[
+            h.div(".muted")[facts(item.id, item.passage.where, heading)], passage_text(item.passage)
+        ]
 
-    pager = (
-        len(passages) > PASSAGES_SHOWN
-        and h.p(".spread")[
-            h.span[turn("← Earlier", first - PASSAGES_SHOWN + 1)],
-            h.span(".muted")[f"Passages {first + 1:,}–{last:,} of {len(passages):,}"],
-            h.span[turn("Later →", last + 1)],
-        ]
-    )
-    headings = [None, *(item.passage.heading for item in passages[first:last])]
-    shown = [
-        h.div(class_=["passage", {"current": item.number == at}], data_reveal=item.number == at, dir="auto")[
-            h.div(".muted")[
-                facts(
-                    item.id,
-                    item.passage.where,
-                    item.passage.heading not in (above, source.title) and item.passage.heading,
-                )
-            ],
-            passage_text(item.passage),
-        ]
-        for item, above in zip(passages[first:last], headings, strict=False)
-    ]
-    return [pager, shown, pager]
+    return list(map(passage, shown, [None, *shown]))
 
 
 def original(workspace: Workspace, source: Source) -> None:
@@ -92,10 +80,11 @@ with research_page("sources") as opened:
     else:
         reading, rail = reading_and_rail()
         with reading:
-            show(go(address("sources"))["← All sources"], about(workspace, source), archived_text(workspace, source))
+            text = archived_text(workspace, source, pager=rail)
+            show(go(address("sources"))["← All sources"], about(workspace, source), text)
         with rail:
             uses = resting_on(workspace, source.id)
-            with st.container(horizontal=True):
+            with st.container(horizontal=True), attempt():
                 original(workspace, source)
                 if opened.can_edit:
                     replace_control(opened, source)

@@ -16,10 +16,12 @@ from fsr_core.workspace.workspace import Workspace
 from pages.widgets.access import Opened
 from pages.widgets.cited import claim_words
 from pages.widgets.frame import is_active, run
-from pages.widgets.markup import address, attempt, count, done, go, show
+from pages.widgets.markup import address, attempt, confirmed, count, done, go, show
 from pages.widgets.uploads import Documents
 
 SHORT = 160
+_PURGED = """This deletes its text, its original, its upload and every quotation. It cannot be undone.
+All transcripts and refresh summaries here go too, since they may quote it."""
 
 
 def cited_by(workspace: Workspace, source: Source, uses: Sequence[Reliance]) -> h.Node:
@@ -67,23 +69,20 @@ def replace_control(opened: Opened, source: Source) -> None:
 def strike_controls(opened: Opened, source: Source, uses: Sequence[Reliance]) -> None:
     workspace = opened.workspace
     if not workspace.sources.state(source.id).struck:
-        with st.popover("Strike", icon=":material/block:", key="strike"), attempt():
-            claims = [use.claims for use in uses if use.section]
-            lost = f"This takes {count(sum(map(len, claims)), 'claim')} out of {count(len(claims), 'section')}. "
-            show(h.p[lost * bool(claims), "The source is then no longer searched or cited. You can undo this."])
-            if st.button("Strike this source", type="primary"):
-                striking.strike(workspace, source.id)
-                done("Struck. What rested on it has been taken out.")
+        claims = [use.claims for use in uses if use.section]
+        lost = (
+            bool(claims)
+            and f"This takes {count(sum(map(len, claims)), 'claim')} out of {count(len(claims), 'section')}."
+        )
+        then = "The source is then no longer searched or cited. You can undo this."
+        if confirmed("Strike", "Strike this source", lost, then, icon=":material/block:", key="strike"):
+            striking.strike(workspace, source.id)
+            done("Struck. What rested on it has been taken out.")
         return
     if st.button("Undo the strike", icon=":material/undo:"):
         striking.unstrike(workspace, source.id)
         done("The source may be cited again.")
-    with st.popover("Purge", icon=":material/delete_forever:", key="purge"), attempt():
-        show(
-            h.p["This deletes its text, its original, its upload and every quotation. It cannot be undone."],
-            h.p["All transcripts and refresh summaries here go too, since they may quote it."],
-            opened.is_collection and h.p["Researches that started from this collection keep their own copies."],
-        )
-        if st.button("Purge for good", type="primary"):
-            purge(workspace, source.id)
-            done("Purged.")
+    copies = opened.is_collection and "Researches that started from this collection keep their own copies."
+    if confirmed("Purge", "Purge for good", _PURGED, copies, icon=":material/delete_forever:", key="purge"):
+        purge(workspace, source.id)
+        done("Purged.")

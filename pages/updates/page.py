@@ -56,9 +56,8 @@ def go_deeper(opened: Opened) -> None:
     rounds = st.number_input("More rounds", 0, 20, 0, width=160)
     web, choice = settings.web, st.container()
     if web and documents and not opened.entry.documents:
-        with choice:
-            st.caption("Adding documents turns web search off for this research, as searches could carry their words.")
-            web = st.toggle("Keep searching the web")
+        choice.caption("Adding documents turns web search off for this research, as searches could carry their words.")
+        web = choice.toggle("Keep searching the web")
     privacy(opened, settings.changed(web=web), documents=bool(documents), pages=bool(urls))
     if st.button("Go deeper", type="primary"):
         if not (questions or urls or documents or rounds):

@@ -1,6 +1,6 @@
 """Who is looking, and which research they may see."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -30,22 +30,10 @@ class Opened:
         return self.workspace.manifest.kind == "collection"
 
 
-@dataclass(frozen=True)
-class Access:
-    """What a page was drawn for."""
-
-    claims: dict[str, object]
-    research: str | None
-
-    def holds(self) -> bool:
-        """It needs nothing of Streamlit's, so it also works on the thread that makes a download."""
-        name = _user(self.claims)
-        return bool(name and (self.research is None or _visible(self.research, name)))
-
-
-def current_access() -> Access:
-    entry = selected_entry()
-    return Access(dict(st.user), entry.id if entry else None)
+def access_check() -> Callable[[], bool]:
+    """Whether the viewer may still see the open research. It can be asked on the thread that makes a download."""
+    claims, entry = dict(st.user), selected_entry()
+    return lambda: bool((name := _user(claims)) and (entry is None or _visible(entry.id, name)))
 
 
 def viewer() -> Viewer:

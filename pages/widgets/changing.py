@@ -38,10 +38,14 @@ def other_model(opened: Opened, label: str, current: str | None, optional: str, 
     return backbone_input(label, options, optional=optional, index=0 if current else None, key=key)
 
 
-def other_models(opened: Opened) -> dict[str, Any]:
+def change_models(opened: Opened) -> bool:
     settings = opened.workspace.settings
-    writer = other_model(opened, "Backbone", settings.writer, "", EXTRACTIVE) or EXTRACTIVE
-    other = settings.builder if settings.builder != settings.writer else None
-    builder = other_model(opened, "Researcher", other, "The backbone", EXTRACTIVE) or writer
-    helper = other_model(opened, "Small model", settings.helper, "None")
-    return {"writer": writer, "builder": builder, "helper": helper, **model_inputs(settings)}
+
+    def inputs() -> dict[str, Any]:
+        writer = other_model(opened, "Backbone", settings.writer, "", EXTRACTIVE) or EXTRACTIVE
+        other = settings.builder if settings.builder != settings.writer else None
+        builder = other_model(opened, "Researcher", other, "The backbone", EXTRACTIVE) or writer
+        helper = other_model(opened, "Small model", settings.helper, "None")
+        return {"writer": writer, "builder": builder, "helper": helper, **model_inputs(settings)}
+
+    return change_settings(opened, "Change the model", "Carry on with these", inputs)

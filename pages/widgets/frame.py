@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -18,7 +18,7 @@ from fsr_core.research.runs.status import Status, is_refreshing, status
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets import guarded
 from pages.widgets.access import Opened, open_research
-from pages.widgets.changing import change_settings, other_models, raise_the_cap
+from pages.widgets.changing import change_models, raise_the_cap
 from pages.widgets.cited import shown_verdicts
 from pages.widgets.markup import attempt, open_page, show
 from pages.widgets.pane import pane
@@ -122,12 +122,7 @@ def _next_step(opened: Opened, now: Status, page: str) -> None:
         if opened.can_edit and raise_the_cap(opened, "Resume"):
             run(opened)
     elif state != "done":
-        models = partial(other_models, opened)
-        if (
-            state != "new"
-            and opened.can_edit
-            and change_settings(opened, "Change the model", "Carry on with these", models)
-        ):
+        if state != "new" and opened.can_edit and change_models(opened):
             run(opened)
         offer_run("Start" if state == "new" else "Resume", "updates" if is_refreshing(workspace) else "progress")
     elif left and left.needs_a_run:

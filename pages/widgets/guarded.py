@@ -12,7 +12,7 @@ from typing import Any, ParamSpec, TypeVar
 import streamlit as st
 
 from fsr_core.errors import FsrError
-from pages.widgets.access import current_access
+from pages.widgets.access import access_check
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,11 +20,11 @@ T = TypeVar("T")
 
 def callback(function: Callable[P, T]) -> Callable[P, T]:
     """For a widget's callback that changes or reads a research. Callbacks run before the page."""
-    access = current_access()
+    is_allowed = access_check()
 
     @wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
-        if not access.holds():
+        if not is_allowed():
             raise FsrError("You have signed out, or this research is no longer open to you.")
         return function(*args, **kwargs)
 
@@ -60,11 +60,11 @@ def dialog(title: str) -> Callable[[Callable[P, None]], Callable[P, None]]:
 
 def _part_of_a_page(decorate: Callable[[Any], Any], function: Callable[P, None]) -> Callable[P, None]:
     def draw(*args: P.args, **kwargs: P.kwargs) -> None:
-        access = current_access()
+        is_allowed = access_check()
 
         @wraps(function)
         def checked() -> None:
-            if not access.holds():
+            if not is_allowed():
                 st.rerun()  # The whole page says why, and shows nothing more.
             function(*args, **kwargs)
 

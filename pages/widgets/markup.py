@@ -1,4 +1,7 @@
-"""How text gets onto a page. Titles, topics and errors come from outside, so they never pass as Markdown or HTML."""
+"""The small pieces that pages are built from.
+
+Titles, topics and errors come from outside, so none of these lets a text pass as Markdown or HTML.
+"""
 
 import os
 import re
@@ -6,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta, timezone
 from math import ceil
-from typing import Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 from urllib.parse import urlencode
 
 import htpy as h
@@ -111,6 +114,18 @@ def attempt() -> Iterator[None]:
         say(str(error), "error")
 
 
+def confirmed(label: str, button: str, *explanation: str | bool, **look: Any) -> bool:
+    """For what is hard to take back. `label` opens the explanation, and `button` stands under it."""
+    with st.popover(label, **look):
+        show([h.p[line] for line in explanation if line])
+        return st.button(button, type="primary", key=f"confirm {look.get('key', label)}")
+
+
+def search_input(hint: str, **more: Any) -> str:
+    typed: str = st.text_input(hint, type="search", placeholder=hint, label_visibility="collapsed", **more)
+    return typed.strip()
+
+
 def done(confirmation: str) -> NoReturn:
     """Draw the page again after a change, and confirm it."""
     st.session_state["confirmation"] = confirmation
@@ -129,9 +144,9 @@ def failure(error: Exception) -> bool:
     return True
 
 
-def one_page(items: Sequence[T], size: int, key: str | None = None) -> Sequence[T]:
+def one_page(items: Sequence[T], size: int, **more: Any) -> Sequence[T]:
     """Those on the page that is chosen here, if there are too many for one."""
-    number = st.pagination(ceil(len(items) / size), key=key) if len(items) > size else 1
+    number = st.pagination(ceil(len(items) / size), **more) if len(items) > size else 1
     return items[(number - 1) * size : number * size]
 
 

@@ -15,7 +15,7 @@ from fsr_core.workspace.passages import Passage
 from fsr_core.workspace.tables import Table
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import marker, passage_text, previews
-from pages.widgets.markup import address, facts, go, number_in_url
+from pages.widgets.markup import address, facts, go, number_in_url, search_input
 
 NOTES_SHOWN, MOST_SHOWN = 5, 200
 BEFORE, LENGTH = 70, 260
@@ -32,9 +32,7 @@ def search_box(hint: str = "Search notes and sources") -> str:
         for name in ("shown", "everywhere"):
             st.query_params.pop(name, None)
 
-    st.text_input(
-        hint, key="search", type="search", placeholder=hint, label_visibility="collapsed", on_change=on_change
-    )
+    search_input(hint, key="search", on_change=on_change)
     return query.strip()
 
 
