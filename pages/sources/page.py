@@ -44,12 +44,14 @@ def archived_text(workspace: Workspace, source: Source, pager: DeltaGenerator) -
     """It opens at the passage in the URL. Another page of it opens at its top."""
     passages = workspace.sources.passages(source.id)
     at = min(number_in_url("at"), len(passages))
+    turned, mark_turned = st.session_state.pop("turned", False), lambda: st.session_state.update(turned=True)
     with pager:
-        shown = one_page(passages, PASSAGES_SHOWN, default=ceil(at / PASSAGES_SHOWN) or 1, key=f"{source.id} {at}")
+        first = ceil(at / PASSAGES_SHOWN) or 1
+        shown = one_page(passages, PASSAGES_SHOWN, default=first, key=f"{source.id} {at}", on_change=mark_turned)
 
     def passage(item: Evidence, above: Evidence | None) -> h.Element:
         heading = item.passage.heading not in (source.title, above and above.passage.heading) and item.passage.heading
-        opens_here = item.number == at or (not above and item.number > 1)
+        opens_here = not above if turned else item.number == at
         return h.div(class_=["passage", {"current": item.number == at}], data_reveal=opens_here, dir="auto")[
             h.div(".muted")[facts(item.id, item.passage.where, heading)], passage_text(item.passage)
         ]

@@ -8,6 +8,7 @@ from fsr_core.workspace.records import Event
 from fsr_core.workspace.todos import Todo
 from fsr_core.workspace.workspace import Workspace
 from pages.widgets.cited import site_of
+from pages.widgets.frame import is_at_the_plan
 from pages.widgets.markup import address, count, facts, go, message, without_paths
 
 STEPS = ("Read", "Plan", "Research", "Outline", "Write", "Check")
@@ -21,14 +22,15 @@ def activity(workspace: Workspace) -> h.Node:
     doing = {first[session].text: text for session, text in now.doing.items() if session in first}
     todos = workspace.todos.all()
     others = [_tick("busy", work, doing[work]) for work in doing if all(work != todo.question for todo in todos)]
+    lists = h.div(".pair")[
+        h.section[_questions(todos, doing), bool(others) and [h.h3["Working on now"], h.ul(".ticks")[others]]],
+        h.section[_rounds(workspace), _sources(workspace)],
+    ]
     return [
         _steps(now.stage, done=state == "done"),
         _figures(workspace),
         [message(without_paths(notice)) for notice in now.notices],
-        h.div(".pair")[
-            h.section[_questions(todos, doing), bool(others) and [h.h3["Working on now"], h.ul(".ticks")[others]]],
-            h.section[_rounds(workspace), _sources(workspace)],
-        ],
+        not is_at_the_plan(workspace) and lists,  # there the questions stand in a box to edit
     ]
 
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.pages import cell, finished_research, turn_to, visit
+from tests.support.pages import SOURCES, cell, finished_research, turn_to, visit
 
 
 def citation(page, passage):
@@ -79,3 +79,12 @@ def test_a_citation_leads_on_to_its_source_and_what_cites_it(dashboard, page):
     expect(titles).to_have_text(["茶叶市场观察", "Auction news", "Tea board yearbook"])
     page.get_by_label("Filter by title or site").fill("yearbook.pdf")
     expect(titles).to_have_text(["Tea board yearbook"])
+
+
+def test_a_long_source_opens_at_its_passage_and_is_paged(dashboard, page):
+    long = {**SOURCES, "Log": [f"Entry number {n} of the log." for n in range(1, 71)]}
+    visit(page, dashboard, finished_research(sources=long), "sources", source="S4", at=65)
+    expect(page.locator(".passage.current")).to_be_in_viewport()
+    expect(page.locator(".passage.current")).to_contain_text("Entry number 65 ")
+    page.get_by_test_id("stPagination").get_by_text("1", exact=True).click()
+    expect(page.get_by_text("Entry number 1 of")).to_be_in_viewport()
