@@ -34,7 +34,7 @@ def _cells(shown: TableView, row: ShownRow) -> list[h.Element]:
     of_the_row, links = address("tables", table=shown.name, row=row.stored.key), []
     for number, cell in enumerate(row.cells, 1):
         mark = "✎ " if cell.by == "analyst" else _MARKS.get(cell.status, "")
-        words = mark + cell.value if cell.value else "not found" if cell.searched else "open"
+        words = mark + shown.value(cell, number - 1) if cell.value else "not found" if cell.searched else "open"
         pane = f"&passage={cell.passages[0]}&claim={CLICKED}" if cell.value and cell.passages else ""
         links.append(go(f"{of_the_row}&column={number}{pane}", cell.status, data_stay=True)[words])
     return links

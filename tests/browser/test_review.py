@@ -53,7 +53,7 @@ def test_a_source_is_struck_restored_and_purged(dashboard, page):
 
     def strike():
         button(page, "Strike").click()
-        expect(page.get_by_text("4 claims, in 1 section and 1 note")).to_be_visible()
+        expect(page.get_by_text("2 claims out of 1 section")).to_be_visible()
         button(page, "Strike this source").click()
         expect(button(page, "Undo the strike")).to_be_visible()
         settle(page)
