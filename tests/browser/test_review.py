@@ -66,7 +66,7 @@ def test_a_source_is_struck_restored_and_purged(dashboard, page):
     assert "Brokers" in report_text(workspace)
     strike()
     button(page, "Purge").click()
-    expect(page.get_by_text("All of this research's transcripts")).to_be_visible()
+    expect(page.get_by_text("All transcripts and refresh summaries")).to_be_visible()
     button(page, "Purge for good").click()
-    expect(main(page).locator(".badge", has_text="Purged")).to_be_visible()
+    expect(main(page)).to_contain_text("S2 was purged")
     assert not [path for path in workspace.root.rglob("*") if path.is_file() and b"Brokers" in path.read_bytes()]
