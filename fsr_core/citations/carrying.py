@@ -42,12 +42,9 @@ def carried_citations(own: Sequence[Verdict], elsewhere: Sequence[Verdict]) -> d
 def _with_citations(verdict: Verdict, own: Sequence[Verdict], known: Sequence[_Established]) -> str:
     claim = verdict.claim
     # A sentence may repeat a table that follows it, but no later sentence.
-    known = [
-        k for k in known if not k.is_own or (k.claim != claim and (k.claim.start < claim.start or k.fact.position))
-    ]
-    settled = {(each.figure, each.position) for each in verdict.located} | {
-        (w.figure, w.position) for w in verdict.workings
-    }
+    known = [k for k in known if k.claim != claim and (not k.is_own or k.claim.start < claim.start or k.fact.position)]
+    settled = {(each.figure, each.position) for each in verdict.located}
+    settled |= {(each.figure, each.position) for each in verdict.workings}
     before = next((other.claim for other in own if 0 <= claim.start - other.claim.end < 2), None)
     carried: dict[int, list[_Established]] = {}
     for fact in claimed_facts(claim):

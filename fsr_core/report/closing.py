@@ -48,7 +48,7 @@ def workings_text(sections: Iterable[tuple[str, Sequence[Verdict]]], *, right_to
             label = _words(split_row(verdict.claim.text)[0]) if verdict.claim.kind == "row" else ""
             for working in verdict.workings:
                 arithmetic = working.arithmetic.replace(" - ", " − ").replace("*", "×")
-                if (line := f"{mark}{escape(working.figure)} = {escape(arithmetic)}{mark}") not in seen:
+                if (line := f"{mark}{escape(working.figure)} = {escape(arithmetic)}{mark}.") not in seen:
                     seen.add(line)
                     place = f"{title} ({label})" if label else title
                     under.setdefault(place, []).append(_cited(line, [id for _, id in working.inputs]))

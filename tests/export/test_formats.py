@@ -54,7 +54,7 @@ def test_the_pdf_has_its_parts_in_order(research):
         "1.1Products",
         "4,100people[1,p.2].Pump",
         "Howfigureswerecomputed•Sales",
-        "20%=1800/1500−1[1,p.7]",
+        "20%=1800/1500−1.[1,p.7]",
         "References",
     ]
     parts.append(r"[1]Annualreport·Acmeplc·2025-03-01·pp.2,7·archived")

@@ -9,16 +9,7 @@ from functools import lru_cache
 from fsr_core.citations.rules import phrases
 from fsr_core.citations.rules.facts import Fact
 from fsr_core.citations.rules.matching import value_as
-from fsr_core.citations.rules.phrases import (
-    are_alike,
-    counted,
-    is_baseline,
-    naming,
-    neighbours,
-    other_end,
-    phrase,
-    sides,
-)
+from fsr_core.citations.rules.phrases import are_alike, counted, is_baseline, naming, neighbours, other_end, phrase
 from fsr_core.citations.rules.words import GLOSSARY, pattern, stems, term_list
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.units import PERCENT
@@ -94,15 +85,16 @@ class _Match:
         # "225 adults" for "225 volunteers" is not meant for a number that counts something else.
         if (both := counted(self.claimed) & counted(fact)) and not both & counted(rival):
             return False
+        said = self.said(self.claimed)
+        if meant := {word for word in said - _BASES if word[0] == "@"}:
+            ours = {word for word in self.said(fact) - _BASES if word[0] == "@"}
+            if meant & self.said(rival) and not meant & (ours or self.words(fact.text)):
+                return True
+        if rival.line is fact.line:
+            return self._names_phrase(rival)
         # Another sentence can be meant only by a word that it has and the figure's own sentence lacks.
-        unsaid = self.said(self.claimed) - self.words(fact.text)
-        has_meaning = any(word[0] == "@" for word in self.said(self.claimed) - _BASES)
-        if rival.line is not fact.line and not has_meaning and not (unsaid and unsaid & self.words(rival.text)):
-            return False
-        meant, theirs, ours = ({w for w in self.said(f) - _BASES if w[0] == "@"} for f in (self.claimed, rival, fact))
-        if meant & theirs and not meant & (ours or self.words(fact.text)):
-            return True
-        return self._names_phrase(rival) if rival.line is fact.line else self._names_sentence(rival)
+        unsaid = said - self.words(fact.text)
+        return bool(unsaid and unsaid & self.words(rival.text)) and self._names_sentence(rival)
 
     def _names_row(self, rival: Fact) -> bool:
         fact, words, said = self.fact, self.claimed.words, self.said(self.claimed)
@@ -173,7 +165,7 @@ class _Match:
         return self.points_to(theirs, ours)
 
     def _nearest(self, fact: Fact) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        left, right = (re.sub(r"\([^()]*\d[^()]*\)", " ", side) for side in sides(fact))
+        left, right = (re.sub(r"\([^()]*\d[^()]*\)", " ", side) for side in phrases.sides(fact))
         right = re.sub(r"(?<=\w) (?:was|were|had|is|are)\b.*", "", right)
         reach = 2 if re.search(f"[{CJK}]", fact.text) else 1
         return _words(left, self.loosely)[-3 * reach :], _words(right, self.loosely)[: 2 * reach]
