@@ -2,8 +2,10 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PureWindowsPath
+from pkgutil import resolve_name
 from unicodedata import normalize
 
 from fsr_core.errors import UnreadableError
@@ -13,10 +15,22 @@ from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.retrieval.readers.metadata import is_dateline, published_on, title_of
 from fsr_core.workspace.passages import Document, Format
 
-VERSION = 7
+VERSION = 8
 """Raise it when the same bytes would be read differently, so that cached documents are parsed again."""
 
 TITLE_MOST = 200
+_READERS: dict[Format, str] = {
+    "pdf": "pdf.document:read_pdf",
+    "docx": "office.word:read_docx",
+    "pptx": "office.slides:read_pptx",
+    "xlsx": "office.xlsx:read_xlsx",
+    "xls": "office.xls:read_xls",
+    "html": "webpage:read_html",
+    "markdown": "markdown:read_markdown",
+    "csv": "delimited:read_delimited",
+    "text": "text:read_text",
+}
+_PROGRAMS = {"docx": "Word", "pptx": "PowerPoint"}
 
 # trafilatura's own fetcher, which we do not use, complains as it loads.
 warnings.filterwarnings("ignore", "SOCKS support")
@@ -44,7 +58,7 @@ def parse(data: bytes, suffix: str, *, url: str = "", content_type: str = "") ->
     else:
         text = formats.decode(data, suffix, content_type)
         kind = formats.text_format(text, suffix, content_type)
-        content = without_footer(_read_text(kind, text, url))
+        content = without_footer(_reader(kind)(text, url) if kind == "html" else _reader(kind)(text))
     title = title_of(content)
     passages = tuple(replace(passage, text=normalize("NFC", passage.text)) for passage in split(content.parts, title))
     if not passages:
@@ -74,27 +88,13 @@ def named(document: Document, name: str) -> Document:
 
 def _read_binary(kind: Format, data: bytes) -> Content:
     if kind == "pdf":
-        from fsr_core.retrieval.readers.pdf.document import read_pdf as reader
-    elif kind == "docx":
-        from fsr_core.retrieval.readers.office.word import read_docx as reader
-    elif kind == "pptx":
-        from fsr_core.retrieval.readers.office.slides import read_pptx as reader
-    elif kind == "xlsx":
-        from fsr_core.retrieval.readers.office.xlsx import read_xlsx as reader
-    else:
-        from fsr_core.retrieval.readers.office.xls import read_xls as reader
-    return reader(data)
+        return _reader(kind)(data)
+    try:
+        return _reader(kind)(data)
+    except formats.DAMAGED_PACKAGE as error:
+        raise UnreadableError(f"the {_PROGRAMS.get(kind, 'Excel')} file is damaged") from error
 
 
-def _read_text(kind: Format, text: str, url: str) -> Content:
-    if kind == "html":
-        from fsr_core.retrieval.readers.webpage import read_html
-
-        return read_html(text, url)
-    if kind == "markdown":
-        from fsr_core.retrieval.readers.markdown import read_markdown as reader
-    elif kind == "csv":
-        from fsr_core.retrieval.readers.delimited import read_delimited as reader
-    else:
-        from fsr_core.retrieval.readers.text import read_text as reader
-    return reader(text)
+def _reader(kind: Format) -> Callable[..., Content]:
+    reader: Callable[..., Content] = resolve_name(f"{__name__}.{_READERS[kind]}")
+    return reader

@@ -18,7 +18,7 @@ DAMAGED = "it is damaged, or is not the kind of file that its name says; get a n
 ENCRYPTED = "it is encrypted; save a copy without the password"
 DAMAGED_PACKAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, RecursionError),
-    *(ExpatError, SyntaxError, LookupError, ValueError, AttributeError, TypeError),
+    *(ExpatError, SyntaxError, LookupError, ValueError, AttributeError, TypeError, ArithmeticError),
 )
 """The Office libraries have no errors of their own for a broken zip, broken XML or a missing part."""
 

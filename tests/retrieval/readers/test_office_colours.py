@@ -65,6 +65,15 @@ def test_text_on_a_slide_is_left_out_where_it_has_the_colour_behind_it(ink, on, 
     assert ("390" in words, unread) == (is_seen, () if is_seen else ("slide 1 (hidden text)",))
 
 
+def test_text_under_a_later_shape_is_left_out():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Rent"
+    slide.shapes.add_textbox(Pt(10), Pt(200), Pt(100), Pt(30)).text = "We would take 390."
+    paint(slide.shapes.add_shape(1, 0, Pt(190), Pt(200), Pt(90)), NAVY)
+    assert seen(saved(deck)) == ("Rent", ("slide 1 (hidden text)",))
+
+
 def test_a_slides_picture_is_named_unless_it_is_small_or_on_every_slide():
     deck = pptx.Presentation()
     for width, colour in ((60, "green"), (300, "blue"), (60, "black")):

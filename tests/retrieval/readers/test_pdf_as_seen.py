@@ -64,6 +64,11 @@ def test_text_that_does_not_show_is_left_out_and_named(secret):
     assert seen(text(40, 100, "The rent is 455."), *secret) == ("The rent is 455.", ("page 1 (hidden text)",))
 
 
+def test_a_figure_that_was_whited_out_and_typed_over_gives_way_to_the_new_one():
+    page = [text(40, 100, "Rent: 4550"), bar(66, 95, 89, 15, grey=1), text(67, 100, "3900")]
+    assert seen(*page) == ("Rent: 3900", ("page 1 (hidden text)",))
+
+
 def test_white_on_black_is_read_and_so_is_a_figure_that_runs_off_the_page():
     words, unread = seen(bar(35, 140, 88, 17), text(40, 100, "Sales rose.", state="1 g"), text(590, 200, "1,234,567"))
     assert (words, unread) == ("Sales rose.\n1,234,567", ())

@@ -47,6 +47,7 @@ class _Section:
     """The letters of the parts of a date or time that it shows."""
 
 
+@lru_cache(maxsize=4096)
 def displayed(value: float, code: str = "", *, from_1904: bool = False, rounded: bool = True) -> str:
     """Dates are written as 2024-01-31, whatever order the code gives them, so that they can be read in one way only."""
     if code in ("", "General"):
@@ -178,7 +179,7 @@ def _moment(days: float, section: _Section, from_1904: bool) -> str:
         return displayed(days)
     parts, seconds = section.calendar, round(days * 86400)
     clock = f":{seconds // 60 % 60:02}" + f":{seconds % 60:02}" * ("s" in parts)
-    if any(re.fullmatch(r"(?i)\[[hms]+\]", token) for token in section.tokens):
+    if re.search(r"(?i)\[[hms]+\]", "".join(section.tokens)):
         return f"{seconds // 3600}{clock}"
     time = f"{seconds // 3600 % 24:02}{clock}" if {"h", "s"} & {*parts} else ""
     if days < 0:

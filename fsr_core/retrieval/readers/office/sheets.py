@@ -11,7 +11,6 @@ from fsr_core.retrieval.readers.cells import TextCell, is_amount
 from fsr_core.retrieval.readers.grids import GridRow, sheet_blocks
 from fsr_core.retrieval.readers.office.cell_styles import CellStyle, CellValue
 
-DAMAGED = "the Excel file is damaged"
 _CELLS_NAMED = 8
 
 Place = tuple[int, int]

@@ -1,13 +1,12 @@
 """PPTX: text, tables, the figures behind charts, and the speaker's notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import limits, marks
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part, notices
 from fsr_core.retrieval.readers.colours import WHITE, Colour
-from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
 from fsr_core.retrieval.readers.office.arrangement import Shape, in_order
 from fsr_core.retrieval.readers.office.drawings import Drawings, large_pictures
 from fsr_core.retrieval.readers.office.package import Element, Package, link_of, name_of, under
@@ -26,15 +25,12 @@ class _Layer(NamedTuple):
 
 
 def read_pptx(data: bytes) -> Content:
-    try:
-        package = Package(data)
-        root = package.xml(main := package.main())
-        paths = [package.target(main, link_of(slide)) for slide in under(root, "sldIdLst/sldId")]
-        limits.check(len(paths), limits.PAGES, "slides")
-        size = next(((int(one.get("cx")), int(one.get("cy"))) for one in under(root, "sldSz")), (2**40, 2**40))
-        slides = [_Slide(package, path, size) for path in paths]
-    except (*DAMAGED_PACKAGE, ArithmeticError) as error:
-        raise UnreadableError("the PowerPoint file is damaged") from error
+    package = Package(data)
+    root = package.xml(main := package.main())
+    paths = [package.target(main, link_of(slide)) for slide in under(root, "sldIdLst/sldId")]
+    limits.check(len(paths), limits.PAGES, "slides")
+    size = next(((int(one.get("cx")), int(one.get("cy"))) for one in under(root, "sldSz")), (2**40, 2**40))
+    slides = [_Slide(package, path, size) for path in paths]
     pictured = with_own_picture([slide.pictures for slide in slides])
     reasons = [[*slide.left_out, *[PICTURE] * has] for slide, has in zip(slides, pictured, strict=True)]
     parts = [Part(slide.blocks, f"slide {n}") for n, slide in enumerate(slides, 1)]
@@ -53,6 +49,7 @@ class _Slide:
         )
         self._palette = Palette(package.linked_xml(masters[0] if masters else path, "theme"), roles)
         self._drawings = Drawings(package, path, self._palette)
+        self._is_animated = root.find(".//{*}spTgt") is not None
         self.left_out = self._drawings.left_out
         self.blocks: list[Block] = []
         self.pictures: list[str] = []
@@ -85,11 +82,15 @@ class _Slide:
         return self._palette.within(ground if ground.get("idx") == "1001" else ground.find("{*}solidFill"))
 
     def _shapes(self, group: Element, layers: list[_Layer], ground: Colour | None) -> Iterator[Shape]:
-        for element in group:
+        own = [list(self._layer(element)) for element in group]
+        for n, element in enumerate(group):
+            if next(element.iter("{*}p", "{*}graphicData"), None) is None:
+                continue
             box = self._box(element)
-            blocks = self._blocks(element, _behind(box, layers, ground))
-            layers += self._layer(element)
-            if blocks and any(one.get("hidden") in ("1", "true") for one in under(element, "*/cNvPr")):
+            blocks = self._blocks(element, _colour_at(box, chain(layers, *own[:n]), ground))
+            # An animation may take the cover away.
+            is_covered = blocks and not self._is_animated and _colour_at(box, chain(*own[n + 1 :]), None)
+            if blocks and (is_covered or _is_hidden(element)):
                 self.left_out[marks.HIDDEN] = None
             elif blocks:
                 yield Shape(blocks, *box)
@@ -108,7 +109,7 @@ class _Slide:
     def _layer(self, element: Element) -> Iterator[_Layer]:
         """What it puts behind the shapes that are drawn after it."""
         fills = [fill for one in (element, *self._models(element)) if not is_clear(fill := fill_of(one))]
-        if fills or name_of(element) in ("pic", "grpSp", "graphicFrame", "cxnSp"):
+        if not _is_hidden(element) and (fills or name_of(element) in ("pic", "grpSp", "graphicFrame")):
             is_plain = bool(fills) and next((one.get("prst") for one in under(element, "spPr/prstGeom")), "") in (
                 "rect",
                 "roundRect",
@@ -131,13 +132,17 @@ class _Slide:
         return (0, 0), (0, 0)
 
 
-def _behind(box: _Box, layers: list[_Layer], ground: Colour | None) -> Colour | None:
-    """The colour behind a shape, where it is the same all over."""
+def _colour_at(box: _Box, layers: Iterable[_Layer], ground: Colour | None) -> Colour | None:
+    """The colour that some layers give a box, where it is the same all over."""
     (left, top), (right, bottom) = box
-    for ((a, b), (c, d)), colour in reversed(layers):
+    for ((a, b), (c, d)), colour in reversed(list(layers)):
         if a < right and left < c and b < bottom and top < d:
             return colour if a <= left and right <= c and b <= top and bottom <= d else None
     return ground
+
+
+def _is_hidden(shape: Element) -> bool:
+    return any(one.get("hidden") in ("1", "true") for one in under(shape, "*/cNvPr"))
 
 
 def _placeholder(shape: Element) -> tuple[str, str]:

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
-from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Part
 from fsr_core.retrieval.readers.cells import TextCell, is_amount, with_signs
 from fsr_core.retrieval.readers.colours import Colour, colour_of
-from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
 from fsr_core.retrieval.readers.grids import GridRow, unnumbered_blocks
 from fsr_core.retrieval.readers.office.drawings import EMBEDDED, Drawings, large_pictures
 from fsr_core.retrieval.readers.office.numbering import Numbering
@@ -22,12 +20,9 @@ _CELL_MOST = 1500
 
 
 def read_docx(data: bytes) -> Content:
-    try:
-        package = Package(data)
-        document = _Body(package)
-        return Content([Part(document.blocks())], package.title(), unread=tuple(document.drawings.left_out))
-    except (*DAMAGED_PACKAGE, ArithmeticError) as error:
-        raise UnreadableError("the Word file is damaged") from error
+    package = Package(data)
+    document = _Body(package)
+    return Content([Part(document.blocks())], package.title(), unread=tuple(document.drawings.left_out))
 
 
 class _Body:

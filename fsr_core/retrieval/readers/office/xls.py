@@ -13,10 +13,10 @@ from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import limits
 from fsr_core.retrieval.readers.blocks import Content
 from fsr_core.retrieval.readers.colours import BLACK, WHITE
-from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE, ENCRYPTED
+from fsr_core.retrieval.readers.formats import ENCRYPTED
 from fsr_core.retrieval.readers.office.cell_styles import CellStyle, CellValue, Font
 from fsr_core.retrieval.readers.office.number_formats import BUILT_IN
-from fsr_core.retrieval.readers.office.sheets import DAMAGED, Sheet, content_of
+from fsr_core.retrieval.readers.office.sheets import Sheet, content_of
 
 UNAPPLIED = "its conditional formats; save it as XLSX to have them applied"
 _SHIFTS = {1: 1, 2: -1}
@@ -35,8 +35,8 @@ def read_xls(data: bytes) -> Content:
         styles = [_style(book, style) for style in book.xf_list]
         content = content_of(_sheet(book, stored, styles) for stored in book.sheets())
         return replace(content, unread=content.unread + (UNAPPLIED,) * _has_conditional_format(data))
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error, AssertionError, *DAMAGED_PACKAGE) as error:
-        raise UnreadableError(ENCRYPTED if "encrypted" in str(error) else DAMAGED) from error
+    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error, AssertionError) as error:
+        raise UnreadableError(ENCRYPTED if "encrypted" in str(error) else "the Excel file is damaged") from error
 
 
 def _sheet(book: Any, stored: Any, styles: list[CellStyle]) -> Sheet:

@@ -11,13 +11,12 @@ from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers import limits
 from fsr_core.retrieval.readers.blocks import Content
 from fsr_core.retrieval.readers.colours import WHITE
-from fsr_core.retrieval.readers.formats import DAMAGED_PACKAGE
 from fsr_core.retrieval.readers.office.cell_styles import CellStyle, CellValue
 from fsr_core.retrieval.readers.office.conditions import is_met
 from fsr_core.retrieval.readers.office.drawings import Drawings, large_pictures
 from fsr_core.retrieval.readers.office.package import Element, Package, has, link_of, name_of, under
 from fsr_core.retrieval.readers.office.palette import Palette
-from fsr_core.retrieval.readers.office.sheets import DAMAGED, Place, Sheet, area_of, column_of, content_of, place_of
+from fsr_core.retrieval.readers.office.sheets import Place, Sheet, area_of, column_of, content_of, place_of
 from fsr_core.retrieval.readers.office.xlsx_styles import WorkbookStyles
 from fsr_core.retrieval.readers.pictures import PICTURE
 
@@ -30,10 +29,7 @@ _Cells = dict[Place, tuple[CellValue, CellStyle]]
 
 
 def read_xlsx(data: bytes) -> Content:
-    try:
-        return content_of(_Workbook(Package(data)).sheets())
-    except (*DAMAGED_PACKAGE, ArithmeticError) as error:
-        raise UnreadableError(DAMAGED) from error
+    return content_of(_Workbook(Package(data)).sheets())
 
 
 class _Workbook:

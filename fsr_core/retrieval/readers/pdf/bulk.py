@@ -44,6 +44,11 @@ def character_boxes(text: Any, characters: Sequence[int]) -> NDArray[np.float32]
     return _written(function, characters, _COLUMNS[:1], np.float32)
 
 
+def character_objects(text: Any, characters: Sequence[int]) -> list[int]:
+    """The address of the object that draws each."""
+    return list(map(partial(_function("FPDFText_GetTextObject", ctypes.c_void_p), _pointer(text)), characters))
+
+
 def character_origins(text: Any, characters: Sequence[int]) -> NDArray[np.float64]:
     function = partial(_function("FPDFText_GetCharOrigin", None), _pointer(text))
     return _written(function, characters, _COLUMNS[::2], np.uint32).view(np.float64)

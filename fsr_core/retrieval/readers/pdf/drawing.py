@@ -57,7 +57,11 @@ class Drawing:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self.rules: list[Box] = []
         self.suspects: list[Box] = []
-        """Where text may not show: it has no ink or the colour of a background, or something is filled over it."""
+        """Where text may not show: it has no ink, or the colour of a background."""
+        self.covered: bulk.Objects = []
+        """The texts that an area is filled over."""
+        self.uncovered: bulk.Objects = []
+        """The others, where some are covered."""
         self.squares: list[Box] = []
         """Of about the size of a letter."""
         self.pictures: list[tuple[Box, int]] = []
@@ -100,17 +104,18 @@ class Drawing:
             self._add_areas(layer, paths[filled], boxes[:, filled])
 
     def _add_areas(self, layer: _Layer, areas: Numbers, boxes: Boxes) -> None:
-        """Those that have the colour of some text, or that are drawn over text."""
         fills, suspect = layer.fills[areas], np.zeros(len(areas), bool)
         for fill in set(fills):
             if any(is_alike(fill.tobytes()[:3], ink) for ink in self._inks):
                 suspect |= fills == fill
+        self.suspects += boxes[:, suspect].T.tolist()
         earlier = layer.texts[layer.texts < areas[-1]]
         if 0 < len(earlier) * len(areas) < _PAIRS_MOST:
             (a, b, c, d), (left, top, right, bottom) = boxes[..., None], layer.boxes(earlier)
             under = (top < b + 2) & (d - 2 < bottom) & (left + 1 < c) & (a < right - 1) & (earlier < areas[:, None])
-            suspect |= under.any(axis=1)
-        self.suspects += boxes[:, suspect].T.tolist()
+            if len(covered := earlier[under.any(axis=0)]):
+                self.covered += layer.handles(covered)
+                self.uncovered += layer.handles(np.setdiff1d(layer.texts, covered))
 
 
 class Rules:

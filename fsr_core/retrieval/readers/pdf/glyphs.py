@@ -1,12 +1,13 @@
 """A page's characters with their boxes, and the runs in which they stand side by side in one size."""
 
 import codecs
+import ctypes
 import re
 import threading
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from math import pi
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2
@@ -88,17 +89,24 @@ class Glyphs:
     def letters(self, some: Mask | NDArray[np.intp]) -> str:
         return text_of(self.codes[self.at[some]])
 
-    def runs(self, left_out: Mask) -> list[GlyphRun]:
+    def drawn_by(self, objects: Iterable[Any]) -> Mask:
+        addresses = [ctypes.addressof(one.contents) for one in objects]
+        return np.isin(bulk.character_objects(self._handle, self.at.tolist()), addresses)
+
+    def runs(self, struck: Mask, hidden: Mask) -> list[GlyphRun]:
         """In the order of drawing. pdfium's own line breaks are not used: it joins rows and breaks up words."""
-        at, (left, top, right, bottom) = self.at, self.upright
+        # What is hidden leaves a gap, and what is struck out does not.
+        at, (left, top, right, bottom) = (
+            (self.at[~hidden], self.upright[:, ~hidden]) if hidden.any() else (self.at, self.upright)
+        )
         if not len(at):
             return []
         height = np.maximum(bottom - top, 1)
         gap, size, spaced = left[1:] - right[:-1], height[1:], at[1:] - at[:-1] > 1
         moved = abs(top[1:] - top[:-1]) + abs(bottom[1:] - bottom[:-1]) > size * 0.15
         breaks = (moved | (left[1:] < left[:-1] - 0.01) | (gap > size * 0.3)).nonzero()[0]
-        codes = self._with_symbols(np.concatenate(([True], spaced, [True])))
-        codes[at[left_out]] = 0
+        codes = self._with_symbols(at[np.concatenate(([True], spaced)) & np.concatenate((spaced, [True]))])
+        codes[self.at[struck | hidden]] = 0
         codes[at[1:][(gap > size * SPACE) & spaced] - 1] = 32
         self.text = text_of(codes)
         firsts, lasts = np.concatenate(([0], breaks + 1)), np.concatenate((breaks, [-1]))
@@ -131,12 +139,12 @@ class Glyphs:
         text = self._spelled(self.text[start:end])
         return " ".join(text.split()) if "  " in text else text.strip()
 
-    def _with_symbols(self, spaced: Mask) -> NDArray[np.uint32]:
+    def _with_symbols(self, lone: NDArray[np.intp]) -> NDArray[np.uint32]:
         """The codes, with every blank a space and each letter of a symbol font as the sign that it shows."""
         codes = np.where(self._inked, self.codes, np.uint32(32))
         codes[(self.codes == 10) | (self.codes == 13) | (self.codes == 0)] = 0
-        lone = [n for n in self.at[spaced[:-1] & spaced[1:]].tolist() if self.text[n] in _DINGBATS]
-        for n in (*lone, *(codes >> 8 == 0xF0).nonzero()[0].tolist()):
+        dingbats = [n for n in lone.tolist() if self.text[n] in _DINGBATS]
+        for n in (*dingbats, *(codes >> 8 == 0xF0).nonzero()[0].tolist()):
             font = self._font(n).decode(errors="replace")
             if self.text[n] > "\uf000" or "ding" in font.lower():
                 codes[n] = ord(marks.in_font(self.text[n], font))

@@ -43,11 +43,11 @@ def read_page(page: pypdfium2.PdfPage) -> PageContent:
             return PageContent([], looks_scanned=True)
         drawing, added = Drawing(page), annotations_of(page)
         rules = Rules(glyphs, drawing.rules + added.strikes)
-        left_out = {STRUCK: unseen.struck(page, glyphs, rules), HIDDEN: unseen.hidden(page, glyphs, drawing.suspects)}
+        left_out = {STRUCK: unseen.struck(page, glyphs, rules), HIDDEN: unseen.hidden(page, glyphs, drawing)}
         # A form's own boxes are drawn too.
         drawn = () if added.values or not drawing.squares else tick_boxes(page, glyphs, drawing.squares)
         values = [_value(glyphs, text, box) for text, box in (*added.values, *drawn)]
-        lines = lines_of(glyphs, glyphs.runs(left_out[STRUCK] | left_out[HIDDEN]), values, rules)
+        lines = lines_of(glyphs, glyphs.runs(left_out[STRUCK], left_out[HIDDEN]), values, rules)
     lines = [line for line in lines if line.text[0].isalnum() or not RULE.fullmatch(line.text)]
     if direction.RIGHT_TO_LEFT.search(glyphs.unusual):
         lines = direction.in_order(lines)

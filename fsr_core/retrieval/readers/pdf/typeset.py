@@ -1,20 +1,18 @@
 """Runs of glyphs into lines of words, by where they stand."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from operator import attrgetter
-from statistics import median
 
-from fsr_core.retrieval.readers import marks
 from fsr_core.retrieval.readers.cells import TextCell, cells_of, is_figure, joined
 from fsr_core.retrieval.readers.lines import Line
 from fsr_core.retrieval.readers.pdf.direction import RIGHT_TO_LEFT
 from fsr_core.retrieval.readers.pdf.drawing import Rules
 from fsr_core.retrieval.readers.pdf.glyphs import SPACE, GlyphRun, Glyphs
+from fsr_core.retrieval.readers.pdf.words import MARK_MOST, closed_up, shift_of, words_of
 
 _ASCENT = 0.8
-_MARK_MOST = 12
 _LOOSE = 2.5
 _LOWER_WORD = re.compile(r" [a-zà-ÿа-я]")
 _SPACED_OUT = re.compile(r" \w\w? \w\w? \w(?!\S)")
@@ -29,7 +27,7 @@ class _Baseline:
     def takes(self, run: GlyphRun) -> bool:
         main = self.main
         level = abs(run.baseline - main.baseline) < min(run.height, main.height) * 0.6
-        if not (level or _shift(run, main) or _shift(main, run)):
+        if not (level or shift_of(run, main) or shift_of(main, run)):
             return False
         if run.left > self.runs[-1].right - 1 and run.left > main.left:
             return True
@@ -40,7 +38,7 @@ class _Baseline:
         self.runs.append(run)
         if run.height == self.main.height and len(run.text) <= len(self.main.text):
             return
-        if _shift(self.main, run) or (not _shift(run, self.main) and _weight(run) > _weight(self.main)):
+        if shift_of(self.main, run) or (not shift_of(run, self.main) and _weight(run) > _weight(self.main)):
             self.main = run
 
 
@@ -53,7 +51,7 @@ def lines_of(glyphs: Glyphs, runs: Sequence[GlyphRun], values: Sequence[GlyphRun
         else:
             rows.append(_Baseline(run))
     tallest = max((row.main.height for row in rows), default=0)
-    for row in [row for row in rows if row.main.height < tallest * 0.9 and len(row.main.text) <= _MARK_MOST]:
+    for row in [row for row in rows if row.main.height < tallest * 0.9 and len(row.main.text) <= MARK_MOST]:
         _give_marks_back(row, rows)
     rows = [row for row in rows if row.runs]
     for value in values:
@@ -70,18 +68,10 @@ def _weight(run: GlyphRun) -> tuple[bool, float]:
     return len(run.text) > 1, round(run.height) + min(len(run.text), 50) / 25
 
 
-def _shift(run: GlyphRun, main: GlyphRun) -> int:
-    """1 where `run` is a raised mark beside `main`, and -1 where it is a lowered one."""
-    if run.height > main.height * 0.9 or len(run.text) > _MARK_MOST:
-        return 0
-    rise = (main.baseline - run.baseline) / main.height
-    return 1 if 0.15 < rise < 0.62 else -1 if -0.35 < rise < -0.08 else 0
-
-
 def _give_marks_back(row: _Baseline, rows: Sequence[_Baseline]) -> None:
     """Browsers print footnote marks after the rest of the page, where they would read as figures."""
-    hosts = [other for other in rows if other.runs and _shift(row.main, other.main)]
-    for mark in [run for run in row.runs if hosts and len(run.text) <= _MARK_MOST]:
+    hosts = [other for other in rows if other.runs and shift_of(row.main, other.main)]
+    for mark in [run for run in row.runs if hosts and len(run.text) <= MARK_MOST]:
         for host in hosts:
             if any(run.left - mark.height < mark.right and mark.left < run.right + run.height for run in host.runs):
                 host.runs.append(mark)
@@ -100,7 +90,7 @@ def _line(glyphs: Glyphs, row: _Baseline, rules: Rules) -> Line:
     runs = sorted(runs, key=attrgetter("left"))
     if len(runs) > 1 and any(RIGHT_TO_LEFT.match(run.text) for run in runs):
         runs = _in_touch(runs)
-    shifted = any(_shift(run, main) for run in runs)
+    shifted = any(shift_of(run, main) for run in runs)
     text, gaps = runs[0].text, []
     for before, run in pairwise(runs):
         gaps.append(gap := (run.left - before.right) / main.height)
@@ -113,11 +103,11 @@ def _line(glyphs: Glyphs, row: _Baseline, rules: Rules) -> Line:
     if whole and not (spaced_out or shifted):
         cells = [TextCell(text, runs[0].left, runs[-1].right)]
     else:
-        words = _words(glyphs, runs, main)
-        words = list(_closed_up(words, main.height)) if spaced_out else words
+        words = words_of(glyphs, runs, main)
+        words = list(closed_up(words, main.height)) if spaced_out else words
         loose = prose and not spaced_out and not _ends_in_figures(words[-1].text)
         cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, main.height * (_LOOSE if loose else 0.5))
-    plain = ([run for run in runs if not _shift(run, main)] or runs) if shifted else runs
+    plain = ([run for run in runs if not shift_of(run, main)] or runs) if shifted else runs
     return Line(cells, top, main.height, _is_bold(glyphs, plain), () if prose else underlines)
 
 
@@ -135,62 +125,6 @@ def _in_touch(runs: list[GlyphRun]) -> list[GlyphRun]:
         closed[-1] = closed[-1]._replace(right=run.left) if near and len(before.text) < 3 else closed[-1]
         closed.append(run)
     return closed
-
-
-def _words(glyphs: Glyphs, runs: Sequence[GlyphRun], main: GlyphRun) -> list[TextCell]:
-    words: list[TextCell] = []
-    after_mark, from_right = False, RIGHT_TO_LEFT.search("".join([run.text for run in runs]))
-    for shift, group in groupby(runs, lambda run: _shift(run, main)):
-        own: list[TextCell] = []
-        for run in group:
-            first, *rest = glyphs.words(run) or [TextCell(run.text, run.left, run.right)]
-            touches = own and first.left - own[-1].right < main.height * SPACE
-            own += [joined([own.pop(), first], "") if touches else first, *rest]
-        for piece in _pieces(own, main.height) if shift else ():
-            gap = (piece.left - words[-1].right) / main.height if words else 9
-            mark = marks.raised(piece.text) if shift > 0 else marks.lowered(words[-1].text if words else "", piece.text)
-            if (
-                from_right and mark.startswith("^") and not (gap < SPACE and words[-1].text[-1].isdigit())
-            ):  # as it stands, to the left of its word
-                words.append(piece._replace(text=mark[1:] + "^"))
-            # A table sets its marks a little apart, to keep its figures in line.
-            elif gap < SPACE or (gap < 1.5 and mark.startswith(("^", "*", "†", "‡"))):
-                words[-1] = words[-1]._replace(
-                    text=words[-1].text + mark, right=piece.right if gap < SPACE else words[-1].right
-                )
-            else:
-                words.append(piece._replace(text=mark) if words else piece)
-        if not shift:
-            near = words and own[0].left - words[-1].right < main.height * SPACE
-            apart = own[0].text[0].isalnum() and (after_mark or own[0].text[0].isdigit()) and not from_right
-            words += [joined([words.pop(), own[0]], "") if near and not apart else own[0], *own[1:]]
-        after_mark = shift > 0 and words[-1].text[-1].isalnum()
-    return words
-
-
-def _pieces(words: Sequence[TextCell], height: float) -> list[TextCell]:
-    """Marks that stand together, such as `1, 2`, are one."""
-    pieces = [words[0]]
-    for word in words[1:]:
-        pieces.append(joined([pieces.pop(), word]) if word.left - pieces[-1].right < height / 2 else word)
-    return pieces
-
-
-def _closed_up(words: Sequence[TextCell], height: float) -> Iterator[TextCell]:
-    """In letter-spaced text, only a gap that is wider than the others parts two words."""
-    for short, group in groupby(words, lambda word: len(word.text) <= 2):
-        letters = list(group)
-        gaps = [b.left - a.right for a, b in pairwise(letters)]
-        alone = sum(len(letter.text) == 1 and letter.text.isalpha() for letter in letters)
-        if not short or alone < max(4, len(letters) / 2) or median(gaps) > height * 0.7:
-            yield from letters
-            continue
-        word, widest = letters[0], median(gaps) + height * SPACE
-        for gap, letter in zip(gaps, letters[1:], strict=True):
-            if gap > widest:
-                yield word._replace(right=letter.left - min(gap, height / 3) if gap < widest * 3 else word.right)
-            word = letter if gap > widest else joined([word, letter], "")
-        yield word
 
 
 def _is_filled_in(runs: Sequence[GlyphRun]) -> bool:

@@ -1,14 +1,16 @@
 """The characters of a page that a reader does not take in: struck out, invisible, covered, or off the page."""
 
 import re
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pypdfium2
 from numpy.typing import NDArray
+from pypdfium2 import raw
 
-from fsr_core.retrieval.readers.pdf.drawing import Box, Rules
+from fsr_core.retrieval.readers.pdf.bulk import Objects
+from fsr_core.retrieval.readers.pdf.drawing import Box, Drawing, Rules
 from fsr_core.retrieval.readers.pdf.glyphs import Glyphs, Mask, text_of
 
 _WORD = re.compile(r"[^\s\0][^\r\n\0]+?(?![^\s\0])|\d")
@@ -41,7 +43,7 @@ def struck(page: pypdfium2.PdfPage, glyphs: Glyphs, rules: Rules) -> Mask:
     return found
 
 
-def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask:
+def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, drawing: Drawing) -> Mask:
     """White on dark shows, and so do the words behind a scan. So a picture of the page decides."""
     left, top, right, bottom = glyphs.boxes
     x, y = (left + right) / 2, (top + bottom) / 2
@@ -52,12 +54,41 @@ def hidden(page: pypdfium2.PdfPage, glyphs: Glyphs, suspects: list[Box]) -> Mask
         words = glyphs.at - np.arange(len(glyphs.at))
         found = (np.bincount(words, ~found) == 0)[words]
     suspect = np.zeros_like(found)
-    for a, b, c, d in suspects:
+    for a, b, c, d in drawing.suspects:
         suspect |= (a <= x) & (x <= c) & (d - 3 <= y) & (y <= b + 3)
-    groups = _words(glyphs, suspect) if suspect.any() else []
-    for word, seen in zip(groups, greys_in(page, [_inside(glyphs, word) for word in groups]), strict=True):
-        found[word] |= bool(seen.size and np.ptp(seen) < _FAINTEST)
+    found |= _blank(page, glyphs, suspect)
+    return found | _painted_over(page, glyphs, drawing) if drawing.covered else found
+
+
+def _painted_over(page: pypdfium2.PdfPage, glyphs: Glyphs, drawing: Drawing) -> Mask:
+    under = glyphs.drawn_by(drawing.covered)
+    with _without(drawing.uncovered):  # a correction may be typed on top
+        found = _blank(page, glyphs, under)
+    if found.any():
+        # pdfium drops a letter that stands on the same letter, so there the covered one speaks for it.
+        kept = glyphs.boxes[:, ~under].T.tolist()
+        with _without(drawing.covered), closing(page.get_textpage()) as characters:
+            for box in {*map(tuple, Glyphs(characters).boxes.T.tolist())} - {*map(tuple, kept)}:
+                found[abs(glyphs.boxes.T - box).sum(axis=1).argmin()] = False
     return found
+
+
+def _blank(page: pypdfium2.PdfPage, glyphs: Glyphs, some: Mask) -> Mask:
+    """Those of them in whose place the page shows one flat colour."""
+    found = np.zeros_like(some)
+    words = _words(glyphs, some) if some.any() else []
+    for word, seen in zip(words, greys_in(page, [_inside(glyphs, word) for word in words]), strict=True):
+        found[word] = bool(seen.size and np.ptp(seen) < _FAINTEST)
+    return found
+
+
+@contextmanager
+def _without(objects: Objects) -> Iterator[None]:
+    for one in objects:
+        raw.FPDFPageObj_SetIsActive(one, False)
+    yield
+    for one in objects:
+        raw.FPDFPageObj_SetIsActive(one, True)
 
 
 def is_worded(text: str) -> bool:
