@@ -1,7 +1,6 @@
 """Makes an HTML tree say what a browser shows: without hidden and struck text, and with marks, boxes and numbers."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from fsr_core.retrieval.readers import marks
@@ -34,7 +33,7 @@ def show_as_seen(root: Element, cascade: Cascade) -> list[Unseen]:
         if style and (reason := _why_unseen(element, style)) and (parent := element.getparent()) is not None:
             gone.append(Unseen(reason, element, parent))
             element.drop_tree()
-    gone += _without_camouflage(root, styles, (None, None) if cascade.is_partial else (BLACK, WHITE))
+    gone += map(_without_own_text, _camouflaged(root, styles, (None, None) if cascade.is_partial else (BLACK, WHITE)))
     for element in list(root.iter("input", "select", "math", "ol")):
         _spell_out(element)
     for element, style in reversed(styles.items()):
@@ -63,8 +62,8 @@ def _why_unseen(element: Element, style: Style) -> str:
     return "" if element.xpath("boolean(.//h1 or .//article or starts-with(@id, 'S:'))") else marks.HIDDEN
 
 
-def _without_camouflage(root: Element, styles: dict[Element, Style], page: _Colours) -> Iterator[Unseen]:
-    """Takes out the text that has the colour of its background. What it encloses may have another."""
+def _camouflaged(root: Element, styles: dict[Element, Style], page: _Colours) -> list[Element]:
+    """Those whose own text has the colour of its background. What they enclose may have another."""
     colours = {None: page}
     for element in root.iter():
         ink, ground = colours[element.getparent()]
@@ -73,17 +72,24 @@ def _without_camouflage(root: Element, styles: dict[Element, Style], page: _Colo
             ground = None  # it may lie over anything
         if style.get("background", "none") not in ("none", "transparent"):
             ground = colour_of(style["background"])
+        if style.get("background-image", "none") != "none":
+            ground = None
         if "color" in style:
             ink = ground if style["color"] == "transparent" else colour_of(style["color"])
         colours[element] = ink, ground
-        if is_alike(ink, ground) and element.tag not in ("style", "script", "title"):
-            taken = root.makeelement("span")
-            taken.text = "".join(element.xpath("text()"))
-            for child in element:
-                child.tail = None
-            # The gap that it leaves still parts two words.
-            element.text = " " if taken.text else None
-            yield Unseen(marks.HIDDEN, taken, next(element.iterancestors(), element))
+    # A whole page of such text has a background that a script or a video draws.
+    if any(is_alike(*colours[body]) for body in root.iter("body")):
+        return []
+    return [element for element in root.iter() if is_alike(*colours[element])]
+
+
+def _without_own_text(element: Element) -> Unseen:
+    taken = element.makeelement("span")
+    taken.text = "".join(element.xpath("text()"))
+    element.text = " " if taken.text else None  # the gap that it leaves still parts two words
+    for child in element:
+        child.tail = None
+    return Unseen(marks.HIDDEN, taken, next(element.iterancestors(), element))
 
 
 def _shift(style: Style) -> int:

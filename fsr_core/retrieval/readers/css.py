@@ -14,21 +14,22 @@ UNKNOWN = "unknown"
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _DECLARATION = re.compile(
     r"(?:^|;)(display|visibility|mso-hide|font-size|font-family|text-decoration|vertical-align|position|top|color"
-    r"|background|text-shadow)(?:-line|-color)?(?:-image)?:([^;!]+)"
+    r"|background(?:-image)?|text-shadow)(?:-line|(?<=background)-color)?:([^;!]+)"
 )
 _SELECTOR = re.compile(r"[\w .#>-]+")
 _NAME = re.compile(r"[.#]?[\w-]+|>")
 _HIDING = {"display": "none", "visibility": "hidden", "mso-hide": "all", "font-size": "0(px|pt|em)?"}
+_COLOURING = {"color", "background", "background-image", "position"}
 _HIDDEN, _STRUCK = {"display": "none"}, {"text-decoration": "line-through"}
 _BY_TAG = {
-    **{"sup": {"vertical-align": "super"}, "sub": {"vertical-align": "sub"}, "a": {"color": UNKNOWN}},
+    **{"sup": {"vertical-align": "super"}, "sub": {"vertical-align": "sub"}},
     **dict.fromkeys(("s", "strike", "del"), _STRUCK),
 }
 _BY_ATTRIBUTE = {"face": "font-family", "color": "color", "text": "color", "bgcolor": "background"}
 # What the widespread frameworks and templates mean by these classes.
 _HIDING_CLASS = re.compile(r"(?:is-|u-)?(?:hidden|hide|invisible)|d-none|visually-?hidden|sr-only")
 _SHOWING_CLASS = re.compile(r".*:(?:block|flex|grid|inline|table|visible).*|d-\w\w+-(?!none).*|(?:visible|show)-.*")
-_STRIKING_CLASS = re.compile(r".*(?:line-?through|strike-?(?:through|out))|(?:text-)?strike|(?:old|was)-price")
+_STRIKING_CLASS = re.compile(r"[\w-]*(?:line-?through|strike-?(?:through|out))|(?:text-)?strike|(?:old|was)-price")
 
 
 class _Rule(NamedTuple):
@@ -50,8 +51,8 @@ class Cascade:
         shown = {name for selector, style, _ in found if _shows(style) for name in re.findall(r"[.#][\w-]+", selector)}
         for order, (selector, style, always) in enumerate(found):
             if not (always and _SELECTOR.fullmatch(selector)):
-                selector = re.sub(r"[:\[].*", "", re.split("[ >+~]", selector)[-1])
-                style = dict.fromkeys(style.keys() & {"color", "background", "position"}, UNKNOWN)
+                selector = re.sub(r"[:\[].*", "", re.split("[ >+~]", selector)[-1]) or "html"
+                style = dict.fromkeys(style.keys() & _COLOURING, UNKNOWN)
             steps = [{*_NAME.findall(step)} for step in reversed(re.findall(r">? *[^ >]+", selector))]
             if not steps or not (own := steps[0] - {">"}):
                 continue
@@ -62,18 +63,19 @@ class Cascade:
 
     def style_of(self, element: Element) -> Style:
         """What is set on the element itself, without what it inherits."""
-        style = dict(_BY_TAG.get(element.tag, {}))
+        style = {"color": UNKNOWN} if element.tag == "a" else {}
         for name, value in element.items():
             if name in _BY_ATTRIBUTE:
                 style[_BY_ATTRIBUTE[name]] = value.lower()
             elif name == "class" and self.is_partial:
                 style |= _by_convention(value.lower().split())
         if "background" in element.attrib or element.tag in ("mark", "button"):
-            style["background"] = UNKNOWN
+            style["background-image"] = UNKNOWN
         rules = [rule for name in _names(element) for rule in self._rules.get(name, ())] if self._rules else ()
         for rule in sorted(rule for rule in rules if _matches(element, rule.steps)):
             style |= rule.style
-        style |= _declared(element.get("style", ""))
+        # Sites reset the look of these tags in one sheet and set it again in another, so the tag's meaning stands.
+        style |= _declared(element.get("style", "")) | _BY_TAG.get(element.tag, {})
         return style | _HIDDEN if "hidden" in element.attrib else style
 
 
@@ -103,8 +105,7 @@ def _rules_in(root: Element) -> Iterator[tuple[str, Style, bool]]:
 
 def _declared(text: str) -> Style:
     pairs = _DECLARATION.findall("".join(text.lower().split())) if text else []
-    # A picture lies over a background's colour, whichever comes first.
-    return dict(pairs + [(name, value) for name, value in pairs if "url(" in value or "gradient(" in value])
+    return {"background-image" if "url(" in value or "gradient(" in value else name: value for name, value in pairs}
 
 
 def _by_convention(classes: list[str]) -> Style:

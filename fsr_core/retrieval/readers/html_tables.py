@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from fsr_core.retrieval.readers.blocks import Block, NumberedTable
 from fsr_core.retrieval.readers.cells import TextCell, with_signs
+from fsr_core.retrieval.readers.css import Element
 from fsr_core.retrieval.readers.grids import GridRow, grid_blocks
-
-Element = Any
 
 
 def holds_data(table: Element) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 import lxml.html
 from lxml import etree
@@ -12,10 +11,9 @@ from lxml import etree
 from fsr_core.errors import UnreadableError
 from fsr_core.retrieval.readers.blocks import Block, Heading, Paragraph
 from fsr_core.retrieval.readers.cells import is_unit
+from fsr_core.retrieval.readers.css import Element
 from fsr_core.retrieval.readers.html_tables import holds_data, table_blocks
 from fsr_core.retrieval.readers.text import blocks_of_paragraphs
-
-Element = Any
 
 # Stand-ins that survive the collapsing of white space, ours and trafilatura's.
 _SPACE, _BREAK, _TABLE, _TABLE_END = "␠", "␤", "␂", "␃"

@@ -93,6 +93,7 @@ def test_a_page_s_date_is_its_own(byline, date, other):
         ('<span class="navy"><i style="color:white">390</i></span>', True),
         ('<span style="color:white"><b style="color:red">390</b></span>', True),
         ('<span style="color:white; background:url(sea.jpg)">390</span>', True),
+        ('<span style="color:white; background-color:black; background-image:none">390</span>', True),
         ('<span style="color:white; position:absolute">390</span>', True),
         ('<span class="wide" style="color:white">390</span>', True),
     ],
@@ -103,6 +104,13 @@ def test_the_pages_own_rules_and_colours_decide_what_is_seen(markup, is_seen):
     document = read(page(f"{BODY}<p>The rent is 455 {markup} a month.</p>", style).encode(), "x")
     assert document.passages[-1].text.endswith(f"The rent is 455 {'390 ' * is_seen}a month.")
     assert len(document.unread) == (not is_seen)
+
+
+def test_a_page_that_is_all_white_is_read_and_a_reset_of_its_marks_joins_no_digits():
+    style = "<style>body{color:#fff} sup{vertical-align:baseline}</style>"
+    assert text_of(page(f"{BODY}<p>It has 240<sup>1</sup> trucks.</p>", style).encode()).endswith(
+        "It has 240^1 trucks."
+    )
 
 
 def test_under_a_linked_style_sheet_the_usual_classes_count_and_the_rest_is_said_to_be_unknown():

@@ -23,8 +23,8 @@ _PAIRS_MOST = 20_000_000
 """A map may have more areas and labels than can be compared with each other."""
 
 
-class _Layer:
-    """The objects of a page, or of a group on it."""
+class _Group:
+    """The objects of a page, or of a form that it draws."""
 
     def __init__(self, objects: bulk.Objects, matrix: pypdfium2.PdfMatrix | None = None) -> None:
         self._objects, self.matrix = objects, matrix
@@ -67,55 +67,55 @@ class Drawing:
         self.pictures: list[tuple[Box, int]] = []
         """Each with the number of its bytes, by which it is known again."""
         self._inks: set[Colour] = {BLACK}
-        self._add(_Layer(bulk.members("FPDFPage_GetObject", page.raw, raw.FPDFPage_CountObjects(page))))
+        self._add(_Group(bulk.members("FPDFPage_GetObject", page.raw, raw.FPDFPage_CountObjects(page))))
 
-    def _add(self, layer: _Layer) -> None:
-        self._add_faint(layer)
-        if len(paths := layer.of_kind(raw.FPDF_PAGEOBJ_PATH)):
-            self._add_paths(layer, paths)
-        if len(images := layer.of_kind(raw.FPDF_PAGEOBJ_IMAGE)):
-            sizes = (raw.FPDFImageObj_GetImageDataRaw(image, None, 0) for image in layer.handles(images))
-            self.pictures += zip(layer.boxes(images).T.tolist(), sizes, strict=True)
-        for group in layer.handles(layer.of_kind(raw.FPDF_PAGEOBJ_FORM)):
-            raw.FPDFPageObj_GetMatrix(group, own := raw.FS_MATRIX())
-            inner = bulk.members("FPDFFormObj_GetObject", group, raw.FPDFFormObj_CountObjects(group))
-            self._add(_Layer(inner, pypdfium2.PdfMatrix.from_raw(own).multiply(layer.matrix or pypdfium2.PdfMatrix())))
+    def _add(self, group: _Group) -> None:
+        self._add_faint(group)
+        if len(paths := group.of_kind(raw.FPDF_PAGEOBJ_PATH)):
+            self._add_paths(group, paths)
+        if len(images := group.of_kind(raw.FPDF_PAGEOBJ_IMAGE)):
+            sizes = (raw.FPDFImageObj_GetImageDataRaw(image, None, 0) for image in group.handles(images))
+            self.pictures += zip(group.boxes(images).T.tolist(), sizes, strict=True)
+        for form in group.handles(group.of_kind(raw.FPDF_PAGEOBJ_FORM)):
+            raw.FPDFPageObj_GetMatrix(form, own := raw.FS_MATRIX())
+            inner = bulk.members("FPDFFormObj_GetObject", form, raw.FPDFFormObj_CountObjects(form))
+            self._add(_Group(inner, pypdfium2.PdfMatrix.from_raw(own).multiply(group.matrix or pypdfium2.PdfMatrix())))
 
-    def _add_faint(self, layer: _Layer) -> None:
-        fills = layer.fills[layer.texts]
-        faint = layer.modes[layer.texts] == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    def _add_faint(self, group: _Group) -> None:
+        fills = group.fills[group.texts]
+        faint = group.modes[group.texts] == raw.FPDF_TEXTRENDERMODE_INVISIBLE
         for fill in {*fills[:1], *fills[1:][fills[1:] != fills[:-1]]}:
             *ink, alpha = fill.tobytes()
             self._inks.add(tuple(ink))
             if alpha < 15 or is_alike(ink, WHITE):
                 faint |= fills == fill
         if faint.any():
-            self.suspects += layer.boxes(layer.texts[faint]).T.tolist()
+            self.suspects += group.boxes(group.texts[faint]).T.tolist()
 
-    def _add_paths(self, layer: _Layer, paths: Numbers) -> None:
-        left, top, right, bottom = boxes = layer.boxes(paths)
+    def _add_paths(self, group: _Group, paths: Numbers) -> None:
+        left, top, right, bottom = boxes = group.boxes(paths)
         width, height = right - left, top - bottom
         thin = np.minimum(width, height) < _RULE_MOST
         self.rules += boxes[:, thin].T.tolist()
         self.squares += boxes[:, (abs(width - height) < 1) & (width > 6) & (width < 18)].T.tolist()
         filled = (~thin).nonzero()[0]
-        filled = filled[bulk.outputs("FPDFPath_GetDrawMode", layer.some(paths[filled]), 2, np.int32)[:, 0] > 0]
+        filled = filled[bulk.outputs("FPDFPath_GetDrawMode", group.some(paths[filled]), 2, np.int32)[:, 0] > 0]
         if len(filled):
-            self._add_areas(layer, paths[filled], boxes[:, filled])
+            self._add_areas(group, paths[filled], boxes[:, filled])
 
-    def _add_areas(self, layer: _Layer, areas: Numbers, boxes: Boxes) -> None:
-        fills, suspect = layer.fills[areas], np.zeros(len(areas), bool)
+    def _add_areas(self, group: _Group, areas: Numbers, boxes: Boxes) -> None:
+        fills, suspect = group.fills[areas], np.zeros(len(areas), bool)
         for fill in set(fills):
             if any(is_alike(fill.tobytes()[:3], ink) for ink in self._inks):
                 suspect |= fills == fill
         self.suspects += boxes[:, suspect].T.tolist()
-        earlier = layer.texts[layer.texts < areas[-1]]
+        earlier = group.texts[group.texts < areas[-1]]
         if 0 < len(earlier) * len(areas) < _PAIRS_MOST:
-            (a, b, c, d), (left, top, right, bottom) = boxes[..., None], layer.boxes(earlier)
+            (a, b, c, d), (left, top, right, bottom) = boxes[..., None], group.boxes(earlier)
             under = (top < b + 2) & (d - 2 < bottom) & (left + 1 < c) & (a < right - 1) & (earlier < areas[:, None])
             if len(covered := earlier[under.any(axis=0)]):
-                self.covered += layer.handles(covered)
-                self.uncovered += layer.handles(np.setdiff1d(layer.texts, covered))
+                self.covered += group.handles(covered)
+                self.uncovered += group.handles(np.setdiff1d(group.texts, covered))
 
 
 class Rules:
