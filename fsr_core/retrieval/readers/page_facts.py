@@ -7,6 +7,7 @@ import trafilatura
 
 from fsr_core.retrieval.readers import markup
 from fsr_core.retrieval.readers.blocks import Content
+from fsr_core.retrieval.readers.css import Element
 from fsr_core.retrieval.readers.metadata import is_dateline, published_on
 from fsr_core.text.dates import iso_date
 
@@ -17,7 +18,7 @@ _REFERENCES = re.compile(
 _IN_A_SENTENCE = "//time[string-length(normalize-space(ancestor::*[self::p or self::li][1])) > 120]"
 
 
-def facts_of(root: markup.Element, url: str) -> tuple[Content, str]:
+def facts_of(root: Element, url: str) -> tuple[Content, str]:
     """Without its parts. And the description that it gives to search engines."""
     own = _without_other_works(deepcopy(root))
     under_headline = (markup.text_of(line) for line in own.xpath("(//h1)[1]/following-sibling::*[position() < 4]"))
@@ -41,7 +42,7 @@ def facts_of(root: markup.Element, url: str) -> tuple[Content, str]:
     ), about.description or ""
 
 
-def _without_other_works(root: markup.Element) -> markup.Element:
+def _without_other_works(root: Element) -> Element:
     """The date of a work that a page cites, of a comment, or of an event in a sentence is not the page's own."""
     named = root.xpath("//body//*[@class or @id]")
     others = [one for one in named if _OF_OTHERS.search(f"{one.get('class')} {one.get('id')}")]

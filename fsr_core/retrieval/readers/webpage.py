@@ -11,7 +11,7 @@ import trafilatura
 from fsr_core.retrieval.readers import markup
 from fsr_core.retrieval.readers.appearance import is_large_picture, show_as_seen
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part
-from fsr_core.retrieval.readers.css import Cascade
+from fsr_core.retrieval.readers.css import Cascade, Element
 from fsr_core.retrieval.readers.lines import ends_sentence
 from fsr_core.retrieval.readers.page_facts import facts_of
 from fsr_core.retrieval.readers.pictures import PICTURE
@@ -59,23 +59,23 @@ def read_html(text: str, url: str) -> Content:
     return replace(facts, parts=[Part(blocks)], unread=tuple(dict.fromkeys(unread)))
 
 
-def _is_text(element: markup.Element) -> bool:
+def _is_text(element: Element) -> bool:
     return bool(element.text_content().strip()) and not element.xpath("boolean(.//a | .//button | .//input)")
 
 
-def _box_of(image: markup.Element) -> markup.Element:
+def _box_of(image: Element) -> Element:
     """The nearest element around it that has text, other than its caption."""
     return next(iter(image.xpath("ancestor::*[not(ancestor-or-self::figure)][normalize-space()][1]")), image)
 
 
-def _beside(parent: markup.Element) -> list[str]:
+def _beside(parent: Element) -> list[str]:
     """How the texts start that something stood among."""
     line = parent.xpath("ancestor::*[self::p or self::li or self::td][1]")
     near = [parent, *line, *islice(parent.iterchildren("p"), 3), *parent.xpath("ancestor-or-self::table[1]//td[1]")[:3]]
     return [text[:_KEY] for one in near if len(text := _squeezed(one.text_content())) > 3]
 
 
-def _paragraphs(root: markup.Element) -> list[tuple[Hashable, str]]:
+def _paragraphs(root: Element) -> list[tuple[Hashable, str]]:
     """Each with the kind of place that it stands in."""
     found: list[tuple[Hashable, str]] = []
     for element in root.xpath(f"//p{_IN_CONTENT}[not(.//br)]"):
@@ -108,7 +108,7 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _chosen(root: markup.Element) -> markup.Element | None:
+def _chosen(root: Element) -> Element | None:
     """A page that a script draws shows only scraps, such as captions, and has its article in its structured data."""
     data = root.makeelement("html")
     data.extend(map(copy, root.xpath(_ARTICLE_DATA)))
@@ -119,7 +119,7 @@ def _chosen(root: markup.Element) -> markup.Element | None:
     return stated if size else None
 
 
-def _summaries(root: markup.Element, description: str) -> list[str]:
+def _summaries(root: Element, description: str) -> list[str]:
     """The summary under a headline stands outside the article's body, where trafilatura does not look.
 
     The description only helps to find it: what the page does not show is not quoted.

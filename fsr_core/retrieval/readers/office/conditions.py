@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from fsr_core.retrieval.readers.office.cell_styles import CellValue
 from fsr_core.retrieval.readers.office.number_formats import COMPARISONS
-from fsr_core.retrieval.readers.office.package import Element, under
+from fsr_core.retrieval.readers.office.package import Element
 from fsr_core.retrieval.readers.office.sheets import Place, place_of
 
 _OPERATORS = {
@@ -22,23 +22,27 @@ def is_met(rule: Element, place: Place, first: Place, value_at: Callable[[Place]
     def term(text: str) -> CellValue:
         if text.startswith('"'):
             return text[1:-1]
-        if not text[-1].isdigit() or not text.lstrip("$")[0].isalpha():
+        if not text.lstrip("$")[0].isalpha():
             return float(text)
         y, x = place_of(text.replace("$", ""))
         return value_at(
             (y + (place[0] - first[0]) * ("$" not in text[1:]), x + (place[1] - first[1]) * (text[0] != "$"))
         )
 
-    kind, formulas = rule.get("type"), [one.text or "" for one in under(rule, "formula")]
+    kind, formulas = rule.get("type"), [one.text or "" for one in rule.iterchildren("{*}formula", "{*}f")]
     if kind in ("iconSet", "dataBar", "colorScale"):
         return isinstance(value_at(place), float)
-    if kind == "containsText":
-        return rule.get("text", "").lower() in _plain(value_at(place))
+    if kind == "containsText" and rule.get("text"):
+        return rule.get("text").lower() in _plain(value_at(place))
     if kind == "containsErrors":
         return _plain(value_at(place)).startswith("#")
     if kind == "expression" and (found := _COMPARISON.fullmatch("".join(formulas))):
         return _compared(term(found[1]), found[2], term(found[3]))
-    if kind == "cellIs" and all(re.fullmatch(_TERM, formula) for formula in formulas):
+    if (
+        kind == "cellIs"
+        and rule.get("operator") in _OPERATORS
+        and all(re.fullmatch(_TERM, formula) for formula in formulas)
+    ):
         pairs = zip(_OPERATORS[rule.get("operator")], formulas, strict=False)
         met = (_compared(value_at(place), sign, term(formula)) for sign, formula in pairs)
         return any(met) if rule.get("operator") == "notBetween" else all(met)

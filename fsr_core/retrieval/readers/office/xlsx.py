@@ -79,8 +79,10 @@ class _Workbook:
             unfilled = cache(lambda style: replace(style, ground=None) if style.ground == WHITE else style)
             for place in _within(cells, [table.get("ref")]):  # the table's style may fill them
                 cells[place] = cells[place][0], unfilled(cells[place][1])
+        unchanged = dict(cells) if rules else cells
         for rule in sorted(rules, key=lambda rule: -int(rule.get("priority", 0))):
-            self._apply(rule, cells, sheet)
+            # The first rule has the last word, and may set the later ones aside.
+            cells |= self._applied(rule, unchanged if rule.get("stopIfTrue") in _YES else cells, sheet)
         for place, (value, style) in cells.items():
             sheet.put(place, value, style)
 
@@ -113,20 +115,21 @@ class _Workbook:
         fonts = ((run, next(map(self._styles.font, under(run, "rPr")), None)) for run in (string, *under(string, "r")))
         return [(_unescaped(run.findtext("{*}t")), font) for run, font in fonts]
 
-    def _apply(self, rule: Element, cells: _Cells, sheet: Sheet) -> None:
+    def _applied(self, rule: Element, cells: _Cells, sheet: Sheet) -> _Cells:
+        """The cells that meet its condition. Those for which that cannot be told are noted on the sheet."""
+        found: _Cells = {}
         owner = rule.getparent()
         areas = owner.get("sqref", owner.findtext("{*}sqref") or "").split()
         first = min(((rows.start, columns.start) for rows, columns in map(area_of, areas)), default=(0, 0))
         changed = cache(lambda style: self._styles.changed(style, rule))
         for place in _within(cells, areas):
             value, style = cells[place]
-            if changed(style) == style:
-                continue
             met = is_met(rule, place, first, lambda other: cells.get(other, ("",))[0])
             if met:
-                cells[place] = value, changed(style)
+                found[place] = value, changed(style)
             elif met is None and changed(style).shown(value) != style.shown(value):
                 sheet.left_out[UNDECIDED].append(place)
+        return found
 
     def _add_drawn(self, sheet: Sheet, path: str) -> None:
         for comment in under(self._package.linked_xml(path, "comments"), "commentList/comment"):

@@ -45,7 +45,7 @@ class WorkbookStyles:
         """Under a conditional format whose condition is met."""
         if any(one.get("showValue") in ("0", "false") for one in rule):  # an icon or a bar stands in its place
             return replace(style, code=";;;")
-        if (change := self._changes.get(int(rule.get("dxfId", -1)))) is None:
+        if (change := self._changes.get(int(rule.get("dxfId", -1)), rule.find("{*}dxf"))) is None:
             return replace(style, ground=None) if has(rule, "colorScale", "dataBar") else style
         font = replace(
             style.font,
