@@ -94,7 +94,9 @@ class Checker:
             if unjudged := [v for v in candidates if v.key not in judged and _needs_review(v)]:
                 self.judgements.add(*(new := reviewer(unjudged, verdicts)))
                 judgements += new
-        latest = {j.key: j for j in sorted(judgements, key=lambda judgement: judgement.by == "analyst")}
+        keys = {verdict.key for verdict in verdicts}
+        own = (judgement for judgement in judgements if judgement.key in keys)
+        latest = {j.key: j for j in sorted(own, key=lambda judgement: judgement.by == "analyst")}
         return [self._with_judgement(verdict, latest.get(verdict.key)) for verdict in verdicts]
 
     def _rests_of_rows(self, text: str, verdicts: Sequence[Verdict]) -> list[Verdict]:

@@ -12,8 +12,9 @@ from fsr_core.citations.leads import remove_with_leads, resting_on
 from fsr_core.citations.verdicts import CheckedText, State, Verdict
 from fsr_core.citations.withholding import LEFT_BEHIND, rest_of_row, without
 from fsr_core.workspace.files import fingerprint
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.text_records import Withheld
-from fsr_core.workspace.workspace import NOTES, Workspace
+from fsr_core.workspace.workspace import Workspace
 
 
 class Gate(Checker):

@@ -15,7 +15,6 @@ from pathlib import Path
 
 from fsr_core.errors import FsrError
 from fsr_core.export.redaction import Redaction
-from fsr_core.report.assembly import render
 from fsr_core.workspace.files import naming
 from fsr_core.workspace.records import RunMark
 from fsr_core.workspace.workspace import MANIFEST, Workspace
@@ -68,6 +67,8 @@ def import_workspace(data: bytes, folder: Path) -> Workspace:
 
 def _current_reports(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
     """Each `report.md` as it would be assembled now, like any other download. An edited one goes as it is."""
+    from fsr_core.report.assembly import render  # it loads the citation rules, which an import does not need
+
     for report in workspace.reports():
         with suppress(FsrError):
             if not workspace.edited_by_hand(report.path):

@@ -30,7 +30,7 @@ from fsr_core.workspace.files import (
 from fsr_core.workspace.index import Index
 from fsr_core.workspace.journal import Journal, R
 from fsr_core.workspace.migration import to_format_2
-from fsr_core.workspace.notes import NOTES as NOTES
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.record_files import TRANSCRIPTS, journal
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.sources import Archive

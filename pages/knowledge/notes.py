@@ -8,7 +8,8 @@ from fsr_core.errors import FsrError
 from fsr_core.research.building import knowledge
 from fsr_core.text.markdown import escape
 from fsr_core.workspace.files import ABSENT, slug
-from fsr_core.workspace.workspace import NOTES, Workspace
+from fsr_core.workspace.notes import NOTES
+from fsr_core.workspace.workspace import Workspace
 from pages.widgets.frame import turn_to
 from pages.widgets.markup import attempt, confirmed
 

@@ -13,8 +13,9 @@ from fsr_core.research.runs.run import Run
 from fsr_core.research.updates.redrafts.corrections import with_quotations
 from fsr_core.retrieval.scope import SourceFilter
 from fsr_core.retrieval.search import search
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.sources import Evidence
-from fsr_core.workspace.workspace import NOTES, Workspace
+from fsr_core.workspace.workspace import Workspace
 
 ABSENCE = pattern("absence")
 PASSAGES = 6

@@ -21,10 +21,10 @@ from fsr_core.retrieval.contents import under_heading, whole_table
 from fsr_core.retrieval.ranking import say_if_by_words_alone
 from fsr_core.retrieval.scope import SourceFilter, scope_of
 from fsr_core.retrieval.search import PAGE, search
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.records import Query, Role
 from fsr_core.workspace.source_file import Source
 from fsr_core.workspace.sources import Evidence
-from fsr_core.workspace.workspace import NOTES
 
 GREP_SECONDS = 5
 _WORTH_CONDENSING = 3000

@@ -14,9 +14,10 @@ from fsr_core.research.runs.run import Run
 from fsr_core.settings import EXTRACTIVE, Credentials
 from fsr_core.text.markdown import escape
 from fsr_core.workspace.files import slug
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.reports import ReportFolder
 from fsr_core.workspace.text_records import Answer
-from fsr_core.workspace.workspace import NOTES, Workspace
+from fsr_core.workspace.workspace import Workspace
 
 NOT_FOUND = "The search found no answer in the sources."
 OUTDATED = "A source has changed since this answer. Ask again."

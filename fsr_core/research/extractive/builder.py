@@ -19,9 +19,9 @@ from fsr_core.research.runs.run import Run
 from fsr_core.retrieval.ranking import say_if_by_words_alone
 from fsr_core.text.markdown import escape
 from fsr_core.workspace.files import slug
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.records import Query
 from fsr_core.workspace.todos import Todo
-from fsr_core.workspace.workspace import NOTES
 
 _SEARCHES_A_ROUND = 6
 _LEAST_WORDS = 800

@@ -16,8 +16,8 @@ from fsr_core.research.agents.mending import mend
 from fsr_core.research.building.knowledge import short_name
 from fsr_core.research.runs.run import Run
 from fsr_core.workspace.files import slug
+from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.records import Conflict
-from fsr_core.workspace.workspace import NOTES
 
 
 class Disagreement(BaseModel):
