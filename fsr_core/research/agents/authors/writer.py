@@ -2,7 +2,7 @@
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.gate import keeps_a_citation
-from fsr_core.citations.markers import cited_ids
+from fsr_core.citations.markers import cited_ids, named_ids, source_of
 from fsr_core.citations.self_description import describes_the_report
 from fsr_core.citations.verdicts import CheckedText
 from fsr_core.react.tools import Finished
@@ -31,6 +31,7 @@ WORDS_A_PARAGRAPH = 62
 """Models fall a quarter short of a number of words, but keep to a number of paragraphs."""
 SHORTFALL = 0.55
 """A first draft that leaves more than this share of its length unused goes back, if there is more to say."""
+OLDER_THAN_THE_EVIDENCE = "The outline and the analysis may be older than the passages. The passages decide."
 AGAIN = "Send the whole section again."
 
 
@@ -110,11 +111,14 @@ class AgentWriter:
 
     def _own_part(self, assignment: Assignment, dossier: Dossier, tokens: int) -> str:
         """From what all sections share to what is this one's alone."""
-        outline, section = assignment.outline, assignment.section
+        outline, section, struck = assignment.outline, assignment.section, self._workspace.sources.struck()
         plan = (f"- {other.title}: {other.question or other.role}" for other in outline.sections)
         finished = {other.title: text for other, text in assignment.written if section.role != "body"}
+        analysis = (
+            line for line in outline.argument.splitlines() if struck.isdisjoint(map(source_of, named_ids(line)))
+        )
         return briefings.blocks(
-            ("lead_authors_analysis", briefings.listing(outline.argument.splitlines(), tokens // 6)),
+            ("lead_authors_analysis", briefings.listing(analysis, tokens // 6)),
             ("outline", briefings.listing(plan, tokens // 8)),
             briefings.checklist(self._workspace, "Section"),
             ("finished_sections", briefings.texts(finished, tokens // 2)),
@@ -150,6 +154,7 @@ def _task(assignment: Assignment) -> str:
         f"That is {max(section.words // WORDS_A_PARAGRAPH, 1)} paragraphs, bullets or tables. "
         "Tables count, citations do not, and a Chinese character is a word.",
         assignment.instruction and f"Revise the current text, only as far as this asks: {assignment.instruction}",
+        assignment.current and OLDER_THAN_THE_EVIDENCE,
         "Reply with the section's text in Markdown, without its heading.",
     ]
     return "\n".join(filter(None, lines))

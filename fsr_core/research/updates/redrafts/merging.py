@@ -18,6 +18,8 @@ _REWORDED = 0.4
 """Pieces on the same passage that are this much alike say the same thing."""
 _UPDATED = 0.55
 """A piece on new evidence that is this much like an old one takes its place."""
+_MOST_UNASKED = 1 / 3
+"""A writer that changed a larger share of the pieces unasked has not copied the text, but written it again."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,15 @@ class Licence:
     """Whether each new piece pushes out one that the draft leaves out, as in a list of the few main points."""
     by_hand: Collection[str] = ()
     """The analyst's sentences, which stay."""
+    follows_through: bool = False
+    """Whether the writer can tell what else a change makes untrue, as a model can and a digest cannot."""
 
 
 def merged(current: str, draft: str, licence: Licence, words: int, current_id: Callable[[str], str]) -> str:
-    return _Merge(current, draft, licence, current_id).text(max(words, count_words(current)))
+    merge = _Merge(current, draft, licence, current_id)
+    if licence.follows_through and merge.is_faithful():
+        return merge.as_drafted(draft)
+    return merge.text(max(words, count_words(current)))
 
 
 class _Merge:
@@ -54,6 +61,19 @@ class _Merge:
         self._inserted: defaultdict[int, str] = defaultdict(str)
         self._added = 0
         self._place()
+
+    def is_faithful(self) -> bool:
+        """Whether the draft copies most of what it was to leave alone, so that its other changes are meant."""
+        to_keep = [old for old in self._old if not (old in self._stale or old in self._replaced or self._may_go(old))]
+        copied = {old for new, old in self._twins.items() if self._is_copy(new, old)}
+        return bool(copied) and sum(old not in copied for old in to_keep) <= _MOST_UNASKED * len(self._old)
+
+    def as_drafted(self, draft: str) -> str:
+        """What was copied keeps citing the versions that it was checked against."""
+        for new in reversed(self._new):
+            if (old := self._twins.get(new)) and old not in self._stale and self._is_copy(new, old):
+                draft = draft[: new.start] + old.text + draft[new.end :]
+        return draft
 
     def text(self, words: int) -> str:
         """The merged text. If it is longer than that, what the draft leaves out goes, from the end."""
@@ -150,9 +170,12 @@ class _Merge:
             return False
         if old in self._stale:
             return True
-        if new.words == old.words and self._ids[new] == self._ids[old]:
+        if self._is_copy(new, old):
             return False
         return self._is_fresh(new) if new.ids else self._licence.inferences or old.block_end in self._stale_blocks
+
+    def _is_copy(self, new: Piece, old: Piece) -> bool:
+        return new.words == old.words and self._ids[new] == self._ids[old]
 
     def _may_go(self, old: Piece) -> bool:
         if old.ids:
