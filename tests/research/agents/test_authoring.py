@@ -89,3 +89,14 @@ def test_figures_that_the_planner_makes_up_do_not_reach_the_index():
     with world(Inventing(TEA_ONLY)) as the:
         index = the.finished().files.read("index.md").text
     assert "The request is about trade." in index and "12,500" not in index
+
+
+def test_an_outline_that_keeps_the_forms_own_title_gives_way_after_three_tries():
+    class Parroting(Scripted):
+        def outline(self, conversation):
+            sections = super().outline(conversation).text.partition("\n")[2]
+            return Answer(f"# A specific title, with no figures\nTry {conversation.turn}.\n{sections}")
+
+    with world(Parroting(TEA_ONLY)) as the:
+        assert "A specific title" not in report_of(the.finished())
+    assert len(the.requests("outline")) == 3

@@ -1,6 +1,7 @@
 """The lead author's session: the analysis of all the evidence, and each section's question."""
 
 from dataclasses import replace
+from itertools import count
 
 from fsr_core.react.tools import Finished
 from fsr_core.report.composition import report_labels
@@ -15,6 +16,7 @@ from fsr_core.research.runs.run import Run
 from fsr_core.workspace.outline import Outline, Section, parse_outline
 from fsr_core.workspace.reports import ReportFolder
 
+MOST_TRIES = 3
 TOKENS_FOR_A_WORD = 6
 """With this much evidence, a report can fill its length without padding."""
 
@@ -22,7 +24,7 @@ TOKENS_FOR_A_WORD = 6
 def make_outline(run: Run, authoring: Authoring, report: ReportFolder, words: int) -> Outline | None:
     workspace = run.workspace
     headings = () if report.name else run.settings.headings
-    takeaways = report_labels(workspace, report).takeaways
+    takeaways, tries = report_labels(workspace, report).takeaways, count(1)
 
     def own_part(dossier: Dossier, _tokens: int) -> str:
         length = f"The sections' words, tables included, add up to {words}. " + (
@@ -38,7 +40,7 @@ def make_outline(run: Run, authoring: Authoring, report: ReportFolder, words: in
     def on_text(text: str) -> str | Finished:
         outline = parse_outline(text)
         if problems := _problems(run, outline, headings, session):
-            return f"{' '.join(problems)} Send the whole outline again."
+            return f"{' '.join(problems)} Send the whole outline again." if next(tries) < MOST_TRIES else Finished()
         if not any(section.role == "takeaways" for section in outline.sections):
             first = Section(takeaways, words=words // 10, role="takeaways")
             outline = replace(outline, sections=(first, *outline.sections))
@@ -56,6 +58,9 @@ def _problems(run: Run, outline: Outline, headings: tuple[str, ...], session: st
         return ["It needs a `#` title and `##` sections."]
     problems = [f"The heading “{heading}” is missing." for heading in headings if heading not in titles]
     own = [title for title in (outline.title, *titles) if title not in headings]
+    form = parse_outline(prompt("outline"))
+    placeholders = {form.title, *(section.title for section in form.sections if section.role == "body")}
+    problems += (f"“{title}” only shows the form. Put your own words there." for title in own if title in placeholders)
     problems += (f"Reword “{title}”: {why}" for title in own if (why := run.gate.objection(title)))
     if not any(knowledge.notes_for(run.workspace, section) for section in body):
         problems.append("No section names a note or folder that exists as its evidence.")
