@@ -121,6 +121,7 @@ class Redraft:
             inferences=bool(infers) and not self._is_digest,
             displaces=self._section.role == "takeaways",
             by_hand=self._by_hand,
+            follows_through=not self._is_digest,
         )
         return merged(text, draft, licence, self._section.words, self._changes.current_id)
 
