@@ -7,6 +7,7 @@ from itertools import pairwise
 import sentencex
 
 from fsr_core.text.languages import has_foreign_word, language_of
+from fsr_core.text.months import MONTHS
 
 SENTENCE_MOST = 2000
 PIECE_MOST = 700
@@ -14,6 +15,7 @@ PIECE_MOST = 700
 # The library breaks after these, though what they abbreviate never ends a sentence.
 _LEADS_ON = re.compile(r"\b(?:[Aa]pprox|[Cc]a|rd|vs|Tsd|Mio|Mrd|Mill|Bio|m[il]n|mld|mia|tys|тыс|млн|млрд)\. $")
 _ORDINAL = re.compile(r"(?<![\d.,])\d\d?\. $")
+_DAY_AND_MONTH = re.compile(r"\d\.? (\w{3,5})\. $")
 _DOTTED_ORDINALS = ("de", "da", "no", "fi", "cs", "hu", "tr")
 
 
@@ -39,6 +41,8 @@ def _goes_on(text: str, start: int, language: str) -> bool:
     before = text[max(start - 12, 0) : start]
     if _LEADS_ON.search(before) or (language in _DOTTED_ORDINALS and _ORDINAL.search(before)):
         return True
+    if re.match(r"\d{4}\b", text[start : start + 5]) and (month := _DAY_AND_MONTH.search(before)):
+        return month[1].lower() in MONTHS
     word = re.match(r"[^\W\d_]+(?=[ .,])", text[start : start + 30])
     return bool(language != "en" and before.endswith(". ") and word and word[0].islower())
 

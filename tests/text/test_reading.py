@@ -38,6 +38,7 @@ def test_a_text_that_does_not_tell_has_the_default_language():
     [
         ["Am 31. Dezember lag der Umsatz bei 12 Mio. Euro. ", "Im 3. Quartal waren es 4 Tsd. Stück."],
         ["Fueron 4.215 mill. de euros en el año. ", "La deuda creció."],
+        ["Les effectifs sont de 13 268 au 31 déc. 2023, contre 12 100. ", "La dette a baissé."],
         ["The rate was 88.9 vs. 38.9%. ", "Approx. 5 left."],
         ["他说好。", "5个人来了。"],
     ],
