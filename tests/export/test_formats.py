@@ -62,6 +62,13 @@ def test_the_pdf_has_its_parts_in_order(research):
     assert text.count("1,800") == 2, "once in the table, and once over its bar"
 
 
+@pytest.mark.parametrize("headings", [9, 10, 11, 12])
+def test_pages_are_numbered_in_order_wherever_the_contents_end(research, headings):
+    text = "".join(f"### Part {n}x\n\n{'More words follow here. ' * (400 // headings)}\n\n" for n in range(headings))
+    pages = pdf_pages(research(text))
+    assert [page.rpartition("valves")[2] for page in pages] == [str(n) for n in range(1, len(pages) + 1)]
+
+
 def test_a_long_ragged_table_breaks_across_pages_under_its_header(research):
     rows = "".join(f"| Row{n}x | {n} |{' extra |' * (n == 70)}\n" for n in range(90))
     pages = [page for page in pdf_pages(research(f"| Plant | Output |\n|---|\n{rows}")) if "Row" in page]

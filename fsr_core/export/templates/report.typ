@@ -236,8 +236,12 @@
     outline(title: none, depth: 2, target: entries.after(<body>))
   })
   #metadata(none) <body>
-  // The body starts on a fresh page when little of this one is left.
-  #context if query(<body>).first().location().position().y > 0.64 * look.height * 1pt { pagebreak(weak: true) }
+  // The body starts on a fresh page when this room is not left. Asking for the position would make the layout oscillate.
+  #let room = 0.36 * look.height * 1pt - margin.bottom
+  #if front < report.chapters.len() and report.chapters.at(front).blocks.first().kind != "turned" {
+    block(breakable: false, height: room, above: 0pt, below: 0pt)
+    v(-room)
+  }
 ]
 
 #report.chapters.slice(front).map(show-chapter).join()
