@@ -10,7 +10,7 @@ from fsr_core.jobs import example
 from fsr_core.research.runs.status import status
 from fsr_core.research.sample.ferries import LIBRARY
 from fsr_core.workspace.workspace import Workspace
-from tests.support.researches import world
+from tests.support.researches import assert_valid_report, due_in, world
 from tests.support.scripted import Scripted
 
 
@@ -30,3 +30,9 @@ def test_a_packed_run_opens_as_a_labelled_copy_without_its_transcripts(tmp_path,
     assert (first.owner, first.folder != second.folder) == ("ann@example.org", True)
     assert (status(copy).state, copy.settings.writer) == ("done", "extractive")
     assert "written by a language model (a test's script)" in export(copy, "md").decode()
+
+
+def test_the_shipped_example_opens_up_to_date_with_every_claim_sound():
+    copy = Workspace(example.open_copy("ann@example.org").folder)
+    assert due_in(copy) == []
+    assert_valid_report(copy)
