@@ -26,6 +26,7 @@ _RULE_ROW = re.compile(r"(?=.*\|)(?=.*-)[-|: \t]+")
 _LONGEST_CAPTION = 300
 TABLE_LABEL = re.compile(rf"(?i){TABLE_NUMBER}[.:：]?\s*")
 _GAP = "⸢\ufdd0⸣"
+"""The same with no citation: punctuation to the parser, and nothing afterwards."""
 _UNSPACED = f"{CJK}\u3000-\u303f\uff00-\uffef"
 """The scripts that put no spaces around emphasis, and their punctuation."""
 _EMPHASIS = re.compile(r"(?<=([^\s*\\]))\*+(?=([^\s*]))")

@@ -10,6 +10,7 @@ from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.purged import Purged
 from fsr_core.workspace.workspace import Workspace
 
+_FIXED_NAMES = {NOTES, "answers", "sections", "reports", "tables", "report", "outline", "index", "changes"}
 _NAMING_FIELDS = {"path", "section", "brief", "inputs", "notes_seen", "asked_for", "evidence"}
 
 
@@ -26,7 +27,7 @@ class Renaming:
         names |= {section.id for section in sections} | {todo.folder for todo in workspace.todos.all()}
         self._new = {
             name: f"{slug(left)}-{fingerprint(name)[:4]}"
-            for name in names - {NOTES, "answers", "sections", "reports", "tables"}
+            for name in names - _FIXED_NAMES - {report.name for report in workspace.reports()}
             if (left := purged.blacked_out(name)) != name
         }
         old = "|".join(map(re.escape, sorted(self._new, key=len, reverse=True))) or "(?!)"
