@@ -23,7 +23,11 @@ class TextCell(NamedTuple):
 YEAR = r"(?<![\d,.])(?:19|20)\d\d(?![,.]?\d)"
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩￥])"
 _SUFFIX = r"(?:[%％‰]|pp?ts?|bps?|pp)"
-_ROUGHLY = r"(?:[<>~≥≤≈] ?|(?i:approx(?:imately|\.)|about|around|roughly|up to|at least|(?:more|less) than|ca\.) )"
+# "More than 5 years" names a column.
+_ROUGHLY = (
+    r"(?:[<>~≥≤≈]|(?i:approx(?:imately|\.)|about|around|roughly|ca\.) "
+    r"|(?i:up to|at least|(?:more|less) than) (?!\d+ (?:years|days)))"
+)
 _ONE = (
     rf"{_ROUGHLY}?[(+\-−–]?{_CURRENCY}?[(+\-−–]?"
     r"(?:\.?\d(?:[\d,.'’ ]*\d)?(?:[Ee][+-]\d+)?|[—–-]{1,2})\)?"

@@ -203,9 +203,9 @@ def test_a_table_s_square_spacer_on_a_rule_is_no_box(words):
 def test_rows_of_rough_figures_are_rows_and_no_header():
     rows = [("Sales", "$400 million", "$410 million"), ("Buybacks", "approximately $9 million", "no change")]
     rows += [("Tax rate", "about 24.6%", "up to 23.9%"), ("Outlays", "$40 million", "$45 million")]
-    lines = enumerate([("", "Prior", "Updated"), *rows])
+    lines = enumerate([header := ("", "Less than 3 years", "More than 3 years"), *rows])
     page = [text(40 + 170 * x, 100 + 13 * y, cell, bold=not y) for y, cells in lines for x, cell in enumerate(cells)]
-    assert tables(pdf(page)) == [Table((), ("", "Prior", "Updated"), tuple(rows))]
+    assert tables(pdf(page)) == [Table((), header, tuple(rows))]
 
 
 def test_a_compound_that_breaks_at_its_own_hyphen_keeps_it():
