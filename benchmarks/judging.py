@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from fsr_core.citations.gate import describe
+from fsr_core.citations.checker import describe
 from fsr_core.evaluation.articles import uncited
 from fsr_core.report.composition import compose
 from fsr_core.workspace.workspace import Workspace

@@ -11,7 +11,7 @@ from fsr_core.research.agents.briefings import blocks
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.research.updates.redrafts.corrections import with_quotations
-from fsr_core.retrieval.scope import SourceFilter
+from fsr_core.retrieval.scope import SourceFilter, scope_of
 from fsr_core.retrieval.search import search
 from fsr_core.workspace.notes import NOTES
 from fsr_core.workspace.sources import Evidence
@@ -26,6 +26,8 @@ FOUND_LATER = "found-on-a-second-search"
 def best_passages(workspace: Workspace, subject: str, tokens: int, sources: Collection[str] = ()) -> list[Evidence]:
     """For a thing, or for a sentence that says it is missing."""
     query = ABSENCE.sub(" ", strip_citations(subject))
+    if not scope_of(workspace, query).subjects:  # a sentence seldom repeats whom the whole report is about
+        query = " ".join([*scope_of(workspace, workspace.topic).subjects, query])
     found = search(workspace, query, PASSAGES * 3, only=SourceFilter(ids=tuple(sources) or None))
     return excerpts.within((hit.best for hit in found.hits[:PASSAGES]), min(tokens, TOKENS_A_SUBJECT))
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fsr_core.citations.claims import split_claims
 from fsr_core.citations.gate import Gate
+from fsr_core.citations.markers import cited_ids
 from fsr_core.citations.removal import remove_claims
 from fsr_core.citations.verdicts import CheckedText, Reviewer, Verdict
 from fsr_core.citations.withholding import remarks_on, rest_of_row
@@ -49,13 +50,16 @@ class Draft:
         return self._gate.check(self.established)
 
     def take(self, reply: str) -> None:
-        """Models put a section in a code fence or under its own heading, and leave the spaces out of tables."""
+        """Models put a section in a code fence or under its own heading, and leave the spaces out of tables.
+        Small ones also say a sentence twice."""
         text = re.sub(r"\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", reply.strip(), flags=re.DOTALL)
         if self._title:
             text = re.sub(rf"\A(?:#{{1,2}} .*|#+ *{re.escape(self._title)} *)\n+", "", text)
         for row in reversed([claim for claim in split_claims(text) if claim.kind in ("row", "header")]):
             text = text[: row.start] + join_row(split_row(row.text)) + text[row.end :]
-        self.text = text
+        cited = [claim for claim in split_claims(text) if claim.kind == "sentence" and cited_ids(claim.text)]
+        first = {claim.text: claim for claim in reversed(cited)}
+        self.text = remove_claims(text, [claim for claim in cited if first[claim.text] is not claim])
 
     def problems(self) -> str:
         """The numbered problems, or nothing."""

@@ -353,3 +353,9 @@ def test_a_model_that_cannot_write_a_note_is_blamed_and_not_the_sources():
 
     with world(Chatting()) as the, pytest.raises(FsrError, match=r"without a sound note\. Choose a stronger builder"):
         the.run(the.create())
+
+
+def test_a_draft_says_a_cited_sentence_once():
+    draft = Draft(gate=None, text="")
+    draft.take("- Tea rose [S1.1]. Rain fell [S1.2].\n- Tea rose [S1.1].\n- Rain fell [S1.2]. Frost came [S1.3].\n")
+    assert draft.text.strip() == "- Tea rose [S1.1]. Rain fell [S1.2].\n- Frost came [S1.3]."

@@ -6,10 +6,12 @@ import pytest
 from fsr_core.citations.gate import Gate
 from fsr_core.citations.rules import check_claim
 from fsr_core.report.composition import compose
+from fsr_core.research.agents.absence import best_passages
 from fsr_core.research.agents.reviewing.controls import near_miss
 from fsr_core.research.agents.reviewing.reviewer import parse_problems
 from fsr_core.settings import Settings
 from fsr_core.workspace.passages import Document, Passage
+from fsr_core.workspace.profiles.profile import Profile
 from fsr_core.workspace.workspace import Workspace
 from tests.support.model_server import Answer
 from tests.support.researches import TEA_ONLY, report_of, world
@@ -235,3 +237,28 @@ def test_the_reviewer_can_have_a_thing_searched_for_again_in_better_words():
         workspace = the.finished()
     assert "The archive gives this" in block(the.requests("mend")[0].briefing, "problems")
     assert "no such figure" not in report_of(workspace)
+
+
+def test_without_a_usable_reviewer_a_sentence_goes_with_the_one_that_it_follows():
+    class Useless(Scripted):
+        def verify(self, conversation):
+            return Answer("All is well.")
+
+        def draft(self, conversation):
+            return (
+                "Growers everywhere were delighted with this wonderful result [S1.1]. "
+                "Pakistan bought 41.7% of all that tea [S1.1].\n\nKenya exported 522 million kilograms of tea [S1.1]."
+            )
+
+    with world(Useless(TEA_ONLY), {"/tea": PAGES["/tea"]}) as the:
+        text = compose(the.finished()).parts[1].text
+    assert text.strip() == "Kenya exported 522 million kilograms of tea [S1.1]."
+
+
+def test_a_sentence_of_absence_is_searched_for_among_the_sources_on_the_requests_subject(tmp_path):
+    workspace = Workspace.create(tmp_path / "research", "How is Ashby doing?", Settings.of(web=False))
+    for firm, text in (("Birchfield", "Management explained the rise in stocks."), ("Ashby", "Stocks were higher.")):
+        source = workspace.sources.add(Document(firm, "text", (Passage(text),)), origin=firm)
+        workspace.sources.set_profile(source.id, Profile(subject=firm, by="analyst"))
+    found = best_passages(workspace, "We found no explanation from management for the rise in stocks.", 1000)
+    assert [item.source.id for item in found] == ["S2"]

@@ -58,7 +58,7 @@ class ReviewBriefing:
         lines = [f"Table: {claim.context}"] if claim.context not in (context_above, "") else []
         # A mended claim comes alone, and its "it" or its change refers to the one before.
         before = next((other for other in reversed(self._everything) if other.claim.start < claim.start), None)
-        if before and before not in self._claims and _follows_directly(claim, before.claim):
+        if before and before not in self._claims and follows_directly(claim, before.claim):
             lines.append(f"Before it, for context only: {strip_citations(before.claim.text)}")
         return lines
 
@@ -98,6 +98,6 @@ class ReviewBriefing:
         return f"The {citing} these {len(sources)}:\n{briefings.listing(lines, self._room // 10)}"
 
 
-def _follows_directly(claim: Claim, before: Claim) -> bool:
+def follows_directly(claim: Claim, before: Claim) -> bool:
     """As the next sentence of a paragraph, or the next row of a table."""
     return before.kind == claim.kind and claim.start - before.end < 2

@@ -11,7 +11,7 @@ from fsr_core.citations.markers import strip_citations
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.react.tools import Finished
 from fsr_core.research.agents.absence import find_answers
-from fsr_core.research.agents.reviewing.briefing import ReviewBriefing
+from fsr_core.research.agents.reviewing.briefing import ReviewBriefing, follows_directly
 from fsr_core.research.agents.sessions import converse, prompt
 from fsr_core.research.runs.run import Run
 from fsr_core.text.words import search_words
@@ -48,8 +48,7 @@ class ModelReviewer:
             problems = parse_problems(self._ask(text))
             if problems.pop(control, ("search", ""))[0] != "search":
                 return self._judgements(claims, {n - (n > control): each for n, each in problems.items()}, briefing)
-        unsure = (verdict for verdict in claims if not _close_to_the_source(verdict))
-        return [Judgement(key=verdict.key, by="nobody", supported=False, reason=UNREVIEWED) for verdict in unsure]
+        return [Judgement(key=v.key, by="nobody", supported=False, reason=UNREVIEWED) for v in _unsure(claims)]
 
     def objections(self, headings: Sequence[str]) -> list[str]:
         """To an outline's title and headings, which reach the report outside any section."""
@@ -90,6 +89,16 @@ def parse_problems(reply: str) -> dict[int, tuple[str, str]]:
         for numbers, kind, reason in (_PROBLEM.findall(reply) if _END.search(reply) else ())
         for number in numbers.split(",")
     }
+
+
+def _unsure(claims: Sequence[Verdict]) -> list[Verdict]:
+    """A sentence may lean on the one before it for its subject, so it goes when that one does."""
+    unsure: list[Verdict] = []
+    for verdict in claims:
+        leans = unsure and verdict.claim.kind == "sentence" and follows_directly(verdict.claim, unsure[-1].claim)
+        if leans or not _close_to_the_source(verdict):
+            unsure.append(verdict)
+    return unsure
 
 
 def _close_to_the_source(verdict: Verdict) -> bool:
