@@ -77,6 +77,7 @@ class Draft:
     def edit(self, edits: Sequence[Edit]) -> None:
         """All of the edits, or none."""
         numbered = {str(n): verdict.claim.text for n, verdict in enumerate(self.failed, 1)}
+        numbered |= {_opening(text): text for text in numbered.values()}  # small models quote the list of problems
         text = self.text
         for edit in edits:
             text = replaced(text, numbered.get(edit.old, edit.old), edit.new, unique=edit.old not in numbered)

@@ -3,10 +3,13 @@ import re
 import pytest
 
 from fsr_core.backbones.tokens import estimate_tokens
+from fsr_core.citations.gate import Gate
 from fsr_core.errors import FsrError
 from fsr_core.report.composition import compose
-from fsr_core.research.agents.drafts import Draft
+from fsr_core.research.agents.drafts import Draft, Edit
 from fsr_core.research.checking import audit
+from fsr_core.settings import Settings
+from fsr_core.workspace.workspace import Workspace
 from tests.support.model_server import SPECS, Answer, Fault
 from tests.support.researches import TEA_ONLY, assert_valid_report, report_of, results_of, world
 from tests.support.scripted import PAGES, Scripted, block, step_of
@@ -359,3 +362,11 @@ def test_a_draft_says_a_cited_sentence_once():
     draft = Draft(gate=None, text="")
     draft.take("- Tea rose [S1.1]. Rain fell [S1.2].\n- Tea rose [S1.1].\n- Rain fell [S1.2]. Frost came [S1.3].\n")
     assert draft.text.strip() == "- Tea rose [S1.1]. Rain fell [S1.2].\n- Frost came [S1.3]."
+
+
+def test_an_edit_may_name_a_sentence_as_the_list_of_problems_shortens_it(tmp_path):
+    long = "Growers in the highlands and on the coast together shipped 9,876 tonnes in the season."
+    draft = Draft(Gate(Workspace.create(tmp_path / "research", "Tea", Settings())), f"It rained. {long}")
+    (shortened,) = re.findall("“(.*…)”", draft.problems())
+    draft.edit([Edit(old=shortened, new="Growers shipped tea.")])
+    assert draft.text == "It rained. Growers shipped tea."
