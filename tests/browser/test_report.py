@@ -77,7 +77,7 @@ def test_one_of_two_tables_with_the_same_caption_is_charted(dashboard, page):
 
 
 def test_a_cell_is_its_own_link_and_the_first_column_stays_in_view(dashboard, page):
-    table = "| Tonnes | 2022 | 2023 | Growth |" + " A wide remark |" * 9 + "\n" + "|-" * 13 + "|\n"
+    table = "| Tonnes | 2022 | 2023 | Growth |" + " Comprehensiveness |" * 9 + "\n" + "|-" * 13 + "|\n"
     table += "| Exports | 4,800 [S1.2] | 6,000 [S1.2] | 25% [S1.2 = 6000 / 4800 - 1] |" + " n/a |" * 9
     visit(page, dashboard, finished_research(sections={"Exports": table, "Weather": "Rain came early."}), "report")
     links = page.locator(".prose td a")
