@@ -15,6 +15,8 @@ from fsr_core.workspace.source_file import Source
 Terms = frozenset[str]
 
 YEAR_EARLIER = re.compile(r"(?i)\b(?:(?:a|one) year (?:earlier|ago|before)|(?:prior|previous)[ -]year|year[ -]ago)\b")
+_LONGEST_NAME = 5
+"""Words."""
 _SILENT = frozenset(map(stem, ("total", "consolidated")))
 # How a question asks, as opposed to what it asks for.
 _FRAMING = re.compile(
@@ -31,6 +33,7 @@ _OF_OTHERS = re.compile(r"(?i)non-?controlling|minority|redeemable|\bper\b|basic
 
 @dataclass(frozen=True)
 class StandardMeasure:
+    name: str
     names: frozenset[Terms]
     labels: frozenset[Terms]
     """Those of its names that mean something else in a question."""
@@ -70,6 +73,13 @@ def standard_measure(label: str) -> StandardMeasure | None:
     return next((measure for measure in _measures() if measure.is_named(label)), None)
 
 
+def measures_in(text: str) -> list[StandardMeasure]:
+    """The standard measures that some run of its words names."""
+    words = text.split()
+    runs = (" ".join(words[n : n + size]) for n in range(len(words)) for size in range(1, _LONGEST_NAME + 1))
+    return list(dict.fromkeys(filter(None, map(standard_measure, runs))))
+
+
 @lru_cache(maxsize=65536)
 def gist_of(text: str) -> Terms:
     """Its terms, with one stand-in for every name of a standard measure: `turbine sales` is `revenue from turbines`."""
@@ -95,6 +105,7 @@ def statement_titled(title: str) -> str:
 def _measures() -> list[StandardMeasure]:
     return [
         StandardMeasure(
+            entry["names"][0],
             frozenset(terms_of(name) for name in (*entry["names"], *entry.get("labels", ())) if "*" not in name),
             frozenset(map(terms_of, entry.get("labels", ()))),
             tuple(name.rstrip("*") for name in entry["names"] if name.endswith("*")),

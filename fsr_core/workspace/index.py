@@ -96,6 +96,7 @@ class Index:
         return self._use(lambda db: db.execute(sql, values).fetchall(), ids) if match else []
 
     def _use(self, read: Callable[["Database"], list[Any]], ids: Sequence[str] = ()) -> list[Any]:
+        """With `ids`, the index need only be current for those sources. A damaged index is rebuilt."""
         with suppress(sqlite3.DatabaseError):
             return self._read_synced(read, ids)
         self.drop()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fsr_core.research.extractive.terms import pattern
+from fsr_core.research.extractive.wording import matter_of
 from fsr_core.retrieval.period_fit import LIKELY, is_report
 from fsr_core.retrieval.ranking import by_words
 from fsr_core.retrieval.scope import Scope, SubjectSources
@@ -30,7 +31,9 @@ def find_candidates(
             group = replace(group, fits={s: f for s, f in group.fits.items() if f > LIKELY or not is_report(s.profile)})
         words, share = words_to_find(question, group), depth // len(scope.groups)
         best = [match.evidence for match in by_words(workspace, words, group.fits, share)]
-        searches = [(words, own, share // 4) for own in periods_of(group) if own != group.fits]
+        matter = " ".join(matter_of(words))
+        searches = [(matter, own, share // 4) for own in periods_of(group) if own != group.fits]
+        searches.append((matter, group.fits, share // 2))
         searches += ((words_to_find(lead, group), group.fits, share // 8) for lead in leads)
         found += best + [match.evidence for search in searches for match in by_words(workspace, *search)]
         # A passage often carries on from a good one without using the question's words.

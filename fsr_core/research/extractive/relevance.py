@@ -1,6 +1,5 @@
 """The excerpts in the archive that bear on a question, how much, and whether the sources cover it at all."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,8 +11,9 @@ from numpy.typing import NDArray
 from fsr_core.research.extractive.candidates import find_candidates
 from fsr_core.research.extractive.excerpts import BOILERPLATE, Excerpt, excerpts_of, frame_of
 from fsr_core.research.extractive.request import Question
-from fsr_core.research.extractive.terms import bags, stem_sequence, stems
+from fsr_core.research.extractive.terms import bags, pattern, places_by, stem_sequence, stems
 from fsr_core.research.extractive.trends import rows_named
+from fsr_core.research.extractive.wording import Wording
 from fsr_core.retrieval.coverage import Coverage, coverage_of
 from fsr_core.retrieval.embeddings import Vectors
 from fsr_core.retrieval.period_fit import LIKELY, is_report
@@ -26,10 +26,11 @@ from fsr_core.workspace.workspace import Workspace
 Scores = NDArray[np.float64]
 _NAMED = 1.3
 """The score of a row that the question names, which is quoted whatever its table costs."""
-_WORDS_A_CANDIDATE = 16
+_WORDS_A_CANDIDATE = 24
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 40, 400
-_ENOUGH_WORDS, _CLOSE, _CLOSE_TO_A_HEADING = 0.4, 0.45, 0.3
-"""What the best passage must have to be quoted at all: this share of the question's words, or this close a meaning."""
+_CLOSE, _CLOSE_TO_A_HEADING = 0.45, 0.3
+"""Without enough of the question's words, some excerpt must be this close in meaning for any to be quoted."""
+_CONCLUSIONS, _PROCEDURE = pattern("conclusions"), pattern("procedure")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Found:
     """Empty when nothing is close enough to the question."""
     scores: Scores
     """The best has 1."""
+    closeness: Scores
+    """Of each excerpt alone, without its passage and its source."""
     vectors: Vectors
     named: tuple[Excerpt, ...] = ()
     """The rows that the question names."""
@@ -51,7 +54,8 @@ class Found:
     def only(self, keep: Callable[[Excerpt], bool]) -> "Found":
         kept = [n for n, excerpt in enumerate(self.excerpts) if keep(excerpt)]
         excerpts = tuple(self.excerpts[n] for n in kept)
-        return replace(self, excerpts=excerpts, scores=self.scores[kept], vectors=self.vectors[kept])
+        scores, closeness, vectors = self.scores[kept], self.closeness[kept], self.vectors[kept]
+        return replace(self, excerpts=excerpts, scores=scores, closeness=closeness, vectors=vectors)
 
     def best(self) -> list[Excerpt]:
         """The best excerpt, if there is any."""
@@ -72,28 +76,13 @@ def find(
     coverage = coverage_of(workspace, question.text, scope)
     depth = min(max(words // _WORDS_A_CANDIDATE, _FEWEST_CANDIDATES), _MOST_CANDIDATES)
     passages = noted or list(filter(coverage.admits, find_candidates(workspace, question.meant, scope, depth, leads)))
-    # Source ids follow the order in which pages arrived, which differs from run to run.
-    passages = sorted(passages, key=lambda item: (item.source.sha256, item.number))
-    excerpts = tuple(excerpt for item in passages for excerpt in excerpts_of(item, or_whole=bool(noted)))
-    fragments = (item for item in passages if not BOILERPLATE.search(item.text))
-    excerpts = excerpts or tuple(excerpt for item in fragments for excerpt in excerpts_of(item, or_whole=True))
-    nothing = Found(question, coverage, (), np.zeros(0), bags([]))
-    if not excerpts:
-        return nothing
-    embedder = embedder_for(question.whole)
-    embed = embedder.embed if embedder else bags
-    bare = words_to_find(question.lead, scope.groups[0])
-    vectors, (own, whole) = embed([excerpt.gist for excerpt in excerpts]), embed([bare, question.whole])
-    asked = 2 * own + whole * (2 if question.leans else 1)
-    passages = list(dict.fromkeys(excerpt.evidence for excerpt in excerpts))
-    wording = _Wording(words_to_find(question.whole, scope.groups[0]) if question.leans else bare, passages)
-    # A heading such as "Outlook" asks for a kind of passage, which no passage is very close to.
-    least = _CLOSE if question.text.endswith(("?", "？")) or len(question.text.split()) > 4 else _CLOSE_TO_A_HEADING
-    is_close = bool(embedder) and (vectors @ np.stack([own, whole][: 1 + question.leans]).T).max() >= least
-    if not (noted or is_close or any(wording.is_met_by(item, question, 2 if embedder else 1) for item in passages)):
-        return nothing
-    scores = _by_meaning(excerpts, vectors, asked / (np.linalg.norm(asked) or 1), embed) + _by_form(excerpts, wording)
-    scores += _by_news(excerpts, stems(question.whole))
+    excerpts, bare = _excerpts_in(passages, or_whole=bool(noted)), words_to_find(question.lead, scope.groups[0])
+    wording = Wording(words_to_find(question.whole, scope.groups[0]) if question.leans else bare, excerpts)
+    vectors, own, frames, answers = _compare(excerpts, question, bare, wording)
+    if not (excerpts and (noted or answers)):
+        return Found(question, coverage, (), own[:0], own[:0], vectors[:0])
+    scores = _in_company(excerpts, own, frames) + _by_form(excerpts, wording)
+    scores += _by_news(excerpts, stems(question.whole)) + _by_part(excerpts, question.text)
     fits = {source: fit for group in scope.groups for source, fit in group.fits.items()}
     scores += 0.6 * np.array([fits.get(excerpt.evidence.source, 1) - 1 for excerpt in excerpts])
     fitting = (excerpts[n] for n in (-scores).argsort(kind="stable"))
@@ -102,16 +91,39 @@ def find(
     # Where every sign is faint the best excerpt may score below zero, and it is still the best.
     best = max(scores[~is_named].max(initial=-1), scores.max() * 2 / 3)
     scores = np.where(is_named, _NAMED + scores / 10, 1 + (scores - best) / max(best, 0.25))
-    return Found(question, coverage, excerpts, scores, vectors, tuple(named))
+    return Found(question, coverage, excerpts, scores, own, vectors, tuple(named))
 
 
-def _by_meaning(
-    excerpts: Sequence[Excerpt], vectors: Vectors, asked: Vectors, embed: Callable[[Sequence[str]], Vectors]
-) -> Scores:
+def _excerpts_in(passages: Sequence[Evidence], *, or_whole: bool) -> tuple[Excerpt, ...]:
+    """Where no passage has a whole sentence or row, their fragments will do."""
+    # Source ids follow the order in which pages arrived, which differs from run to run.
+    passages = sorted(passages, key=lambda item: (item.source.sha256, item.number))
+    excerpts = tuple(excerpt for item in passages for excerpt in excerpts_of(item, or_whole=or_whole))
+    fragments = (item for item in passages if not BOILERPLATE.search(item.text))
+    return excerpts or tuple(excerpt for item in fragments for excerpt in excerpts_of(item, or_whole=True))
+
+
+def _compare(
+    excerpts: Sequence[Excerpt], question: Question, bare: str, wording: Wording
+) -> tuple[Vectors, Scores, Scores, bool]:
+    """Their vectors, how close they and their frames are to the question, and whether any may answer it."""
+    gists, frames = [one.gist for one in excerpts], [frame_of(one.evidence) for one in excerpts]
+    if not (embedder := embedder_for(question.whole)):
+        own, framed = (np.array([wording.share_in(text) for text in texts]) for texts in (gists, frames))
+        return bags(gists), own, framed, wording.is_met(question, fewest=1)
+    vectors, (lead, whole) = embedder.embed(gists), embedder.embed([bare, question.whole])
+    asked = 2 * lead + whole * (2 if question.leans else 1)
+    own, framed = ((each @ asked / np.linalg.norm(asked)).astype(float) for each in (vectors, embedder.embed(frames)))
+    # A heading such as "Outlook" asks for a kind of passage, which no passage is very close to.
+    least = _CLOSE if question.text.endswith(("?", "？")) or len(question.text.split()) > 4 else _CLOSE_TO_A_HEADING
+    is_close = (vectors @ np.stack([lead, whole][: 1 + question.leans]).T).max(initial=0) >= least
+    return vectors, own, framed, is_close or wording.is_met(question, fewest=2)
+
+
+def _in_company(excerpts: Sequence[Excerpt], own: Scores, frames: Scores) -> Scores:
     """A sentence often matters for the company that it keeps, so its passage and its source count as much."""
-    own = (vectors @ asked).astype(float)
     passage = _best_of([excerpt.evidence.id for excerpt in excerpts], own, 2)
-    passage = np.maximum(passage, (passage + embed([frame_of(excerpt.evidence) for excerpt in excerpts]) @ asked) / 2)
+    passage = np.maximum(passage, (passage + frames) / 2)
     source = np.minimum(_best_of([excerpt.evidence.source.id for excerpt in excerpts], own, 3), passage + 0.2)
     return np.asarray((own + passage + source) / 3)
 
@@ -129,42 +141,22 @@ def _by_news(excerpts: Sequence[Excerpt], asked: frozenset[str]) -> Scores:
     return np.asarray(0.25 * (confirmed - restates))
 
 
-def _by_form(excerpts: Sequence[Excerpt], wording: "_Wording") -> Scores:
+def _by_form(excerpts: Sequence[Excerpt], wording: Wording) -> Scores:
     """The question's own words and a figure count for an excerpt, and being broken off counts against it."""
-    words = np.array([wording.in_excerpt(excerpt) for excerpt in excerpts])
+    words = np.array([wording.share_in(one.gist, frame_of(one.evidence)) for one in excerpts])
     return np.asarray(0.2 * words + 0.1 * np.array([bool(one.figures) - one.is_rough for one in excerpts]))
 
 
-class _Wording:
-    """The question's words. A rare one counts for more than a common one."""
-
-    def __init__(self, question: str, passages: Sequence[Evidence]) -> None:
-        spread = Counter(term for evidence in passages for term in stems(evidence.text))
-        # Unspaced text is compared in pairs of characters. A pair that straddles two words is no word to be missed.
-        seen = {letter for term in stems(question) if spread[term] and not term.isascii() for letter in term}
-        terms = (term for term in stems(question) if spread[term] or term.isascii() or seen.isdisjoint(term))
-        self._weights = {term: math.log(1 + len(passages) / (spread[term] + 3)) for term in terms}
-
-    def is_met_by(self, evidence: Evidence, question: Question, fewest: int) -> bool:
-        """Whether a passage has enough of them, by their weight or by their number."""
-        terms = stems(evidence.text) | stems(frame_of(evidence)) | stems(evidence.source.title)
-        count = len(terms & self._weights.keys())
-        if question.context.endswith((":", "：")):  # one side of a subject, which the passage has to be on
-            return count > 0 and not terms.isdisjoint(stems(question.context))
-        return self._share(terms) >= _ENOUGH_WORDS or count >= max(fewest, _ENOUGH_WORDS * len(self._weights))
-
-    def in_excerpt(self, excerpt: Excerpt) -> float:
-        return self._share(stems(excerpt.gist) | stems(frame_of(excerpt.evidence)))
-
-    def _share(self, terms: frozenset[str]) -> float:
-        total = math.fsum(self._weights.values())
-        return math.fsum(self._weights[term] for term in terms & self._weights.keys()) / total if total else 1
+def _by_part(excerpts: Sequence[Excerpt], question: str) -> Scores:
+    """What a source concludes tells more than how it went about its work, unless that is the question."""
+    headings = [excerpt.evidence.passage.heading for excerpt in excerpts]
+    procedures = [bool(_PROCEDURE.search(heading)) and not _PROCEDURE.search(question) for heading in headings]
+    return 0.07 * (np.array([bool(_CONCLUSIONS.search(heading)) for heading in headings], int) - np.array(procedures))
 
 
 def _best_of(groups: Sequence[str], values: Scores, count: int) -> Scores:
     """For each value, the mean of the highest few in its group."""
-    members: dict[str, list[float]] = {}
-    for group, value in zip(groups, values, strict=True):
-        members.setdefault(group, []).append(value)
-    means = {group: np.mean(sorted(own)[-count:]) for group, own in members.items()}
-    return np.array([means[group] for group in groups])
+    means = np.empty_like(values)
+    for places in places_by([group] for group in groups).values():
+        means[places] = np.sort(values[places])[-count:].mean()
+    return means

@@ -1,7 +1,6 @@
 """Choosing what to quote: the most telling excerpts that fit, each point once, each passage in one section."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -12,6 +11,7 @@ from fsr_core.report.labels import Labels
 from fsr_core.research.extractive.excerpts import Excerpt
 from fsr_core.research.extractive.quoting import document_of, is_quotable, overhead_of_passage, source_line
 from fsr_core.research.extractive.relevance import Found
+from fsr_core.research.extractive.terms import places_by
 from fsr_core.research.writing.length import count_words
 from fsr_core.retrieval.embeddings import Vectors
 
@@ -64,10 +64,10 @@ class _Shelf:
         self._is_row = np.array([bool(excerpt.row) for excerpt in excerpts], bool)
         slight = np.array([excerpt.words < _SLIGHT for excerpt in excerpts], bool)
         self._least = np.where(self._is_row | slight, _LEAST_WORTH_OF_A_TABLE, _LEAST_WORTH)
-        self._of_passage = _places([excerpt.evidence.id] for excerpt in excerpts)
-        self._of_document = _places([document_of(excerpt.evidence.source)] for excerpt in excerpts)
-        self._of_label = _places([excerpt.label] if excerpt.row else [] for excerpt in excerpts)
-        self._of_particular = _places(excerpt.particulars for excerpt in excerpts)
+        self._of_passage = places_by([excerpt.evidence.id] for excerpt in excerpts)
+        self._of_document = places_by([document_of(excerpt.evidence.source)] for excerpt in excerpts)
+        self._of_label = places_by([excerpt.label] if excerpt.row else [] for excerpt in excerpts)
+        self._of_particular = places_by(excerpt.particulars for excerpt in excerpts)
         self._own = np.array([self._words_of(excerpt) for excerpt in excerpts])
         self._for_passage = np.array([overhead_of_passage(excerpt.evidence) for excerpt in excerpts])
         self._for_source = np.zeros(len(excerpts), int)
@@ -125,12 +125,3 @@ class _Shelf:
 
     def _words_of(self, excerpt: Excerpt) -> int:
         return sum(one.words for one in excerpt.with_needs() if one not in self._quoted)
-
-
-def _places(keys: Iterable[Iterable[str]]) -> defaultdict[str, list[int]]:
-    """For each key, the places of the excerpts that have it."""
-    places = defaultdict(list)
-    for place, own in enumerate(keys):
-        for key in own:
-            places[key].append(place)
-    return places

@@ -16,6 +16,8 @@ from fsr_core.text.words import CJK
 _CARRIES_ON, _LEANS_BACK = pattern("carries_on"), pattern("leans_back")
 _WORDS = range(8, 61)
 _LEAST_SCORE = 0.55
+_LEAST_CLOSENESS = 0.7
+"""As a share of the closest sentence's."""
 _MOST = 6
 _ALIKE = 0.68
 
@@ -39,8 +41,11 @@ def _telling(found: Found, current: str) -> Iterator[Excerpt]:
     """Sentences that stand on their own, each on another point. One with a figure tells more."""
     excerpts, said = found.excerpts, list[int]()
     near_the_top = [n for n in found.ranked() if found.scores[n] >= _LEAST_SCORE and not excerpts[n].row][:40]
-    lift = {n: 0.1 * bool(excerpts[n].figures) + 0.03 * (excerpts[n].text in current) for n in near_the_top}
-    for n in sorted(near_the_top, key=lambda n: -found.scores[n] - lift[n]):
+    # Here it stands without its passage, so it has to be on the matter by itself.
+    closest = found.closeness[near_the_top].max(initial=0)
+    on_the_matter = [n for n in near_the_top if found.closeness[n] >= _LEAST_CLOSENESS * closest]
+    lift = {n: 0.1 * bool(excerpts[n].figures) + 0.03 * (excerpts[n].text in current) for n in on_the_matter}
+    for n in sorted(on_the_matter, key=lambda n: -found.scores[n] - found.closeness[n] - lift[n]):
         excerpt = excerpts[n]
         is_sentence = not excerpt.is_rough and not re.match(r"[a-z]+\b", excerpt.text) and excerpt.text[-1] in '.!。”"'
         alone = is_sentence and not (_LEANS_BACK.match(excerpt.text) or _CARRIES_ON.search(excerpt.text))

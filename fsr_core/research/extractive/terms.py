@@ -3,7 +3,8 @@
 import re
 import tomllib
 import zlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
 
@@ -44,6 +45,15 @@ def stems(text: str) -> frozenset[str]:
 def figures(text: str) -> frozenset[str]:
     """Its numbers, dates apart."""
     return frozenset(re.findall(r"(?<![A-Za-z\d-])\d+(?:[.,]\d+)*(?![\d.,]*-[A-Z]\b)", scan_periods(text)[1]))
+
+
+def places_by(keys: Iterable[Iterable[str]]) -> defaultdict[str, list[int]]:
+    """From the keys of each item, the places of the items that have each key."""
+    places = defaultdict(list)
+    for place, own in enumerate(keys):
+        for key in own:
+            places[key].append(place)
+    return places
 
 
 def bags(texts: Sequence[str]) -> Vectors:

@@ -9,11 +9,8 @@ from fsr_core.research.extractive.terms import stem_sequence
 from fsr_core.research.tables.series import Series, series
 from fsr_core.retrieval.coverage import Coverage
 from fsr_core.retrieval.subjects import ending
-from fsr_core.tables.measures import standard_measure, terms_of
+from fsr_core.tables.measures import measures_in, standard_measure, terms_of
 from fsr_core.workspace.workspace import Workspace
-
-_LONGEST_NAME = 5
-"""Words."""
 
 
 def series_for(workspace: Workspace, question: Question, coverage: Coverage) -> list[Series]:
@@ -34,16 +31,14 @@ def latest_of(series: str, count: int) -> str:
 
 def rows_named(question: str, ranked: Sequence[Excerpt]) -> list[Excerpt]:
     """Rows whose whole label stands in the question, under any of its standard names: the best of each period."""
-    words = question.split()
-    phrases = {" ".join(words[n : n + size]) for n in range(len(words)) for size in range(1, _LONGEST_NAME + 1)}
-    measures, asked = {measure for measure in map(standard_measure, phrases) if measure}, terms_of(question)
+    measures, asked = measures_in(question), terms_of(question)
     rows = [excerpt for excerpt in ranked if excerpt.row and excerpt.figures]
     # Where tables speak of "cash flow", a question about that does not name the row "Cash".
     used = {pair for text in {f"{frame_of(row.evidence)} {row.label}" for row in rows} for pair in _pairs(text)}
     compounds, named = _pairs(question) & used, {}
     for row in rows:
         measure, terms = standard_measure(row.label), terms_of(row.label)
-        if measure in measures:
+        if measure and measure in measures:
             named[row] = max((name for name in measure.names if name <= asked), key=len, default=terms)
         elif (
             terms and terms <= asked and not any(one in terms and next_one not in terms for one, next_one in compounds)

@@ -9,6 +9,7 @@ from fsr_core.citations.markers import cited_ids
 from fsr_core.errors import FsrError
 from fsr_core.report.composition import compose
 from fsr_core.research.engines import Assignment
+from fsr_core.research.extractive.wording import matter_of
 from fsr_core.research.extractive.writer import ExtractiveWriter
 from fsr_core.research.pipeline import research
 from fsr_core.research.runs.run import Run
@@ -295,6 +296,29 @@ def test_a_chinese_topic_gets_a_chinese_digest(tmp_path):
     exports, risks = sections(workspace).values()
     assert "2023年茶叶出口增长12%。" in exports and "干旱" in risks
     assert compose(workspace).parts[0].section.title == "核心要点"
+
+
+def test_a_source_that_shares_only_small_words_with_a_german_question_is_not_quoted(tmp_path):
+    documents = {
+        "a.md": "# Wetter\n\nIm Oktober fiel in Deutschland mehr Regen als in jedem anderen Monat des Jahres.\n",
+        "b.md": "# Armut\n\nWie es heißt, sind in Russland 12 % der Menschen arm, und das ist viel für das Land.\n",
+    }
+    parts = compose(researched(tmp_path, "Wie viel Regen fiel in Deutschland?", documents)).parts
+    assert all("Oktober" in part.text and "Russland" not in part.text for part in parts)
+
+
+def test_a_takeaway_says_what_a_study_found_and_not_what_it_set_out_to_do(tmp_path):
+    text = (
+        "# A trial\n\n## Background\n\nWe ran this trial to determine whether green tea lowers blood pressure.\n\n"
+        "## Conclusions\n\nAfter a year of green tea, blood pressure was lower than with water.\n"
+    )
+    first = compose(researched(tmp_path, "Does green tea lower blood pressure?", {"a.md": text})).parts[0].text
+    assert "After a year" in first and "to determine" not in first
+
+
+def test_words_that_only_ask_are_told_from_the_matter_by_their_meaning(monkeypatch):
+    monkeypatch.delenv("FSR_EMBEDDINGS")
+    assert matter_of("What can be said regarding Kenya's tea harvest?") == ["Kenya", "tea", "harvest"]
 
 
 def test_the_digests_own_words_are_in_the_language_of_the_report(tmp_path):
