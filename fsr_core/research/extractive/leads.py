@@ -63,7 +63,10 @@ def _each_period(found: Found, chosen: Sequence[Excerpt], matter: str) -> Iterat
     labels = list(dict.fromkeys([*(row.label for row in found.named), *standard, *(row.label for row in rows)]))[:3]
     given = Counter(ending(excerpt.evidence.source) for excerpt in chosen[:_BEST])
     reports = [next(iter(own)) for group in found.scope.groups if group.name for own in periods_of(group)]
-    for words in dict.fromkeys([*labels[:1], matter, *labels[1:]]):
+    # "Debt or interest costs" are seldom on one page, so each side gets its own query.
+    sides = (re.findall(r"[\w&-]+", side) for side in re.split(r" (?:and|or) ", found.question.lead))
+    matters = [" ".join(word for word in side if word in matter.split()) for side in sides]
+    for words in filter(None, dict.fromkeys([*labels[:1], *matters, matter, *labels[1:]])):
         for report in sorted(reports, key=lambda report: (given[ending(report)], ending(report))):
             period = report.profile.period
             when = ReportingPeriod(end=period.end) if period.end else period

@@ -28,7 +28,7 @@ def word_weights(text: str) -> dict[str, float]:
         closeness = dict(zip(words, map(float, (vectors[1:] @ vectors[0]).clip(0.01)), strict=True))
         # A name stands out in any sentence, so it is no yardstick for the other words.
         closest = max([closeness[word] for word in words if word.islower()] or closeness.values())
-        return {word: min(closeness[word] / closest, 1) for word in words}
+        return {word: 1 if value >= _MATTER * closest else value / closest for word, value in closeness.items()}
     is_english = language_of(text) == "en"
     weighty = (word for word in words if is_english or word.isupper() or re.match(f"[{CJK}]", word))
     return {word: min(len(word) / _LONG_WORD, 1) ** 2 for word in words} | dict.fromkeys(weighty, 1)
