@@ -29,9 +29,11 @@ def word_weights(text: str) -> dict[str, float]:
         # A name stands out in any sentence, so it is no yardstick for the other words.
         closest = max([closeness[word] for word in words if word.islower()] or closeness.values())
         return {word: 1 if value >= _MATTER * closest else value / closest for word, value in closeness.items()}
-    is_english = language_of(text) == "en"
-    weighty = (word for word in words if is_english or word.isupper() or re.match(f"[{CJK}]", word))
-    return {word: min(len(word) / _LONG_WORD, 1) ** 2 for word in words} | dict.fromkeys(weighty, 1)
+    if language_of(text) == "en":
+        return dict.fromkeys(words, 1)
+    # A capital inside the sentence marks a name or a German noun, however short it is.
+    weighty = (w for w in words if re.match(f"[{CJK}]", w) or (w[0].isupper() and not text.lstrip("¿").startswith(w)))
+    return {word: min(len(word) / _LONG_WORD, 1) ** 4 for word in words} | dict.fromkeys(weighty, 1)
 
 
 def matter_of(text: str) -> list[str]:
