@@ -13,7 +13,7 @@ from fsr_core.research.extractive.excerpts import BOILERPLATE, Excerpt, excerpts
 from fsr_core.research.extractive.request import Question
 from fsr_core.research.extractive.terms import bags, pattern, places_by, stem_sequence, stems
 from fsr_core.research.extractive.trends import rows_named
-from fsr_core.research.extractive.wording import Wording
+from fsr_core.research.extractive.wording import WordMatch
 from fsr_core.retrieval.coverage import Coverage, coverage_of
 from fsr_core.retrieval.embeddings import Vectors
 from fsr_core.retrieval.period_fit import LIKELY, is_report
@@ -77,7 +77,7 @@ def find(
     depth = min(max(words // _WORDS_A_CANDIDATE, _FEWEST_CANDIDATES), _MOST_CANDIDATES)
     passages = noted or list(filter(coverage.admits, find_candidates(workspace, question.meant, scope, depth, leads)))
     excerpts, bare = _excerpts_in(passages, or_whole=bool(noted)), words_to_find(question.lead, scope.groups[0])
-    wording = Wording(words_to_find(question.whole, scope.groups[0]) if question.leans else bare, excerpts)
+    wording = WordMatch(words_to_find(question.whole, scope.groups[0]) if question.leans else bare, excerpts)
     vectors, own, frames, answers = _compare(excerpts, question, bare, wording)
     if not (excerpts and (noted or answers)):
         return Found(question, coverage, (), own[:0], own[:0], vectors[:0])
@@ -104,7 +104,7 @@ def _excerpts_in(passages: Sequence[Evidence], *, or_whole: bool) -> tuple[Excer
 
 
 def _compare(
-    excerpts: Sequence[Excerpt], question: Question, bare: str, wording: Wording
+    excerpts: Sequence[Excerpt], question: Question, bare: str, wording: WordMatch
 ) -> tuple[Vectors, Scores, Scores, bool]:
     """Their vectors, how close they and their frames are to the question, and whether any may answer it."""
     gists, frames = [one.gist for one in excerpts], [frame_of(one.evidence) for one in excerpts]
@@ -141,7 +141,7 @@ def _by_news(excerpts: Sequence[Excerpt], asked: frozenset[str]) -> Scores:
     return np.asarray(0.25 * (confirmed - restates))
 
 
-def _by_form(excerpts: Sequence[Excerpt], wording: Wording) -> Scores:
+def _by_form(excerpts: Sequence[Excerpt], wording: WordMatch) -> Scores:
     """The question's own words and a figure count for an excerpt, and being broken off counts against it."""
     words = np.array([wording.share_in(one.gist, frame_of(one.evidence)) for one in excerpts])
     return np.asarray(0.2 * words + 0.1 * np.array([bool(one.figures) - one.is_rough for one in excerpts]))

@@ -48,7 +48,7 @@ def matter_of(text: str) -> list[str]:
     ]
 
 
-class Wording:
+class WordMatch:
     """A word counts by its weight in the question, and by how rare it is among the passages."""
 
     def __init__(self, question: str, excerpts: Sequence[Excerpt]) -> None:
