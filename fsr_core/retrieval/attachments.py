@@ -84,8 +84,8 @@ class Attachments:
         if document is None or not candidates:
             return None
         for source in candidates:
-            took_its_place = earlier or source.archived_title == " ".join(document.title.split())
-            if (took_its_place and source.original_sha256 not in self._present) or self._corrects(document, source):
+            is_gone = source.original_sha256 not in self._present
+            if (earlier and is_gone) or self._corrects(document, source, is_gone=is_gone):
                 if not earlier:
                     self._workspace.notice(f"{name_of(file)} was taken as a new version of {source.id}.")
                 return source
@@ -100,14 +100,18 @@ class Attachments:
         other = self._places.get(source.id)
         return other is not None and not self._paths.isdisjoint(set(file.parents) & set(other.parents))
 
-    def _corrects(self, document: Document, source: Source) -> bool:
-        """The same title, periods and nearly the same words, whatever the figures."""
+    def _corrects(self, document: Document, source: Source, *, is_gone: bool) -> bool:
+        """The same title and names. While the old file is there, also the same periods and nearly the same words."""
         if source.archived_title != " ".join(document.title.split()):
             return False
         old, new = (
             _text(item.text for item in self._archive.passages(source.id)),
             _text(p.text for p in document.passages),
         )
+        if _names(old) - _names(new):  # Two branches' reports on one form differ in little else.
+            return False
+        if is_gone:
+            return True
         periods = [{(period.facet, period.value) for period in scan_periods(text)[0]} for text in (old, new)]
         before, after = (Counter(search_words(re.sub(r"\d", " ", text))) for text in (old, new))
         return periods[0] == periods[1] and (before & after).total() >= _SAME_WORDING * (before | after).total()
@@ -129,3 +133,8 @@ class Attachments:
 
 def _text(passages: Iterable[str]) -> str:
     return "\n".join(passages)
+
+
+def _names(text: str) -> Counter[str]:
+    """Every word that may be one: it has a capital, or its script has none."""
+    return Counter(word for word in re.findall(r"[^\W\d]+", text) if not word.islower())
