@@ -50,7 +50,9 @@ def line_items(archive: Archive, source: Source, measure: str, picked: Sequence[
     by_pick = next(filter(None, (lines_like(lines, line) for line in own_pick_first)), None)
     by_period: defaultdict[tuple[int, int], list[LineItem]] = defaultdict(list)
     for line in by_pick or lines_naming(lines, measure):
-        for item in _items(line, line.label if by_pick else measure):
+        asked = line.label if by_pick else measure
+        items = list(_items(line, asked))
+        for item in _as_outlays(items) if _is_cost(line, asked) else items:
             by_period[item.span.ends, item.span.months].append(item)
     return [items[0] for items in by_period.values() if len({item.figure.value for item in items}) == 1]
 
@@ -108,13 +110,24 @@ def _figure(line: TableLine, column: int, cell: str) -> CellFigure | None:
     return replace(figure, currency=line.currency) if figure.scale > 1 and not figure.currency else figure
 
 
+def _is_cost(line: TableLine, measure: str) -> bool:
+    standard = asked_measure(measure)
+    return standard.cost if standard else bool(_OUTLAY.search(line.label) and not _EITHER_WAY.search(line.label))
+
+
+def _as_outlays(items: Sequence[LineItem]) -> list[LineItem]:
+    """As positive amounts. A line with both signs holds a credit, and nothing tells which figure that is."""
+    if len({item.figure.number > 0 for item in items if item.figure.number}) > 1:
+        return []
+    return [replace(item, figure=replace(item.figure, number=abs(item.figure.number))) for item in items]
+
+
 def _items(line: TableLine, measure: str) -> Iterator[LineItem]:
     table, own, standard = line.table, line.evidence.source.profile.period, asked_measure(measure)
     above = (table.header[0], line.group, *reversed(table.lead), line.evidence.passage.heading.rpartition(" › ")[2])
     is_balance = line.statement == "balance" or bool(standard and standard.statement == "balance")
     # "Net loss 120" is no net income of 120.
     says_its_sign = bool((terms_of(line.label) - terms_of(measure)) & _BELOW_ZERO)
-    is_cost = standard.cost if standard else bool(_OUTLAY.search(line.label) and not _EITHER_WAY.search(line.label))
     for column, (header, cell) in enumerate(zip(table.header[1:], line.cells[1:], strict=False), 1):
         span, figure = column_span(header, above, line.evidence.source.profile.subject), _figure(line, column, cell)
         if not (span and figure) or (standard and figure.unit) or (says_its_sign and figure.number > 0):
@@ -129,7 +142,6 @@ def _items(line: TableLine, measure: str) -> Iterator[LineItem]:
             line.statement and not (is_balance or span.months or is_bare)
         ):
             continue
-        figure = replace(figure, number=abs(figure.number)) if is_cost else figure
         is_grouped = not standard and not terms_of(measure) <= terms_of(line.label)
         label = f"{line.group.rstrip(':')}: {line.label}" if is_grouped else line.label
         yield LineItem(label, figure, span, (line.evidence,))

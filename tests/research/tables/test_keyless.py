@@ -53,6 +53,18 @@ def test_anything_less_plain_stays_open_and_says_that_it_was_searched_for(row, c
     assert (cell.status, cell.value, cell.searched) == ("open", "", True)
 
 
+@pytest.mark.parametrize(
+    ("cells", "value"),
+    [("120 | 80", "$120 million"), ("(120) | (80)", "$120 million"), ("(120) | 80", ""), ("120 | (80)", "")],
+)
+def test_a_cost_is_positive_unless_its_line_has_both_signs_and_so_may_be_a_credit(cells, value):
+    workspace = create_collection("Reports")
+    table = f"| | 2031 | 2030 |\n|---|---|---|\n| Revenue | $900 | $800 |\n| Tax expense | {cells} |\n"
+    add(workspace, f"# Accounts\n\n(In millions)\n\n{table}")
+    [(cell,)] = filled(workspace, ["S1"], ["Tax expense in 2031"]).values()
+    assert cell.value == value
+
+
 def test_a_quarter_is_derived_from_two_figures_for_the_year_to_date():
     [(cell,)] = filled(ferry_lines(), ["Tern"], ["Capital spending in the quarter"]).values()
     assert (cell.status, cell.value, cell.arithmetic) == ("derived", "$55 million", "95 - 40")
