@@ -133,8 +133,13 @@ def test_the_analyst_is_told_why_a_chart_cannot_be_made():
 
 def test_a_currency_sign_among_bare_figures_drops_no_row():
     table = "| Segment | Sales |\n|-|-|\n| Games | 2,856 |\n| Servers | $13,415 |\n| Cars | 261 |\n"
-    assert (values(table), chart(table).unit, chart(table).note) == ({"Sales": (2856, 13415, 261)}, "$", "")
+    assert (values(table), chart(table).note) == ({"Sales": (2856, 13415, 261)}, "")
     assert chart(f"{table}| Europe | €90 |\n").note == "Not drawn: Europe"
+
+
+def test_the_axis_names_a_currency_only_if_every_figure_is_in_it():
+    table = "| | 2030 | 2031 |\n|-|-|-|\n| Sales | $13,415 | $14,020 |\n"
+    assert (chart(table).unit, chart(f"{table}| Employees | 4,200 | 4,350 |\n").unit) == ("$", "")
 
 
 def test_a_filings_columns_give_like_periods_in_order_with_whole_labels():

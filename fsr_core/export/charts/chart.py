@@ -108,7 +108,9 @@ def _on_one_axis(kind: ChartKind, grid: Grid) -> Chart | None:
         )
         for name, row in drawn
     )
-    unit = " ".join(filter(None, [first.currency, first.scale, first.unit]))
+    # A bare figure among amounts of money may be a count, so the axis then names no currency.
+    currency = first.currency if all(cell.currency for _, row in drawn for cell in row if cell) else ""
+    unit = " ".join(filter(None, [currency, first.scale, first.unit]))
     return Chart(kind, tuple(grid.categories[n] for n in used), series, unit)
 
 
