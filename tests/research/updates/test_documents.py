@@ -14,7 +14,7 @@ from fsr_core.research.updates.out_of_date.outstanding import NOTHING_NEW, outst
 from fsr_core.research.updates.out_of_date.placement import with_section
 from fsr_core.research.updates.redrafts import redline
 from fsr_core.research.updates.refresh import refresh
-from fsr_core.research.updates.sources import striking
+from fsr_core.research.updates.sources import rereading, striking
 from fsr_core.research.updates.sources.purging import purge
 from fsr_core.settings import home
 from fsr_core.workspace.notes import named_notes
@@ -61,10 +61,16 @@ def test_a_corrected_file_takes_the_place_of_the_old_one(it, backbone, way, tmp_
     assert it.refresh() == [] and outstanding(it.workspace).line() == NOTHING_NEW
 
 
-def test_another_document_under_the_same_name_is_kept_beside_the_first(it, tmp_path):
+@pytest.mark.parametrize(
+    ("old", "new", "first_is_there"),
+    [("last season", "in 2019", True), ("from Arlen", "from Orkil", True), ("from Arlen", "from Orkil", False)],
+)
+def test_another_document_under_the_same_name_is_kept_beside_the_first(it, tmp_path, old, new, first_is_there):
     it.start("extractive")
     other = it.put("tea-arlen", 7770, tmp_path / "upload")
-    other.write_text(document("tea-arlen", 7770).replace("last season", "in 2019"))
+    other.write_text(document("tea-arlen", 7770).replace(old, new))
+    if not first_is_there:
+        (it.folder / "tea-arlen.md").unlink()
     follow_up.go_deeper(it.workspace, documents=[other])
     it.resume()
     assert len(it.workspace.sources.live()) == 5 and "both are kept" in notices(it)
@@ -109,6 +115,13 @@ def test_a_page_that_is_not_found_for_a_while_changes_nothing():
         the.site.pages["/tea"] = PAGES["/tea"]
         assert refresh(workspace, the.credentials).message == NOTHING_NEW
     assert not any(state.missing for state in workspace.sources.states().values())
+
+
+def test_a_refresh_says_when_it_repeats_only_some_of_the_searches(monkeypatch):
+    monkeypatch.setattr(rereading, "MOST_SEARCHES", 1)
+    with world() as the:
+        refresh(workspace := the.finished("extractive"), the.credentials)
+    assert any("repeats only the first 1 of" in event.text for event in workspace.latest_events())
 
 
 def test_a_file_that_reads_the_same_replaces_nothing(it):

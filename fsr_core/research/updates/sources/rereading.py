@@ -55,7 +55,10 @@ def search_again(run: Run) -> int:
         run.library.read_all([hit.url for hit in hits if canonical(hit.url) not in seen][:NEW_PAGES_A_SEARCH])
         return True
 
-    return run.in_parallel(search, list(dict.fromkeys(query.text for query in queries))[:MOST_SEARCHES]).count(False)
+    texts = list(dict.fromkeys(query.text for query in queries))
+    if len(texts) > MOST_SEARCHES:
+        run.workspace.notice(f"A refresh repeats only the first {MOST_SEARCHES} of the {len(texts)} searches.")
+    return run.in_parallel(search, texts[:MOST_SEARCHES]).count(False)
 
 
 def _is_stub(document: Document, before: list[str]) -> bool:
