@@ -43,3 +43,4 @@ def downloads(opened: Opened, report: ReportFolder, title: str) -> None:
         with st.popover("Other formats"):
             for extension in others:
                 button(extension, f"{FORMATS[extension].label} (.{extension})", type="tertiary")
+            st.caption("The zip holds every source in full, with your documents and struck sources.")
