@@ -43,13 +43,10 @@ def _with_citations(verdict: Verdict, own: Sequence[Verdict], known: Sequence[_E
     claim = verdict.claim
     # A sentence may repeat a table that follows it, but no later sentence.
     known = [k for k in known if k.claim != claim and (not k.is_own or k.claim.start < claim.start or k.fact.position)]
-    settled = {(each.figure, each.position) for each in verdict.located}
-    settled |= {(each.figure, each.position) for each in verdict.workings}
     before = next((other.claim for other in own if 0 <= claim.start - other.claim.end < 2), None)
     carried: dict[int, list[_Established]] = {}
     for fact in claimed_facts(claim):
-        is_loose = fact.is_quantity and (fact.figure.text, fact.position) not in settled
-        if is_loose and (origin := _origin(fact, known, before)):
+        if (fact.figure.text, fact.position) in verdict.loose and (origin := _origin(fact, known, before)):
             carried.setdefault(fact.position, []).append(origin)
     if not carried or claim.kind in ("heading", "header", "code"):
         return claim.text
@@ -89,12 +86,14 @@ def _origin(fact: Fact, known: Sequence[_Established], before: Claim | None) -> 
     digits = len(significant_digits(fact))
     # A length of time, or a number of one digit, stands in claims about anything.
     needed = 2 if fact.measure.unit in TIME_UNITS or (digits == 1 and fact.readings[0][1] <= 1) else 1
+    # The zero of "19.0" or "480" is as telling as any other digit, but not those of "500".
+    is_telling = fact.figure.number * 10**fact.figure.decimals >= 100 and (digits > 1 or fact.figure.decimals > 0)
 
     def likeness(each: _Established) -> int:
         other = each.fact
         follows = each.claim == before and fact.position == 0
         # Prose calls the figures of its own table by other names.
-        is_in_table = each.is_own and other.position > 0 and digits > 2
+        is_in_table = each.is_own and other.position > 0 and is_telling
         return len(_subject(fact) & _subject(other)) + needed * (follows or is_in_table)
 
     def rank(each: _Established) -> tuple[float, bool]:

@@ -8,6 +8,7 @@ from fsr_core.citations.changes import Changes
 from fsr_core.citations.claims import Claim, split_claims
 from fsr_core.citations.markers import CHART, TABLE_REFERENCE
 from fsr_core.citations.rules import Finding, check_claims
+from fsr_core.citations.surroundings import with_conventions
 from fsr_core.citations.verdicts import CheckedText, Reviewer, State, Verdict
 from fsr_core.citations.withholding import rest_of_row, with_cells_emptied
 from fsr_core.workspace.sources import Evidence
@@ -70,7 +71,7 @@ class Checker:
         unfit = {id: why for id, item in found.items() if (why := self._unfit(item))}
         texts, titles = {id: e.text for id, e in found.items()}, {id: describe(e) for id, e in found.items()}
         fit = [claim for claim in claims if unfit.keys().isdisjoint(claim.ids)]
-        findings = dict(zip(fit, rules(fit, texts, titles), strict=True))
+        findings = dict(zip(fit, rules(with_conventions(self._workspace, fit), texts, titles), strict=True))
         return [
             _verdict(
                 claim,
@@ -149,7 +150,9 @@ def _verdict(claim: Claim, evidence: tuple[Evidence, ...], finding: Finding) -> 
     passed: State = "verbatim" if finding.verbatim else "figures" if claim.ids else "interpretation"
     states: dict[str, State] = {"fail": "failed", "suspect": "doubtful", "pass": passed}
     state, reason = states[finding.outcome], " ".join(finding.reasons[:MOST_REASONS])
-    return Verdict(claim, evidence, state, reason, finding.workings, finding.located, finding.failed_cells)
+    return Verdict(
+        claim, evidence, state, reason, finding.workings, finding.located, finding.failed_cells, finding.loose
+    )
 
 
 def _reworded(text: str, wordings: Mapping[Claim, str]) -> str:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 
+from fsr_core.citations.conventions import Conventions
 from fsr_core.citations.markers import Citation, blank_citations, find_citations, source_of, strip_citations
 from fsr_core.text.languages import language_of
 from fsr_core.text.sentences import sentence_starts
@@ -42,6 +43,8 @@ class Claim:
     """For a row: the table's caption, if any, and then the header row as the last line."""
     language: str = "en"
     """That of its whole text, for a claim that is too short to tell its own."""
+    conventions: Conventions = field(default_factory=Conventions)
+    """Filled in for the rules, when it is checked in a workspace."""
 
     def alone(self) -> "Claim":
         """Without its place in the text, which the rules do not need and every edit before it shifts."""

@@ -32,6 +32,8 @@ class Verdict:
     located: tuple[Located, ...] = ()
     failed_cells: tuple[int, ...] = ()
     """Of a row that fails in these columns and in nothing else."""
+    loose: tuple[tuple[str, int], ...] = ()
+    """The quantities that no cited passage gives and that do not follow, each with its column."""
     by_hand: bool = False
     outdated: bool = False
     """A newer version of its source no longer reads as the passage that it cites."""

@@ -9,7 +9,7 @@ from fsr_core.text.numerals import read_number
 from fsr_core.text.units import PERCENT, TIMES, is_currency
 from fsr_core.text.words import CJK, FUNCTION_WORDS
 
-Role = Literal["quantity", "fraction", "count", "name"]
+Role = Literal["quantity", "fraction", "count", "name", "name or count"]
 
 _FRACTION = re.compile(
     r"\b(?<!first )(?:(?P<by>(?<=by ))?(?P<top>a|one|two|three|four)(?: |(?P<hyphen>-))"
@@ -27,6 +27,8 @@ _REFERENCE = re.compile(
     r"|(?<![代发报仪地意企试])[表图図]|[第§#^]|24/)\s?$",
     re.IGNORECASE,
 )
+CLAUSE = re.compile(r"\([a-z]\)")
+"""Right after a number, as in `401(k)`, it names a clause of a law and is no unit."""
 _NAME_AFTER = re.compile(
     r"(?:-?[A-Z]s?|st|nd|rd|th|'?s|/7| ?[AP]M| ?[ap]m)(?![A-Za-z])|[A-Z]{2}|\([A-Za-z]{1,3}\)|,\d+\(|\.\d|-[a-z]+oxy"
     r"|世纪|年代|[后日号级]"
@@ -51,7 +53,7 @@ def role_of(
         return "quantity" if measures or (number > 20 and not after.startswith("-")) else "count"
     if is_currency(unit) or unit == PERCENT:
         return "quantity"
-    if re.search(r"[A-Za-z]-?$", before) or re.match(r"(?:3M|\dK|10K)\b", written + after):
+    if re.search(r"[A-Za-z]-?$", before) or CLAUSE.match(after) or re.match(r"(?:3M|\dK|10K)\b", written + after):
         return "name"
     # "a 14-week quarter", and the "6 months" that may be a period.
     if measure.unit in TIME_UNITS and (after.startswith("-") or re.match(r"(?:[369]|12) months", written + after)):

@@ -9,6 +9,7 @@ from fsr_core.text.measures import NO_MEASURE, TIME_UNITS, Measure, measure_word
 from fsr_core.text.numerals import Notation, notation_of, scale_words
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.quantities import find_figures
+from fsr_core.text.roles import CLAUSE
 from fsr_core.text.suffixes import Suffix, read_suffix
 from fsr_core.text.units import RATIOS, currency_words, is_currency, ratio_words
 from fsr_core.text.words import CJK, STOPWORDS
@@ -53,7 +54,7 @@ def _first_words(language: str) -> set[str]:
 
 
 def _units(text: str, notation: Notation) -> list[Suffix]:
-    text = _THOUSANDS.sub(" thousand", text)
+    text = _THOUSANDS.sub(" thousand", re.sub(rf"(?<=\d)(?<!\b(?:19|20)\d\d){CLAUSE.pattern}", "", text))
     hidden = scan_periods(text)[1]
     for figure in (figure for figure in find_figures(text, notation) if figure.role != "name"):
         hidden = hidden[: figure.start] + "#" * len(figure.text) + hidden[figure.end :]

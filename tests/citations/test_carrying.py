@@ -11,6 +11,7 @@ PASSAGES = (
     "The operating margin of the ferries was 41.7% in 2023.",
     "Crews were trained for 18 months, and 24 cadets passed.",
     "The night route cost $19.1 million and carried 129,312 passengers.",
+    "The day route had a margin of 19.0%, with 480 sailings and 500 berths.",
 )
 TABLE = "| $ million | 2022 | 2023 | Change |\n|---|---|---|---|\n| Ferry revenue [S1.1] | 360 | 450 | +25% |\n"
 
@@ -51,6 +52,21 @@ def test_prose_may_call_a_figure_of_its_own_table_by_another_name(gate, sentence
     table += "| Price, $ | 148 [S1.5 = 19.1/129312*1000000] |\n"
     verdict = last(gate, f"{table}\nIt is dear. {sentence}")
     assert (verdict.state, verdict.claim.ids) == ("figures", ("S1.5",))
+
+
+@pytest.mark.parametrize(
+    ("words", "state"),
+    [
+        ("profitability was 19.0%", "figures"),
+        ("there were 480 crossings", "figures"),
+        ("profitability was 18.0%", "failed"),
+        ("there were 500 complaints", "failed"),
+    ],
+)
+def test_a_sentence_with_other_citations_may_repeat_its_own_table(gate, words, state):
+    table = "| Measure [S1.6] | Day |\n|---|---|\n| Margin | 19.0% |\n| Sailings | 480 |\n| Berths | 500 |\n"
+    verdict = last(gate, f"{table}\nRevenue was $450 million [S1.1], and {words}.")
+    assert (verdict.state, "S1.6" in verdict.claim.ids) == (state, state == "figures")
 
 
 def test_a_length_of_time_is_carried_when_the_claim_is_about_the_same_thing(gate):

@@ -5,15 +5,17 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.rules.claimed import claimed_facts
+from fsr_core.citations.rules.declarations import with_declared
 from fsr_core.citations.rules.facts import ParsedPassage, read_passage
 from fsr_core.citations.rules.finding import Cells, Finding, Located, Outcome, Working
+from fsr_core.citations.rules.names import about_names
 from fsr_core.citations.rules.quotations import is_quoted_from, is_term, is_verbatim, quotations
 from fsr_core.citations.rules.support import Support
 from fsr_core.citations.rules.wording import about_boxes, about_dates, about_wording
@@ -72,7 +74,7 @@ def _check(
         return Finding("fail", typed), Cells()
 
     texts = [plain(each) for each in (*evidence.values(), *(title for _, _, title in cited))]
-    support = Support(claim, _read(claim.ids, evidence) if claimed_facts(claim) else {}, above)
+    support = Support(claim, _read(claim, evidence) if claimed_facts(claim) else {}, above)
     failures, doubts = support.failures, support.doubts
     for quotation in quotations(text) if claim.kind != "code" else ():
         if not is_quoted_from(quotation, texts):
@@ -86,11 +88,12 @@ def _check(
     doubts += about_boxes(text, evidence)
     doubts += about_wording(text, evidence)
     # Without a citation there is no evidence to raise a doubt against: such a sentence is interpretation.
-    reasons = _sentences([reason for _, reason in failures] or (doubts if claim.ids else []))
+    doubts = [*(doubts if claim.ids else ()), *about_names(claimed_facts(claim))]
+    reasons = _sentences([reason for _, reason in failures] or doubts)
     outcome: Outcome = "fail" if failures else "suspect" if reasons else "pass"
     failed = tuple(sorted({position for position, _ in failures}))
-    workings = tuple(support.workings.values())
-    return Finding(outcome, reasons, False, workings, support.located(), failed * all(failed)), support.cells()
+    workings, cells = tuple(support.workings.values()), support.cells()
+    return Finding(outcome, reasons, False, workings, support.located(), failed * all(failed), support.loose()), cells
 
 
 def _copy(claim: Claim, id_: str, passage: str) -> tuple[Finding, Cells]:
@@ -110,18 +113,19 @@ def check_text(claim: str, evidence: str) -> Finding:
     return check_claim(Claim(text, 0, len(text), (_EVIDENCE,), language=language_of(text)), {_EVIDENCE: evidence})
 
 
-def _read(ids: Sequence[str], evidence: Mapping[str, str]) -> dict[str, ParsedPassage]:
+def _read(claim: Claim, evidence: Mapping[str, str]) -> dict[str, ParsedPassage]:
     """A table cut off from its unit line takes that of the last cited passage of its source that has one."""
     readings: dict[str, ParsedPassage] = {}
     unit_lines: dict[str, str] = {}
-    for id_ in sorted(ids, key=lambda id_: (len(id_), id_)):
+    for id_ in sorted(claim.ids, key=lambda id_: (len(id_), id_)):
         source = source_of(id_)
         readings[id_] = read_passage(id_, evidence[id_])
         if readings[id_].unit_line:
             unit_lines[source] = readings[id_].unit_line
         elif source in unit_lines:
             readings[id_] = read_passage(id_, evidence[id_], unit_lines[source])
-    return readings
+    scales = claim.conventions.scales
+    return {id_: with_declared(each, [d for at, d in scales if at == id_]) for id_, each in readings.items()}
 
 
 def _sentences(reasons: Iterable[str]) -> tuple[str, ...]:

@@ -22,6 +22,10 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
     text, facts = claimed.figure.text, [fact for fact in facts if fact.is_quantity]
     if _needs_no_passage(claim, claimed):
         return f'"{text}" is not in the cited passages: check it'
+    amounts = [(fact, fact.value) for fact in facts] + [(d.inputs[0], d.value) for d in derivations if not d.is_ratio]
+    for fact, value in amounts:
+        if said := next((each for each in fact.may_be_in if states(claimed, value * each.scale, fact.unit)), None):
+            return f'{text} takes its scale from "{said.line}" in {said.source}: check that it holds for {fact.source}'
     says_scale = claimed.readings[0][1] != 1
     for fact in (fact for fact in facts if fact.lacks_scale and fact.measure.factor_to(claimed.measure) == 1):
         agrees = not fact.unit or same_unit(fact.unit, claimed.unit)

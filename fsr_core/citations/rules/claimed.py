@@ -6,6 +6,7 @@ from functools import lru_cache
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, find_citations, strip_citations
 from fsr_core.citations.rules.facts import Fact, row_facts, sentence_facts
+from fsr_core.citations.rules.names import with_names
 from fsr_core.text.numerals import notation_of
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.words import plain
@@ -18,17 +19,21 @@ _SECTION_NUMBER = re.compile(r"^(?:1?\d|\d\d?(?:\.\d\d?){1,4})(?:[.、)](?!\d)|(
 
 @lru_cache(maxsize=4096)
 def claimed_facts(claim: Claim) -> tuple[Fact, ...]:
+    return with_names(_facts(claim), claim.conventions.names)
+
+
+def _facts(claim: Claim) -> list[Fact]:
     text, context = strip_citations(claim.text), strip_citations(claim.context)
     notation = notation_of(plain(f"{context} {text}"), claim.language)
     if claim.kind != "row":
         numbering = _SECTION_NUMBER if claim.kind == "heading" else _ITEM_NUMBER
-        return tuple(sentence_facts(numbering.sub("", plain(text)), notation))
+        return sentence_facts(numbering.sub("", plain(text)), notation)
     caption, _, header = context.rpartition("\n")
     cells, columns = ([plain(cell) for cell in split_row(line)] for line in (text, header))
     # The row's rank, but not the start of "2. Quartal".
     if not any(period.start == 0 for period in scan_periods(cells[0])[0]):
         cells[0] = _RANK.sub("", cells[0])
-    return tuple(row_facts(cells, columns, f"{plain(caption)} {columns[0]}", notation))
+    return row_facts(cells, columns, f"{plain(caption)} {columns[0]}", notation)
 
 
 def cell_of(claim: Claim, position: int) -> str:

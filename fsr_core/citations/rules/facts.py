@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from fsr_core.citations.conventions import Declaration
 from fsr_core.citations.rules.plain_text_tables import Row, column_names, split_spaced
 from fsr_core.citations.rules.words import pattern, sentences
 from fsr_core.text.measures import Measure
@@ -38,6 +39,8 @@ class Fact:
     section: str = ""
     """The row without figures, such as `Europe:`, that it stands under."""
     caption: str = ""
+    may_be_in: tuple[Declaration, ...] = ()
+    """Scales that its source declares further up, and that may or may not hold for it."""
 
     @property
     def is_quantity(self) -> bool:

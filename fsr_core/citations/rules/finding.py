@@ -58,3 +58,5 @@ class Finding:
     located: tuple[Located, ...] = ()
     failed_cells: tuple[int, ...] = ()
     """Of a row that fails in these columns and in nothing else."""
+    loose: tuple[tuple[str, int], ...] = ()
+    """The quantities that no cited passage gives and that do not follow, each with its column."""

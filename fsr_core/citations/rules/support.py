@@ -87,6 +87,10 @@ class Support:
             for ours, f in self._repeats.items()
         )
 
+    def loose(self) -> tuple[tuple[str, int], ...]:
+        facts = (fact for fact in claimed_facts(self.claim) if fact.is_quantity and fact not in self._supported)
+        return tuple((fact.figure.text, fact.position) for fact in facts)
+
     def _hold_cells_to_their_arithmetic(self, figures: Sequence[Fact]) -> None:
         """A cell must state what its own arithmetic gives, even if its figure could be had in another way."""
         for position in {fact.position for fact in figures} - {position for position, _ in self.failures}:

@@ -1,5 +1,6 @@
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,6 +8,7 @@ from fsr_core.citations.gate import Gate
 from fsr_core.citations.rules import check_claim
 from fsr_core.report.composition import compose
 from fsr_core.research.agents.absence import best_passages
+from fsr_core.research.agents.reviewing.briefing import ReviewBriefing
 from fsr_core.research.agents.reviewing.controls import near_miss
 from fsr_core.research.agents.reviewing.reviewer import parse_problems
 from fsr_core.settings import Settings
@@ -52,6 +54,16 @@ def test_the_control_has_no_twin_in_the_list_when_another_claim_will_do(tmp_path
     verdicts = verdicts_on(tmp_path, text, "Exports rose 12% to $450 million.")
     controls = [near_miss(verdicts[:1], verdicts, random.Random(seed)).claim.text for seed in range(6)]
     assert all(control.startswith("They came to $") and "450" not in control for control in controls)
+
+
+def test_the_reviewer_is_shown_a_scale_that_was_declared_far_above(tmp_path):
+    workspace = Workspace.create(tmp_path / "research", "Trade", Settings.of(web=False))
+    texts = ("(Dollars in millions)", "Trade was brisk.", "Ports were full.", "Exports were $450.")
+    workspace.sources.add(Document("Trade", "text", tuple(map(Passage, texts))), origin="trade")
+    verdicts = Gate(workspace).check("Exports came to $450 million [S1.4].")
+    run = SimpleNamespace(workspace=workspace, model=lambda _: SimpleNamespace(room=8000))
+    briefing = ReviewBriefing(run, verdicts, verdicts, "").with_control(random.Random(0))[0]
+    assert block(briefing, "declared_scales").strip() == 'Above S1.4, S1.1 says "(Dollars in millions)".'
 
 
 def test_a_reply_that_was_cut_off_clears_nothing():

@@ -7,12 +7,14 @@ from fsr_core.backbones.tokens import cut_to_tokens
 from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.self_description import OWN_SOURCES
+from fsr_core.citations.surroundings import declared_scales
 from fsr_core.citations.verdicts import Verdict
 from fsr_core.research.agents import briefings, excerpts
 from fsr_core.research.agents.absence import ABSENCE, best_passages
 from fsr_core.research.agents.reviewing.controls import near_miss
 from fsr_core.research.building.knowledge import cited_passages
 from fsr_core.research.runs.run import Run
+from fsr_core.workspace.sources import Evidence
 
 OTHER_CLAIMS_TOKENS = 16_000
 
@@ -47,6 +49,7 @@ class ReviewBriefing:
         around = excerpts.beside(workspace, cited, self._room // 6)
         text = briefings.blocks(
             ("passages", excerpts.show(workspace, [*cited, *around, *found])),
+            ("declared_scales", self._declared_scales(cited)),
             ("other_claims", self._other_claims()),
             ("sources", self._sources()),
             ("claims", "\n".join(lines)),
@@ -74,6 +77,14 @@ class ReviewBriefing:
                 f"a search for it found {', '.join(item.id for item in self.searched[verdict.key]) or 'nothing'}"
             )
         return claim.text + "".join(f" ({note})" for note in notes)
+
+    def _declared_scales(self, cited: Sequence[Evidence]) -> str:
+        """A source may say only once, far above, that its amounts are in millions."""
+        return "\n".join(
+            f'Above {item.id}, {each.source} says "{each.line}".'
+            for item in cited
+            for each in declared_scales(self._run.workspace, item.id)
+        )
 
     def _other_claims(self) -> str:
         """An inference is judged by the claims around it, which are checked in other calls."""
