@@ -117,7 +117,9 @@ def test_a_reviewer_that_does_not_read_vouches_for_nothing(verdict):
         workspace = the.finished()
     assert not any(part in report_of(workspace) for part in ("Drought", "Elephants", "71.4"))
     assert "reviewed" not in {verdict.state for part in compose(workspace).parts for verdict in part.verdicts}
-    assert "522 million" in report_of(workspace)
+    # The page that was fetched first opens the section, and its sentence is close to its passage.
+    opening = {"Tea exports": "522 million", "Tea auction prices": "$2.24"}
+    assert opening[workspace.sources.live()[0].title] in report_of(workspace)
 
 
 def test_the_report_reviews_edits_pass_the_gate_and_it_can_reopen_a_section():
