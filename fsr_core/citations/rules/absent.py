@@ -96,6 +96,8 @@ def why_absent(
         return f"{text} is a difference of percentages: write it in percentage points"
     if given:
         result = given[0].value / (claimed.figure.scale if given[0].is_ratio else claimed.readings[0][1])
+        if given[0].is_ratio and not claimed.unit and "*" in given[0].written and states_but_for_scale(claimed, result):
+            return f"the cited figures in {given[0].written[:120]} give {text} only with an assumed power of ten"
         return f"{text} is not the result of {given[0].written[:120]}, which is {result:.4g}: correct one or the other"
     if twin := next((fact for fact in facts if _is_twin(claimed, fact)), None):
         if twin.figure.text == text:
