@@ -9,7 +9,7 @@ OWN_SOURCES = pattern("own_sources")
 
 
 def describes_the_report(claims: Iterable[Claim]) -> bool:
-    """Whether it speaks of the report in its own voice, and at most a quarter of its statements cite anything."""
+    """Whether it speaks of the report in its own voice, and at most half of its statements cite anything."""
     statements = [claim for claim in claims if claim.kind in ("sentence", "row")]
     uncited = [claim.text for claim in statements if not claim.ids]
-    return 4 * len(uncited) >= 3 * len(statements) and any(map(OWN_SOURCES.search, uncited))
+    return 2 * len(uncited) >= len(statements) and any(map(OWN_SOURCES.search, uncited))

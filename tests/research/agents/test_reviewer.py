@@ -217,7 +217,7 @@ def test_a_sentence_on_what_the_report_rests_on_is_judged_against_its_sources():
 SCOPE = "This report covers tea alone. It is no forecast. Volume means weight shipped. Prices are not adjusted."
 
 
-@pytest.mark.parametrize("citing", ["", " Pakistan bought 41.7% of it [{}]."])
+@pytest.mark.parametrize("citing", ["", " Pakistan bought 41.7% of it [{0}]. Kenya exported 522 million kg [{0}]."])
 def test_a_section_on_the_reports_scope_needs_no_citation_and_is_not_said_to_rest_on_one_source(citing):
     class Scoping(Scripted):
         def sections(self, conversation):
