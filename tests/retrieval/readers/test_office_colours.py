@@ -14,6 +14,7 @@ from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.util import Pt
 
 from fsr_core.retrieval.readers import read
+from fsr_core.retrieval.readers.office.drawings import IN_FRONT
 from tests.retrieval.readers.test_office import saved
 from tests.retrieval.readers.test_sheets import workbook
 from tests.retrieval.readers.test_word_as_seen import run
@@ -74,13 +75,49 @@ def test_text_under_a_later_shape_is_left_out():
     assert seen(saved(deck)) == ("Rent", ("slide 1 (hidden text)",))
 
 
+@pytest.mark.parametrize(
+    ("cover", "width", "is_named"), [("box", 30, True), ("picture", 200, True), ("picture", 20, False)]
+)
+def test_a_slide_says_so_where_part_of_its_text_may_be_covered(cover, width, is_named):
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    shapes.add_textbox(Pt(10), Pt(200), Pt(150), Pt(30)).text = "We would take 390."
+    if cover == "box":
+        paint(shapes.add_shape(1, Pt(100), Pt(200), Pt(width), Pt(30)), WHITE)
+    else:
+        shapes.add_picture(image(), Pt(10), Pt(200), Pt(width), Pt(30))
+    assert seen(saved(deck)) == ("We would take 390.", (f"slide 1 ({IN_FRONT})",) * is_named)
+
+
+@pytest.mark.parametrize(("wrap", "behind", "is_named"), [("None", 0, True), ("None", 1, False), ("Square", 0, False)])
+def test_a_word_file_says_so_where_a_shape_floats_in_front_of_its_text(wrap, behind, is_named):
+    made = docx.Document()
+    box = '<a:prstGeom prst="rect"/><a:solidFill><a:srgbClr val="FFFFFF"/></a:solidFill>'
+    shape = '<wsp xmlns="http://schemas.microsoft.com/office/word/2010/wordprocessingShape">'
+    shape = f"<a:graphic><a:graphicData>{shape}<spPr>{box}</spPr></wsp></a:graphicData></a:graphic>"
+    anchor = f'<wp:anchor behindDoc="{behind}"><wp:wrap{wrap}/>{shape}</wp:anchor>'
+    drawing = parse_xml(f"<w:drawing {nsdecls('w', 'wp', 'a')}>{anchor}</w:drawing>")
+    made.add_paragraph().add_run("We would take 390.")._r.append(drawing)
+    assert seen(saved(made)) == ("We would take 390.", (IN_FRONT,) * is_named)
+
+
+def test_a_cell_under_a_shape_is_left_out_and_one_that_may_show_is_named():
+    def fill(book, sheet):
+        sheet.write_column("A1", ["Rent 455", "Floor 390", "Fee 3"])
+        sheet.insert_textbox("A2", "", {"width": 64, "height": 25, "fill": {"color": "white"}})
+        sheet.insert_textbox("A1", "", {"width": 64, "height": 20, "fill": {"none": True}})
+
+    unread = ("sheet Sales, cell A2 (hidden text)", f"sheet Sales, cell A3 ({IN_FRONT})")
+    assert seen(workbook(fill)) == ("Rent 455\nFee 3", unread)
+
+
 def test_a_slides_picture_is_named_unless_it_is_small_or_on_every_slide():
     deck = pptx.Presentation()
     for width, colour in ((60, "green"), (300, "blue"), (60, "black")):
         slide = deck.slides.add_slide(deck.slide_layouts[5])
         slide.shapes.title.text = colour
-        slide.shapes.add_picture(image(), 0, 0, Pt(400))
-        slide.shapes.add_picture(image(colour), 0, 0, Pt(width))
+        slide.shapes.add_picture(image(), 0, Pt(150), Pt(400))
+        slide.shapes.add_picture(image(colour), 0, Pt(150), Pt(width))
     assert seen(saved(deck))[1] == ("slide 2 (a picture)",)
 
 

@@ -69,6 +69,25 @@ def test_a_figure_that_was_whited_out_and_typed_over_gives_way_to_the_new_one():
     assert seen(*page) == ("Rent: 3900", ("page 1 (hidden text)",))
 
 
+def patch(left, right, y, height, greys="ffff"):
+    size = f"/W {len(greys) // 2} /H 1 /BPC 8"
+    return f"q {right - left} 0 0 {height} {left} {792 - y - height} cm BI {size} /CS /G /F /AHx ID {greys}> EI Q"
+
+
+@pytest.mark.parametrize("greys", ["ffff", "00ff" * 20], ids=["blank", "photograph"])
+def test_a_figure_under_a_picture_gives_way_to_the_one_typed_on_it(greys):
+    page = [text(40, 100, "Rent: 4550"), patch(66, 95, 89, 15, greys), text(67, 100, "3500")]
+    assert seen(*page) == ("Rent: 3500", ("page 1 (hidden text)",))
+
+
+def test_words_are_read_behind_a_scan_and_through_a_clear_picture():
+    words = f"{PROSE} year. " * 2
+    lines = [text(40, 100 + 12 * n, f"{PROSE} year.") for n in range(2)]
+    clear = "q 300 0 0 100 30 650 cm BI /W 1 /H 1 /IM true /F /AHx ID ff> EI Q"
+    for picture in (patch(0, 612, 0, 792, "00ff" * 300), clear):
+        assert seen(*lines, picture)[0].split() == words.split()
+
+
 def test_white_on_black_is_read_and_so_is_a_figure_that_runs_off_the_page():
     words, unread = seen(bar(35, 140, 88, 17), text(40, 100, "Sales rose.", state="1 g"), text(590, 200, "1,234,567"))
     assert (words, unread) == ("Sales rose.\n1,234,567", ())

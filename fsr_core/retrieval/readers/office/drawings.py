@@ -15,6 +15,7 @@ from fsr_core.retrieval.readers.office.palette import Palette, fill_of, is_clear
 from fsr_core.retrieval.readers.pictures import is_large
 
 EMBEDDED = "an embedded object"
+IN_FRONT = "shapes or pictures in front of text; any text that they cover was read"
 _POINT = 12_700
 _NUMERALS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
 
@@ -55,6 +56,11 @@ class Drawings:
             if text := " ".join(marks.written(self._piece(run, ink, ground) for run in paragraph).split()):
                 yield f"{_bullet(paragraph, counts)} {text}".strip()
 
+    def is_solid(self, shape: Element) -> bool:
+        """Whether it is a box through which nothing shows."""
+        is_box = any(one.get("prst") in ("rect", "roundRect") for one in under(shape, "spPr/prstGeom"))
+        return is_box and not is_hidden(shape) and self._palette.within(fill_of(shape)) is not None
+
     def _usual_ink(self, shape: Element) -> Colour | None:
         """That of text with no colour of its own, unless a layout or a table's style decides it."""
         if name_of(shape) != "sp" or has(shape, "*/nvPr/ph", "txBody/lstStyle/*"):
@@ -91,6 +97,10 @@ class Drawings:
                     for covered in rows[top : top + int(cell.get("rowSpan", 1))]:
                         covered.append(TextCell(text, left, left + int(cell.get("gridSpan", 1))))
         return [GridRow(n, sorted(cells, key=lambda cell: cell.left)) for n, cells in enumerate(rows)]
+
+
+def is_hidden(shape: Element) -> bool:
+    return any(one.get("hidden") in ("1", "true") for one in under(shape, "*/cNvPr"))
 
 
 def large_pictures(package: Package, path: str, root: Element) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from math import prod
 from typing import NamedTuple
 
 from fsr_core.retrieval.readers import limits, marks
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part, notices
 from fsr_core.retrieval.readers.colours import WHITE, Colour
 from fsr_core.retrieval.readers.office.arrangement import Shape, in_order
-from fsr_core.retrieval.readers.office.drawings import Drawings, large_pictures
+from fsr_core.retrieval.readers.office.drawings import IN_FRONT, Drawings, is_hidden, large_pictures
 from fsr_core.retrieval.readers.office.package import Element, Package, link_of, name_of, under
 from fsr_core.retrieval.readers.office.palette import Palette, fill_of, is_clear
 from fsr_core.retrieval.readers.pictures import PICTURE, with_own_picture
@@ -90,10 +91,20 @@ class _Slide:
             blocks = self._blocks(element, _colour_at(box, chain(layers, *own[:n]), ground))
             # An animation may take the cover away.
             is_covered = blocks and not self._is_animated and _colour_at(box, chain(*own[n + 1 :]), None)
-            if blocks and (is_covered or _is_hidden(element)):
+            if blocks and (is_covered or is_hidden(element)):
                 self.left_out[marks.HIDDEN] = None
             elif blocks:
+                if not self._is_animated and any(self._may_cover(later, box) for later in element.itersiblings()):
+                    self.left_out[IN_FRONT] = None
                 yield Shape(blocks, *box)
+
+    def _may_cover(self, shape: Element, box: _Box) -> bool:
+        """Where in its box a text stands is not stored. A small picture in front of it is usually an icon."""
+        is_solid = self._drawings.is_solid(shape)
+        if not is_solid and (name_of(shape) != "pic" or is_hidden(shape)):
+            return False
+        own = self._box(shape)
+        return _shared(own, box) > min(_shared(one, one) for one in (box, own if is_solid else box)) / 2
 
     def _blocks(self, element: Element, behind: Colour | None) -> list[Block]:
         kind, drawings = _placeholder(element)[0], self._drawings
@@ -109,7 +120,7 @@ class _Slide:
     def _layer(self, element: Element) -> Iterator[_Layer]:
         """What it puts behind the shapes that are drawn after it."""
         fills = [fill for one in (element, *self._models(element)) if not is_clear(fill := fill_of(one))]
-        if not _is_hidden(element) and (fills or name_of(element) in ("pic", "grpSp", "graphicFrame")):
+        if not is_hidden(element) and (fills or name_of(element) in ("pic", "grpSp", "graphicFrame")):
             is_plain = bool(fills) and next((one.get("prst") for one in under(element, "spPr/prstGeom")), "") in (
                 "rect",
                 "roundRect",
@@ -141,8 +152,9 @@ def _colour_at(box: _Box, layers: Iterable[_Layer], ground: Colour | None) -> Co
     return ground
 
 
-def _is_hidden(shape: Element) -> bool:
-    return any(one.get("hidden") in ("1", "true") for one in under(shape, "*/cNvPr"))
+def _shared(a: _Box, b: _Box) -> int:
+    """The area that both cover."""
+    return prod(max(min(a[1][axis], b[1][axis]) - max(a[0][axis], b[0][axis]), 0) for axis in (0, 1))
 
 
 def _placeholder(shape: Element) -> tuple[str, str]:

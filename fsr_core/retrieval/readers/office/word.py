@@ -8,7 +8,7 @@ from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Part
 from fsr_core.retrieval.readers.cells import TextCell, is_amount, with_signs
 from fsr_core.retrieval.readers.colours import Colour, colour_of
 from fsr_core.retrieval.readers.grids import GridRow, unnumbered_blocks
-from fsr_core.retrieval.readers.office.drawings import EMBEDDED, Drawings, large_pictures
+from fsr_core.retrieval.readers.office.drawings import EMBEDDED, IN_FRONT, Drawings, large_pictures
 from fsr_core.retrieval.readers.office.numbering import Numbering
 from fsr_core.retrieval.readers.office.package import Element, Package, attribute, has, is_on, name_of, under, value_at
 from fsr_core.retrieval.readers.office.palette import Palette
@@ -35,6 +35,11 @@ class _Body:
         self._paragraphs = Paragraphs(self._styles, self.drawings.left_out, self._page_colour())
         if any(with_own_picture([[picture] for picture in large_pictures(package, self._path, self._root)])):
             self.drawings.left_out[PICTURE] = None
+        # Which words a floating shape stands on is known only when the pages are laid out.
+        floating = (one for one in self._root.iter("{*}anchor") if has(one, "wrapNone") and one.get("behindDoc") != "1")
+        shapes = (shape for one in floating for shape in one.iter("{*}wsp", "{*}pic"))
+        if any(name_of(shape) == "pic" or self.drawings.is_solid(shape) for shape in shapes):
+            self.drawings.left_out[IN_FRONT] = None
 
     def _page_colour(self) -> Colour | None:
         parts = (self._root, *map(self._package.xml, self._package.linked(self._path, "header")))

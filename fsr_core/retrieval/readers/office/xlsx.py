@@ -8,12 +8,12 @@ from functools import cache
 from lxml import etree
 
 from fsr_core.errors import UnreadableError
-from fsr_core.retrieval.readers import limits
+from fsr_core.retrieval.readers import limits, marks
 from fsr_core.retrieval.readers.blocks import Content
 from fsr_core.retrieval.readers.colours import WHITE
 from fsr_core.retrieval.readers.office.cell_styles import CellStyle, CellValue
 from fsr_core.retrieval.readers.office.conditions import is_met
-from fsr_core.retrieval.readers.office.drawings import Drawings, large_pictures
+from fsr_core.retrieval.readers.office.drawings import IN_FRONT, Drawings, is_hidden, large_pictures
 from fsr_core.retrieval.readers.office.package import Element, Package, has, link_of, name_of, under
 from fsr_core.retrieval.readers.office.palette import Palette
 from fsr_core.retrieval.readers.office.sheets import Place, Sheet, area_of, column_of, content_of, place_of
@@ -137,7 +137,30 @@ class _Workbook:
         for part in self._package.linked(path, "drawing"):
             root, drawings = self._package.xml(part), Drawings(self._package, part, self._palette)
             sheet.drawn += drawings.all_in(root)
+            for anchor in under(root, "twoCellAnchor"):
+                is_solid = any(map(drawings.is_solid, under(anchor, "sp")))
+                if is_solid or not all(map(is_hidden, under(anchor, "pic"))):
+                    _cover(sheet, anchor, is_solid=is_solid)
             sheet.unread += [*drawings.left_out, *{PICTURE for _ in large_pictures(self._package, part, root)}]
+
+
+def _cover(sheet: Sheet, anchor: Element, *, is_solid: bool) -> None:
+    """Cells that lie wholly under a solid shape are left out. A picture may let them show through."""
+    (top, bottom), (left, right) = (_edges(anchor, axis) for axis in ("row", "col"))
+    touched = [(y, x) for y, row in sheet.texts.items() if top - 1 < y < bottom for x in row if left - 1 < x < right]
+    for y, x in touched:
+        is_whole = top <= y <= bottom - 1 and left <= x <= right - 1
+        if is_whole and is_solid:
+            del sheet.texts[y][x]
+            sheet.left_out[marks.HIDDEN].append((y, x))
+        elif is_whole or is_solid:
+            sheet.left_out[IN_FRONT].append((y, x))
+
+
+def _edges(anchor: Element, axis: str) -> Iterator[float]:
+    """The row or column at which it starts and ends, and a half more where that is inside the cell."""
+    for corner in (*under(anchor, "from"), *under(anchor, "to")):
+        yield int(corner.findtext(f"{{*}}{axis}")) + (int(corner.findtext(f"{{*}}{axis}Off")) > 0) / 2
 
 
 def _within(cells: _Cells, areas: Sequence[str]) -> Iterator[Place]:

@@ -2,6 +2,7 @@
 
 import ctypes
 from bisect import bisect_left
+from math import prod
 
 import numpy as np
 import pypdfium2
@@ -52,6 +53,14 @@ class _Group:
             boxes = np.array([self.matrix.on_rect(*box) for box in boxes.tolist()], np.float32)
         return boxes.T[[0, 3, 2, 1]]
 
+    def texts_under(self, covers: Numbers, boxes: Boxes) -> Numbers:
+        earlier: Numbers = self.texts[self.texts < covers[-1]]
+        if not 0 < len(earlier) * len(covers) < _PAIRS_MOST:
+            return earlier[:0]
+        (a, b, c, d), (left, top, right, bottom) = boxes[..., None], self.boxes(earlier)
+        under = (top < b + 2) & (d - 2 < bottom) & (left + 1 < c) & (a < right - 1) & (earlier < covers[:, None])
+        return earlier.compress(under.any(axis=0))
+
 
 class Drawing:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
@@ -59,7 +68,8 @@ class Drawing:
         self.suspects: list[Box] = []
         """Where text may not show: it has no ink, or the colour of a background."""
         self.covered: bulk.Objects = []
-        """The texts that an area is filled over."""
+        """The texts that a filled area or a picture is drawn over."""
+        self.inked_under_pictures: bulk.Objects = []
         self.uncovered: bulk.Objects = []
         """The others, where some are covered."""
         self.squares: list[Box] = []
@@ -71,11 +81,17 @@ class Drawing:
 
     def _add(self, group: _Group) -> None:
         self._add_faint(group)
-        if len(paths := group.of_kind(raw.FPDF_PAGEOBJ_PATH)):
-            self._add_paths(group, paths)
-        if len(images := group.of_kind(raw.FPDF_PAGEOBJ_IMAGE)):
+        paths, images = group.of_kind(raw.FPDF_PAGEOBJ_PATH), group.of_kind(raw.FPDF_PAGEOBJ_IMAGE)
+        covered = self._add_paths(group, paths) if len(paths) else paths
+        if len(images):
             sizes = (raw.FPDFImageObj_GetImageDataRaw(image, None, 0) for image in group.handles(images))
             self.pictures += zip(group.boxes(images).T.tolist(), sizes, strict=True)
+            under = group.texts_under(images, group.boxes(images))
+            self.inked_under_pictures += group.handles(under[group.modes[under] != raw.FPDF_TEXTRENDERMODE_INVISIBLE])
+            covered = np.union1d(covered, under)
+        if len(covered):
+            self.covered += group.handles(covered)
+            self.uncovered += group.handles(np.setdiff1d(group.texts, covered))
         for form in group.handles(group.of_kind(raw.FPDF_PAGEOBJ_FORM)):
             raw.FPDFPageObj_GetMatrix(form, own := raw.FS_MATRIX())
             inner = bulk.members("FPDFFormObj_GetObject", form, raw.FPDFFormObj_CountObjects(form))
@@ -92,7 +108,8 @@ class Drawing:
         if faint.any():
             self.suspects += group.boxes(group.texts[faint]).T.tolist()
 
-    def _add_paths(self, group: _Group, paths: Numbers) -> None:
+    def _add_paths(self, group: _Group, paths: Numbers) -> Numbers:
+        """Returns the texts that they are filled over."""
         left, top, right, bottom = boxes = group.boxes(paths)
         width, height = right - left, top - bottom
         thin = np.minimum(width, height) < _RULE_MOST
@@ -100,22 +117,20 @@ class Drawing:
         self.squares += boxes[:, (abs(width - height) < 1) & (width > 6) & (width < 18)].T.tolist()
         filled = (~thin).nonzero()[0]
         filled = filled[bulk.outputs("FPDFPath_GetDrawMode", group.some(paths[filled]), 2, np.int32)[:, 0] > 0]
-        if len(filled):
-            self._add_areas(group, paths[filled], boxes[:, filled])
+        return self._add_areas(group, paths[filled], boxes[:, filled]) if len(filled) else filled
 
-    def _add_areas(self, group: _Group, areas: Numbers, boxes: Boxes) -> None:
+    def _add_areas(self, group: _Group, areas: Numbers, boxes: Boxes) -> Numbers:
         fills, suspect = group.fills[areas], np.zeros(len(areas), bool)
         for fill in set(fills):
             if any(is_alike(fill.tobytes()[:3], ink) for ink in self._inks):
                 suspect |= fills == fill
         self.suspects += boxes[:, suspect].T.tolist()
-        earlier = group.texts[group.texts < areas[-1]]
-        if 0 < len(earlier) * len(areas) < _PAIRS_MOST:
-            (a, b, c, d), (left, top, right, bottom) = boxes[..., None], group.boxes(earlier)
-            under = (top < b + 2) & (d - 2 < bottom) & (left + 1 < c) & (a < right - 1) & (earlier < areas[:, None])
-            if len(covered := earlier[under.any(axis=0)]):
-                self.covered += group.handles(covered)
-                self.uncovered += group.handles(np.setdiff1d(group.texts, covered))
+        return group.texts_under(areas, boxes)
+
+    def is_mostly_picture(self, page: pypdfium2.PdfPage) -> bool:
+        """As a scan is."""
+        pictured = sum((right - left) * (top - bottom) for (left, top, right, bottom), _ in self.pictures)
+        return bool(pictured > prod(page.get_size()) / 2)
 
 
 class Rules:

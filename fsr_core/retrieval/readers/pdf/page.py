@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import closing
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -65,10 +64,9 @@ def _is_own_picture(box: Box, glyphs: Glyphs) -> bool:
 
 
 def _looks_scanned(page: pypdfium2.PdfPage, lines: list[Line], drawing: Drawing) -> bool:
-    pictured = sum((right - left) * (top - bottom) for (left, top, right, bottom), _ in drawing.pictures)
     if not lines:
-        return bool(pictured > 0 or raw.FPDFPage_CountObjects(page) > 10)
-    return bool(pictured > prod(page.get_size()) / 2 and sum(len(line.text) for line in lines) <= _CAPTION_MOST)
+        return bool(drawing.pictures or raw.FPDFPage_CountObjects(page) > 10)
+    return drawing.is_mostly_picture(page) and sum(len(line.text) for line in lines) <= _CAPTION_MOST
 
 
 def _value(glyphs: Glyphs, text: str, box: Box) -> GlyphRun:

@@ -64,6 +64,8 @@ def _painted_over(page: pypdfium2.PdfPage, glyphs: Glyphs, drawing: Drawing) -> 
     under = glyphs.drawn_by(drawing.covered)
     with _without(drawing.uncovered):  # a correction may be typed on top
         found = _blank(page, glyphs, under)
+    if drawing.inked_under_pictures and not drawing.is_mostly_picture(page):  # a scan shows the words behind it
+        found |= _without_effect(page, glyphs, drawing.inked_under_pictures)
     if found.any():
         # pdfium drops a letter that stands on the same letter, so there the covered one speaks for it.
         kept = glyphs.boxes[:, ~under].T.tolist()
@@ -79,6 +81,18 @@ def _blank(page: pypdfium2.PdfPage, glyphs: Glyphs, some: Mask) -> Mask:
     words = _words(glyphs, some) if some.any() else []
     for word, seen in zip(words, greys_in(page, [_inside(glyphs, word) for word in words]), strict=True):
         found[word] = bool(seen.size and np.ptp(seen) < _FAINTEST)
+    return found
+
+
+def _without_effect(page: pypdfium2.PdfPage, glyphs: Glyphs, texts: Objects) -> Mask:
+    """Those of their words without which the page looks the same."""
+    found = np.zeros(len(glyphs.at), bool)
+    words = _words(glyphs, glyphs.drawn_by(texts))
+    places = [_inside(glyphs, word) for word in words]
+    with _without(texts):
+        bare = greys_in(page, places)
+    for word, seen, other in zip(words, greys_in(page, places), bare, strict=True):
+        found[word] = bool(seen.size and np.array_equal(seen, other))
     return found
 
 
