@@ -125,6 +125,13 @@ YEARS = row(100, "", "2023", "2022")
 ROWS = [*row(113, "Cloud", "1,200", "1,000"), *row(126, "Devices", "1,700", "1,800")]
 
 
+def test_a_page_number_that_is_drawn_first_leaves_the_page_in_order():
+    body = [text(40, 60, f"{PROSE} year."), text(40, 86, "(In millions)"), *YEARS, *ROWS]
+    body += [text(40, 160, f"{PROSE} year and it"), text(40, 172, "agreed.")]
+    assert seen(text(200, 760, "162"), *body) == seen(*body, text(200, 760, "162"))
+    assert tables(pdf([text(200, 760, "162"), *body]))[0].lead[-1] == "(In millions)"
+
+
 def test_a_name_covers_the_columns_that_its_rule_covers():
     page = [text(380, 86, "Sales"), bar(295, 490, 89), text(540, 86, "Staff"), bar(535, 570, 89)]
     page += [*row(100, "", "2023", "2022", "2021", "2023"), *row(113, "North", *"1234"), *row(126, "South", *"5678")]

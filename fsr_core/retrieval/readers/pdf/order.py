@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from math import inf
+from statistics import median
 
 from fsr_core.retrieval.readers.cells import is_amount
 from fsr_core.retrieval.readers.lines import Line, levels
@@ -13,7 +14,7 @@ _ROWS_LEAST = 3
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:
-    return _above_first(_with_whole_rows(lines))
+    return _above_first(_footer_last(_with_whole_rows(lines)))
 
 
 def _with_whole_rows(lines: list[Line]) -> list[Line]:
@@ -51,6 +52,17 @@ def _is_row(band: Sequence[Line]) -> bool:
     cells = [cell.text for line in band for cell in line.cells]
     labelled = sum(not is_amount(line.cells[0].text) and is_amount(line.cells[-1].text) for line in band)
     return len(cells) > 1 and labelled < 2 and any(map(is_amount, cells)) and not any(map(_PROSE.search, cells))
+
+
+def _footer_last(lines: list[Line]) -> list[Line]:
+    """Many programs draw it first. Lifting only the lines right above it would tear them from their neighbours."""
+    middle = median([line.top for line in lines] or [0])
+    footer = []
+    for n, line in enumerate(lines[: len(lines) // 3]):
+        above = [one for one in lines[n + 1 :] if one.top < line.top - one.height] if line.top > middle else []
+        if len(above) > max(len(lines) / 2, n * 3) and any(_share_width(line, one) for one in above):
+            footer.append(n)
+    return [line for n, line in enumerate(lines) if n not in footer] + [lines[n] for n in footer]
 
 
 def _above_first(lines: list[Line]) -> list[Line]:
