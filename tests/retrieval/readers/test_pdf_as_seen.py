@@ -103,6 +103,13 @@ def test_a_form_gives_its_values_and_boxes_beside_their_labels():
     assert seen(*labels, annotations=fields)[0] == "Turnover: $4,820\n☐ Has been fined\n☒ Is insured"
 
 
+def test_a_narrow_space_that_the_font_calls_a_line_feed_still_parts_words():
+    page = "BT /R 10 Tf -2.2 Tw 40 700 Td (Sales of tea rose.) Tj ET"
+    table = "1 beginbfchar <20> <000A> endbfchar"
+    data = pdf([page], [table]).replace(b"/Encoding /WinAnsiEncoding", b"/ToUnicode 8 0 R".ljust(26), 1)
+    assert read(data, "a.pdf").passages[0].text == "Sales of tea rose."
+
+
 def test_letter_spaced_words_are_closed_up():
     assert seen(text(40, 100, "Harbour Works opened.", state="2.5 Tc"))[0] == "Harbour Works opened."
     assert seen(text(40, 100, "H a r b o u r   W o r k s"))[0] == "Harbour Works"

@@ -142,7 +142,9 @@ class Glyphs:
     def _with_symbols(self, lone: NDArray[np.intp]) -> NDArray[np.uint32]:
         """The codes, with every blank a space and each letter of a symbol font as the sign that it shows."""
         codes = np.where(self._inked, self.codes, np.uint32(32))
-        codes[(self.codes == 10) | (self.codes == 13) | (self.codes == 0)] = 0
+        # pdfium's own line break is both characters. One alone is what some fonts call their space.
+        ends = ((self.codes[:-1] == 13) & (self.codes[1:] == 10)).nonzero()[0]
+        codes[ends] = codes[ends + 1] = codes[self.codes == 0] = 0
         dingbats = [n for n in lone.tolist() if self.text[n] in _DINGBATS]
         for n in (*dingbats, *(codes >> 8 == 0xF0).nonzero()[0].tolist()):
             font = self._font(n).decode(errors="replace")
