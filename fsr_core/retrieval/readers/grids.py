@@ -106,7 +106,10 @@ def _continues_header(above: GridRow, row: GridRow, below: Sequence[GridRow], ma
         return True
     # Above figures, a row of words is a header if it has no label, or names more columns than the row above.
     finer = len(row.cells) > len(above.cells) and above.cells[0].left == margin
-    return any(map(_has_amounts, below)) and (row.cells[0].left > margin or finer)
+    # The amounts may stand in the next cell, after a currency sign.
+    amounts = [cell.left for one in below for cell in one.cells if is_amount(cell.text)]
+    is_above = any(cell.left <= left <= cell.right for cell in row.cells for left in amounts)
+    return is_above and (row.cells[0].left > margin or finer)
 
 
 def _one_below_another(rows: Sequence[GridRow]) -> Iterator[Sequence[GridRow]]:

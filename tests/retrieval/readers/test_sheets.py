@@ -150,3 +150,11 @@ def test_an_xls_is_read_in_the_same_way():
     document = read(file.getvalue(), "a.xls")
     assert Table.parse(document.passages[0].text).rows == (("Sales", "$468.9"), ("Costs", "590^2"))
     assert document.unread == ("sheet Sales, row 3 (hidden)", "sheet Sales, cell B4 (struck-out text)")
+
+
+@pytest.mark.parametrize(
+    ("second", "header"), [(",,Done", ("Item", "Cost", "State")), (",net,", ("Item", "Cost net", "State"))]
+)
+def test_words_without_a_label_join_the_header_only_above_amounts(second, header):
+    (table,) = tables(f"Item,Cost,State\n{second}\nValve,20,Open\nPipe,30,Open\n".encode(), "a.csv")
+    assert table.header == header
