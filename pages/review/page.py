@@ -33,7 +33,7 @@ For a figure that you work out, add its arithmetic to the citation, with the num
 GAPS: dict[Kind, str] = {
     "not_found": "Searched for, and not found",
     "open": "Questions still open",
-    "unread": "Could not be read",
+    "unread": "Not read",
     "one_source": "Sections that rest on one source",
     "old_sources": "Sections that rest on old sources",
 }

@@ -57,4 +57,4 @@ def test_the_limits_are_whole_sentences_that_leave_nothing_out(workspace):
     written(workspace, "Mills matter.")
     unanswered, unread = compose(workspace).limits_text.splitlines()
     assert re.fullmatch(r"- Our search found no answer on (“Wages at mill \w”, ){5}and “[^”]*F”\.", unanswered)
-    assert unread == "- This report does not draw on 6 pages or documents that could not be read."
+    assert unread == "- Some or all of the content of 6 pages or documents was not read."
