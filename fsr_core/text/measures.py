@@ -1,5 +1,6 @@
 """Units of measure and rate bases, as in `mg/kg`, `barrels a day` and `per 100,000`. Pint converts them."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from math import prod
@@ -7,6 +8,7 @@ from typing import Any
 
 from fsr_core.text.languages import locale
 from fsr_core.text.lexicon import VOCABULARY, Lexicon, spelled
+from fsr_core.text.words import plain
 
 _DAYS = {"day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25, "decayear": 3652.5}
 _SECONDS = {"second": 1.0, "minute": 60.0, "hour": 3600.0} | {unit: days * 86400.0 for unit, days in _DAYS.items()}
@@ -52,12 +54,9 @@ NO_MEASURE = Measure()
 
 @cache
 def measure_words(language: str) -> Lexicon[Measure]:
+    keys = {key: unit for unit, keys in VOCABULARY["measures"].items() for key in keys.split()}
     names = {
-        name: unit
-        for each in ("zh", "ja", "ko", "en", language)
-        for unit, keys in VOCABULARY["measures"].items()
-        for key in keys.split()
-        for name in unit_names(each, key)
+        name: keys[key] for each in ("zh", "ja", "ko", "en", language) for key in keys for name in unit_names(each, key)
     }
     symbols = {
         prefix + symbol: prefix.replace("μ", "u") + symbol
@@ -67,6 +66,15 @@ def measure_words(language: str) -> Lexicon[Measure]:
     names |= spelled(VOCABULARY["names"].items())
     symbols |= spelled(VOCABULARY["symbols"]["others"].items())
     rates = {word: rate.split("/") for word, rate in spelled(VOCABULARY["rates"].items()).items()}
+    rates |= {f"{a} {name}": ["", unit] for name, unit in names.items() if name.isascii() for a in ("a", "an")}
+    for key, unit in keys.items():
+        forms = locale(language)._data["unit_patterns"].get(key, {})
+        # Cyrillic has symbols of its own, and most languages a phrase for a rate, such as `al giorno`.
+        names |= dict.fromkeys(
+            re.findall(r"^\{0\}\s([а-я]{2,}\d?)$", plain(forms.get("short", {}).get("other", ""))), unit
+        )
+        if language != "en" and (rate := re.fullmatch(r"\{0\} (\w+ \w+)", plain(forms.get("long", {}).get("per", "")))):
+            rates[rate[1]] = ["", unit]
     return Lexicon(
         {name: Measure(unit) for name, unit in names.items()}
         | {w: Measure(u, (per,)) for w, (u, per) in rates.items()},

@@ -10,7 +10,7 @@ from fsr_core.text.measures import NO_MEASURE, Measure
 from fsr_core.text.numerals import DIGITS, Notation, notation_of, number_words, read_number
 from fsr_core.text.periods import scan_periods
 from fsr_core.text.roles import Role, find_fractions, role_of
-from fsr_core.text.suffixes import PER, read_prefix, read_suffix
+from fsr_core.text.suffixes import PER, Suffix, read_prefix, read_suffix
 from fsr_core.text.units import PERCENT, POINTS, is_currency
 from fsr_core.text.words import CJK, any_of
 
@@ -56,8 +56,13 @@ def find_figures(text: str, notation: Notation | None = None) -> tuple[Figure, .
             hidden = hidden[: period.start] + text[period.start : period.end] + hidden[period.end :]
     fractions = []
     for start, end, number, unit in find_fractions(text):
-        bound = _bound(text, start, end, reverse=number < 1 and unit != PERCENT)
-        fractions.append(Figure(text[start:end], start, end, number, unit=unit, bound=bound, role="fraction"))
+        # "Three-quarters of a million tonnes" is an amount, and no share.
+        of = read_suffix(text, end + 5, "", notation) if text.startswith(" of a ", end) else Suffix(end)
+        of = of if of.scale > 1 else Suffix(end, unit=unit)
+        end, bound = of.end, _bound(text, start, end, reverse=number < 1 and unit != PERCENT)
+        fractions.append(
+            Figure(text[start:end], start, end, number, 0, of.scale, of.unit, 0, bound, "fraction", of.measure)
+        )
         hidden = hidden[:start] + "#" * (end - start) + hidden[end:]
     figures: list[Figure] = []
     position = 0

@@ -14,13 +14,14 @@ PER = re.compile(rf"{_PER_WORD}$")
 # Up to three words may part a quantity from its rate base: "18 maternal deaths per 1,000".
 _WORD_BETWEEN = rf"(?: (?!{any_of(VOCABULARY['joins'].split('|'))} )[^\s\d,;.()][^\s,;.()]*| ?CO2\w*)"
 _PER = re.compile(rf"(?: ?CO2\w*| [A-Za-z]\w*)? ?/ ?|{_WORD_BETWEEN}{{0,3}}? ?{_PER_WORD}")
-_OF_WHAT = re.compile(r"(?: of [A-Za-z]\w*| [a-z]+s(?= an? ))?")
+_OF_WHAT = re.compile(r"(?: (?:of |d[ei] |d')[A-Za-z]\w*| [a-z]+s(?= an? )| \w+(?= (?:в|om) ))?")
 _OF = re.compile(rf"\.?(?: {any_of(VOCABULARY['of'].split('|'))}(?:(?<=')| ))?")
 _SCALE_LETTER = re.compile(r" ?(mm|md|[kmbt])", re.I)
 _COUNT = re.compile(rf"(?=1[,. ']?0)(?:{DIGITS})")
 # These only look like a unit: 成为 is "become", and "a year earlier" is no rate.
 _NO_UNIT = re.compile(
-    r" ?(?:成[为本员功立果长熟不]|割[合引]|[年月日년월일]|[Aa]n? \w+ (?i:earlier|ago|before|later|after)| ?p ?[<=>])"
+    r" ?(?:成[为本员功立果长熟不]|割[合引]|[年月日년월일]|[Aa]n? \w+ (?i:earlier|ago|before|later|after)| ?p ?[<=>]"
+    r"|a (?:second|minute)(?:-| (?!(?:at|in|on|to|of|for|from|and|or|when|through|into)\b)\w))"
 )
 
 

@@ -72,6 +72,7 @@ def _units(text: str, notation: Notation) -> list[Suffix]:
         # A lone letter, a word of time and "millions of people" are mostly prose.
         is_set_off = before.endswith(("(", ", ", "in ")) and not re.match(r" ?[\w=<>#$€£]", hidden[end:])
         is_prose = re.fullmatch("[A-Za-z]|times|points?|won", written) or suffix.measure.unit in TIME_UNITS
-        if (is_set_off or not is_prose) and (suffix.unit or suffix.measure or not _OF_THINGS.match(hidden, end)):
+        is_of_things = _OF_THINGS.match(hidden, end) and not before.lower().endswith(("(", "(in "))
+        if (is_set_off or not is_prose) and (suffix.unit or suffix.measure or not is_of_things):
             found.append(replace(suffix, unit=suffix.unit or unit))
     return found

@@ -23,6 +23,9 @@ _SMALL = {
     "basis_points": (POINTS, 0.0001),
     "times": (TIMES, 1.0),
     "cents": (MONEY, 0.01),
+    "euro_cents": ("EUR", 0.01),
+    "us_cents": ("USD", 0.01),
+    "ore": ("krone", 0.01),
     "pence": ("GBP", 0.01),
 }
 

@@ -13,6 +13,7 @@ from fsr_core.citations.claims import Claim
 from fsr_core.citations.markers import cited_ids, source_of, strip_citations
 from fsr_core.citations.rules.claimed import claimed_facts
 from fsr_core.citations.rules.declarations import with_declared
+from fsr_core.citations.rules.derivations import THE_REST
 from fsr_core.citations.rules.facts import ParsedPassage, read_passage
 from fsr_core.citations.rules.finding import Cells, Finding, Located, Outcome, Working
 from fsr_core.citations.rules.names import about_names
@@ -86,7 +87,7 @@ def _check(
     # A header that cites nothing itself has its dates held against each row's passages, and not its caption's.
     doubts += about_dates(text, texts) if claim.kind != "header" or cited_ids(claim.text) else ()
     doubts += about_boxes(text, evidence)
-    doubts += about_wording(text, evidence)
+    doubts += about_wording(text, evidence, [w.figure for w in support.workings.values() if w.formula == THE_REST])
     # Without a citation there is no evidence to raise a doubt against: such a sentence is interpretation.
     doubts = [*(doubts if claim.ids else ()), *about_names(claimed_facts(claim))]
     reasons = _sentences([reason for _, reason in failures] or doubts)
@@ -110,6 +111,8 @@ def _copy(claim: Claim, id_: str, passage: str) -> tuple[Finding, Cells]:
 def check_text(claim: str, evidence: str) -> Finding:
     """Check a claim from outside a workspace: all of the evidence counts as cited, and its `[3]` is ignored."""
     text = re.sub(rf"\[{_FOOTNOTES}\]", "", claim)
+    # A passage has one way to write the rule under a table's header, and Markdown has several.
+    evidence = re.sub(r"(?m)^\|[ :]*-[-:| ]*$", "|---|", evidence)
     return check_claim(Claim(text, 0, len(text), (_EVIDENCE,), language=language_of(text)), {_EVIDENCE: evidence})
 
 

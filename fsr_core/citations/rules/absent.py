@@ -43,7 +43,7 @@ def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivati
     is_length = not (claimed.unit or claimed.figure.decimals) and claimed.measure.unit in ("", *lengths)
     if claim.ids and is_length and claimed.value <= 366 and lengths - {fact.measure.unit for fact in facts}:
         return f"{text} is not in the cited passages: check that it follows from them"
-    # Between mg/dL and mmol/L, or °C and °F, a conversion takes more than the units.
+    # Between mg/dL and mmol/L, a conversion takes more than the units.
     units = [fact for fact in facts if fact.measure.unit and claimed.measure.unit]
     if units and not any(
         f.measure.factor_to(claimed.measure) or significant_digits(f) == significant_digits(claimed) for f in units

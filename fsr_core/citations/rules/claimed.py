@@ -33,7 +33,7 @@ def _facts(claim: Claim) -> list[Fact]:
     # The row's rank, but not the start of "2. Quartal".
     if not any(period.start == 0 for period in scan_periods(cells[0])[0]):
         cells[0] = _RANK.sub("", cells[0])
-    return row_facts(cells, columns, f"{plain(caption)} {columns[0]}", notation)
+    return row_facts(cells, columns, f"{plain(caption)} | {columns[0]}", notation)
 
 
 def cell_of(claim: Claim, position: int) -> str:

@@ -1,8 +1,8 @@
 """Changes, shares and totals that code recomputes without being given the arithmetic.
 
 Each further pair of inputs is one more way to accept a wrong figure by chance. So inputs come only from the claim, from
-the rows just above it, and from the line of a passage that the claim names: never from a whole table. And only what the
-claim's own words call for is tried: a change needs a word of change, and a share a word of share.
+the rows just above it, and from the line of a passage that the claim names and its total: never from a whole table.
+And only what the claim's own words call for is tried: a change needs a word of change, and a share a word of share.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,14 +13,24 @@ from itertools import combinations, pairwise
 from fsr_core.citations.rules.arithmetic import calculate
 from fsr_core.citations.rules.dating import later_first, period
 from fsr_core.citations.rules.facts import Fact
-from fsr_core.citations.rules.phrases import direction, gap, in_change_cell, is_level, naming, other_end
-from fsr_core.citations.rules.words import pattern, stems
+from fsr_core.citations.rules.phrases import (
+    direction,
+    gap,
+    in_change_cell,
+    is_level,
+    naming,
+    other_end,
+    phrase,
+)
+from fsr_core.citations.rules.shares import shares
+from fsr_core.citations.rules.words import GLOSSARY, NEGATION, pattern, stem_list, stems
 from fsr_core.text.measures import TIME_UNITS, Measure
 from fsr_core.text.periods import named as named_periods
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, TIMES, same_unit
 
 _SHARE, _OUT_OF, _TOTAL, _COMPARISON, _RELATIVE = map(pattern, ("share", "out_of", "total", "comparison", "relative"))
 _ANNUAL = pattern(r"annual|yearly|(?:a|each|per)\ year|jährlich|anual|annuel")
+THE_REST = "1 - {0}"
 _MOST_INPUTS = 4
 _MOST_TERMS = 20
 
@@ -118,6 +128,8 @@ def from_passages(claimed: Fact, facts: Sequence[Fact], repeated: Sequence[Fact]
         # One row is no percentage up or down on another.
         yield from (each for each in _pairs(claimed, column) if not each.formula.endswith(" - 1"))
         yield from _total(claimed, [fact for fact in column if "total" not in stems(fact.row)])
+    for part, whole, way in shares(claimed, named, quantities):
+        yield from [Derivation("{0} / {1}", (part, whole), PERCENT, way)] if _alike(part, whole) else ()
     yield from _from_prose(claimed, [fact for fact in quantities if not fact.row and not fact.position])
     for one in (fact for fact in repeated if not fact.position):
         yield from (each for other in one.line if other is not one for each in _changes(claimed, one, other))
@@ -131,6 +143,13 @@ def _from_prose(claimed: Fact, facts: Sequence[Fact]) -> Iterator[Derivation]:
     for passage in _by_unit([fact for fact in facts if best and fact.source == best.source]):
         figures = passage if len(passage) <= most else [fact for fact in passage if best in fact.line]
         yield from _pairs(claimed, figures) if len(figures) <= most else ()
+        # "One in four" is too rough for any pair: it takes the figure that it names over the largest.
+        if claimed.figure.role == "fraction" and 1 < len(figures) <= most and figures[0].unit not in RATIOS:
+            *parts, whole = sorted(figures, key=lambda fact: fact.value)
+            for part in (fact for fact in parts if _alike(fact, whole) and not direction(claimed)):
+                own = stems(phrase(part)) - stems(phrase(whole))
+                if 2 * len(own & stems(claimed.words)) > len(own):
+                    yield Derivation("{0} / {1}", (part, whole), PERCENT)
 
 
 def _distinct(lines: Iterable[list[Fact]]) -> list[list[Fact]]:
@@ -149,6 +168,9 @@ def _named_rows(words: str, rows: Sequence[list[Fact]]) -> list[list[Fact]]:
     """At most three rows whose labels the words hold best. Among rows of one label, the section's name picks."""
     best = max((naming(words, row[-1]) for row in rows), default=0)
     fitting = [row for row in rows if naming(words, row[-1]) == best >= 0.5]
+    # "Revenue" names a row of "Sales" or "Umsatz".
+    meant = set() if fitting or not rows else {found.lastgroup for found in GLOSSARY.finditer(words)}
+    fitting += (row for row in rows if meant and (found := GLOSSARY.fullmatch(row[0].row)) and found.lastgroup in meant)
     chosen: dict[tuple[str, str, bool], list[Fact]] = {}
     for row in sorted(fitting, key=lambda row: -len(stems(f"{row[-1].section} {row[-1].row}") & stems(words))):
         chosen.setdefault((row[-1].source, row[-1].row, row[0].unit == PERCENT), row)
@@ -218,6 +240,14 @@ def from_proportions(claimed: Fact, facts: Sequence[Fact]) -> Iterator[Derivatio
     for share in facts if claimed.measure.out_of and not claimed.unit else ():
         if share.unit == PERCENT and not direction(share):
             yield Derivation(f"{{0}} * {claimed.measure.out_of}", (share,), "")
+    for share in facts if claimed.unit == PERCENT and not direction(claimed) else ():
+        if (
+            share.unit == PERCENT
+            and not share.position
+            and share.figure.bound in ("", "about")
+            and _is_the_rest(claimed, share)
+        ):
+            yield Derivation(THE_REST, (share,), PERCENT, written=f"100 - {share.value * 100:.12g}")
     for rate in facts if _ANNUAL.search(claimed.words) and not claimed.measure.per else ():
         if rate.measure.per[-1:] and rate.measure.per[-1] in TIME_UNITS:
             times = Measure(per=rate.measure.per[-1:]).factor_to(Measure(per=("year",))) or 1
@@ -225,3 +255,12 @@ def from_proportions(claimed: Fact, facts: Sequence[Fact]) -> Iterator[Derivatio
     for ratio in (fact for fact in facts if direction(claimed) and not fact.unit and fact.figure.decimals):
         if _RELATIVE.search(f"{ratio.caption} {ratio.words}") and 0 < ratio.value < 10 and not other_end(ratio):
             yield Derivation("{0} - 1", (ratio,), PERCENT, 1 if ratio.value > 1 else -1)
+
+
+def _is_the_rest(claimed: Fact, share: Fact) -> bool:
+    """Whether one of the two denies what the other says, in its words: `7% did not pay` for `93% paid`."""
+    denying, saying = sorted((phrase(claimed), phrase(share)), key=lambda words: not NEGATION.search(words))
+    if not (found := NEGATION.search(denying)) or NEGATION.search(saying) or direction(share):
+        return False
+    denied = set(stem_list(denying[found.end() :]))
+    return 3 * len(denied & stems(saying)) >= 2 * len(denied) > 0

@@ -12,6 +12,7 @@ from fsr_core.citations.rules.rivals import about_place
 from fsr_core.citations.rules.words import NEGATION, pattern
 from fsr_core.text.measures import TIME_UNITS
 from fsr_core.text.periods import Facet, named, scan_periods
+from fsr_core.text.units import RATIOS
 
 _MOST_RIVALS = 200
 _RATE = pattern("rate")
@@ -19,7 +20,10 @@ _RATE = pattern("rate")
 
 def about_figure(claimed: Fact, fact: Fact, passage: Sequence[Fact]) -> str:
     """Why `fact`, one of the facts of `passage`, may not be what the claim means by its figure."""
-    rivals = [f for f in passage if f.is_quantity and f.value != fact.value and are_alike(f, fact)][:_MOST_RIVALS]
+    # A cell that has no unit may be taken for one that has the claim's.
+    kinds = (fact, claimed) if fact.position and not fact.measure and claimed.unit not in RATIOS else (fact,)
+    alike = (f for f in passage if f.is_quantity and any(are_alike(f, kind) for kind in kinds))
+    rivals = [f for f in alike if f.value != fact.value][:_MOST_RIVALS]
     return (
         _bound(claimed, fact)
         or about_way(claimed, fact)

@@ -7,17 +7,19 @@ from functools import lru_cache
 
 from fsr_core.citations.conventions import Declaration
 from fsr_core.citations.rules.plain_text_tables import Row, column_names, split_spaced
-from fsr_core.citations.rules.words import pattern, sentences
+from fsr_core.citations.rules.words import pattern, sentences, stems
 from fsr_core.text.measures import Measure
 from fsr_core.text.numerals import Notation, notation_of
 from fsr_core.text.quantities import Figure, find_figures, read_cell
-from fsr_core.text.unit_labels import read_unit_label
+from fsr_core.text.unit_labels import UnitLabel, read_unit_label
 from fsr_core.text.units import PERCENT, POINTS, RATIOS, is_currency
 from fsr_core.text.words import plain
 from fsr_core.workspace.tables import Table
 
 Readings = tuple[tuple[str, float], ...]
 _UNSCALED, _IN_PERCENT, _COUNT_AND_SHARE = map(pattern, ("unscaled", "in_percent", "count_and_share"))
+_OF_THINGS = re.compile(r"^\w+ of(?: [\w-]+){1,2}(?=[;,]|$)")
+"""A line such as `Thousands of homes` is no prose, and is read as if it stood in brackets."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +88,10 @@ def read_passage(source: str, text: str, unit_line: str = "") -> ParsedPassage:
         lines, rows = split_spaced(text)
     notation, lead = notation_of(plain(text)), plain(" ".join(lines))
     # In prose, a unit line stands in brackets or on a short line of its own.
-    unit_lines = [lead] if rows else re.findall(r"(?m)^.{1,60}$|[(（][^()（）\d]{3,80}[)）]", text)
-    caption = plain(" ".join([*unit_lines, *header[:1]]))
+    unit_lines = lines if rows else re.findall(r"(?m)^.{1,60}$|[(（][^()（）\d]{3,80}[)）]", text)
+    caption = " | ".join(_OF_THINGS.sub(r"(\g<0>)", plain(line)) for line in (*unit_lines, *header[:1]))
     if rows and not read_unit_label(caption, notation).scales:
-        caption += f" {unit_line}"
+        caption += f" | {unit_line}"
     scales = read_unit_label(caption, notation).scales
     facts = [
         fact for each in sentences(lead, notation.language) for fact in sentence_facts(each, notation, source, scales)
@@ -101,7 +103,7 @@ def read_passage(source: str, text: str, unit_line: str = "") -> ParsedPassage:
     for cells, names in rows:
         if any(cells[1:]):
             cells, names = list(map(plain, cells)), list(map(plain, names))
-            facts += row_facts(cells, names, f"{caption} {currency}", notation, source, section)
+            facts += row_facts(cells, names, f"{caption} | {currency}", notation, source, section)
         else:
             section = plain(cells[0])
             facts += sentence_facts(section, notation, source, scales) if table else ()
@@ -131,7 +133,8 @@ def row_facts(
         figures = _figures(cell, notation, source)
         for figure in figures:
             figure = replace(figure, sign=whole.sign) if whole else figure
-            readings, measure = _in_table(figure, cell, (f"{cells[0]} | {column}", section, caption), notation)
+            texts = f"{cells[0]} | {column}", section, _for_column(caption, column, tuple(header[1:]), notation)
+            readings, measure = _in_table(figure, cell, texts, notation)
             if not position:
                 readings, measure = ((figure.unit, figure.scale), *readings), figure.measure
             readings += _other_readings(figure, figures)
@@ -168,6 +171,20 @@ def _other_readings(figure: Figure, beside: Sequence[Figure]) -> Readings:
             if other.unit in (PERCENT, POINTS) and (figure.decimals or not other.decimals) and figure.number <= 100
         )
     return ()
+
+
+@lru_cache(maxsize=4096)
+def _for_column(caption: str, column: str, columns: tuple[str, ...], notation: Notation) -> str:
+    """Of `Weights in kg, moisture in %`, the part that names this column, or else those that name none."""
+    for line in caption.split(" | "):
+        parts = [part for part in re.split("[;,] ", line) if 0 < part.count(" ") < 9]
+        parts = [part for part in parts if read_unit_label(part, notation) != UnitLabel()]
+        # In accounts, "per share" and "shares in thousands" do not mean a column such as "Treasury shares".
+        named = {part: [each for each in columns if stems(each) & stems(part) - {"share"}] for part in parts}
+        if parts[1:] and any(named.values()):
+            own = [part for part in parts if column in named[part]] or [part for part in parts if not named[part]]
+            return caption.replace(line, "; ".join(own) or line)
+    return caption
 
 
 def _in_table(figure: Figure, cell: str, texts: Sequence[str], notation: Notation) -> tuple[Readings, Measure]:

@@ -5,8 +5,12 @@ import re
 from collections.abc import Sequence
 
 from fsr_core.citations.rules.facts import Fact
+from fsr_core.citations.rules.phrases import direction, is_level, phrase
+from fsr_core.citations.rules.words import pattern
 from fsr_core.text.quantities import Figure
 from fsr_core.text.units import PERCENT, POINTS, TIMES, is_currency, same_unit
+
+_WARMER = pattern(r"warm(?:er|ing|ed)|cooler|colder|hotter|wärm(?:er|ung)|anomal|\bby$|<<change>>")
 
 
 def rounds_to(exact: float, figure: Figure) -> bool:
@@ -36,6 +40,8 @@ def states(claimed: Fact, value: float, unit: str) -> bool:
 
 def value_as(claimed: Fact, fact: Fact) -> float | None:
     """The fact's value in the claimed figure's unit of measure, if the claimed figure repeats it."""
+    if {fact.measure.unit, claimed.measure.unit} == {"celsius_degree", "fahrenheit_degree"}:
+        return _temperature_as(claimed, fact)
     factor = fact.measure.factor_to(claimed.measure) if fact.measure and claimed.measure else 1
     if factor is None or (
         fact.figure.measure.unit and claimed.figure.unit and all(unit for unit, _ in claimed.readings)
@@ -45,6 +51,20 @@ def value_as(claimed: Fact, fact: Fact) -> float | None:
         return None
     values = ((fact.figure.number * scale * factor * (fact.figure.sign or 1), unit) for unit, scale in fact.readings)
     return next((value for value, unit in values if states(claimed, value, unit)), None)
+
+
+def _temperature_as(claimed: Fact, fact: Fact) -> float | None:
+    """A level converts with the 32 degrees between the two zeros, and a difference without."""
+    if (is_difference := _is_difference(fact)) != _is_difference(claimed):
+        return None
+    zero = 0 if is_difference else 32
+    value = fact.value * 1.8 + zero if fact.measure.unit == "celsius_degree" else (fact.value - zero) / 1.8
+    return value if states(claimed, value, "") and (is_difference or value * claimed.value >= 0) else None
+
+
+def _is_difference(fact: Fact) -> bool:
+    is_move = direction(fact) and not fact.figure.sign
+    return not is_level(fact) and bool(is_move or _WARMER.search(f"{fact.column} {phrase(fact)}"))
 
 
 def matches(claimed: Fact, facts: Sequence[Fact]) -> list[Fact]:

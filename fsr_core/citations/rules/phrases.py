@@ -115,6 +115,11 @@ def naming(words: str, fact: Fact) -> float:
     """How much of the label of a fact's row the words hold, from 0 to 1. `R&D` names `Research and development`."""
     label, initials = _label(fact.row)
     said = stems(words)
+    if fact.language != "en":
+        # Many languages join a row's name to what the table measures, as in "Stromverbrauch".
+        said |= {
+            name for name in label if name[2:] and any(word[len(name) + 3 :] and word.startswith(name) for word in said)
+        }
     return 1.0 if initials in said else len(label & said) / len(label) if label else 0.0
 
 

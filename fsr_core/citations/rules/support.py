@@ -198,6 +198,9 @@ class Support:
 def follows(claimed: Fact, derivation: Derivation) -> bool:
     """A ratio has no scale, so a bare one does not take its table's."""
     value, figure = _in_measure(claimed, derivation), claimed.figure
+    # A fraction is allowed a wide margin, but not on the wrong side of its bound.
+    if figure.role == "fraction" and figure.bound == ("over" if abs(value) < claimed.value else "under"):
+        return False
     unscaled = derivation.is_ratio or derivation.unit == TIMES
     as_written = replace(claimed, readings=((figure.unit, figure.scale),))
     return states(claimed, value, derivation.unit) or (unscaled and states(as_written, value, derivation.unit))

@@ -61,10 +61,13 @@ def about_count(claimed: Fact, facts: Sequence[Fact]) -> str:
     return f"{rival.source} has {rival.figure.text}, not {claimed.figure.text}: check it" if rival else ""
 
 
-def about_wording(text: str, evidence: Mapping[str, str]) -> Iterator[str]:
-    """A clause that nearly repeats a sentence of the evidence, but for a negation or the opposite direction."""
+def about_wording(text: str, evidence: Mapping[str, str], rests: Sequence[str]) -> Iterator[str]:
+    """A clause that nearly repeats a sentence of the evidence, but for a negation or the opposite direction.
+
+    `rests` are the claim's figures for the rest of a percentage, whose clauses rightly say the opposite.
+    """
     said = [(id_, sentence) for id_, passage in evidence.items() for sentence in _prose(split_unticked(passage)[0])]
-    for ours in _parts(text)[:_MOST_CLAUSES]:
+    for ours in (part for part in _parts(text)[:_MOST_CLAUSES] if not any(rest in part for rest in rests)):
         overlaps = [len(terms(ours) & terms(sentence)) for _, sentence in said]
         most = max(overlaps, default=0)
         # Pairs of Chinese characters straddle words, so fewer of them agree.

@@ -79,7 +79,6 @@ def test_these_raise_no_doubt_about_direction(claim, evidence):
         ("It holds 2.9 billion widgets.", "Stocks were 2,914 MMw."),
         ("The term was 14 weeks long rather than 13.", "The term had an additional week."),
         ("Glucose was 7 mmol/L.", "Glucose was 126 mg/dL."),
-        ("The water was at 77°F.", "The water was at 25 °C."),
     ],
 )
 def test_what_the_rules_cannot_read_is_a_doubt(claim, evidence):
