@@ -15,7 +15,7 @@ from fsr_core.retrieval.readers.cells import YEAR
 from fsr_core.retrieval.readers.metadata import is_dateline, published_on, title_of
 from fsr_core.workspace.passages import Document, Format
 
-VERSION = 11
+VERSION = 12
 """Raise it when the same bytes would be read differently, so that cached documents are parsed again."""
 
 TITLE_MOST = 200

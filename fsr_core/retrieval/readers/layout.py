@@ -117,7 +117,9 @@ def _only_titles(lines: Sequence[Line], last: _Found) -> bool:
 def _stands_alone(row: Line, header: Line) -> bool:
     """One row makes a table if it is more than a line that ends with a page number or a postcode."""
     amounts = [cell.text for cell in row.cells[1:] if is_amount(cell.text)]
-    return len(amounts) > 1 or (is_period(header.text) and not re.fullmatch(r"[\d-]+", amounts[0]))
+    if len(amounts) > 1:
+        return any(map(str.isalnum, row.text))  # "* * *" parts two texts
+    return is_period(header.text) and not re.fullmatch(r"[\d-]+", amounts[0])
 
 
 def _is_padded(lines: Sequence[Line]) -> bool:

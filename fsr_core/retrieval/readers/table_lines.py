@@ -70,7 +70,8 @@ def _header_start(lines: Sequence[Line], floor: int, body: int, first_row: int, 
         rise = (min(other.top for other in lines[n + 1 : first_row + 1]) - line.top) / line.height
         alone = len(line.cells) == 1 and rise > 0.5
         size = max(row.height, lines[body - 1].height if head < body else 0)
-        if rise > 4 or line.top > row.top or is_row(line) or (alone and line.height > size * 1.15):
+        is_larger = alone and line.height > size * 1.15 and not _is_over_a_column(line, edge)
+        if rise > 4 or line.top > row.top or is_row(line) or is_larger:
             break
         if is_unit(line.text) and len(line.cells) == 1:
             named = any(not is_unit(other.cells[-1].text) for other in lines[head:body])
@@ -96,8 +97,11 @@ def _header_start(lines: Sequence[Line], floor: int, body: int, first_row: int, 
 
 def _is_title(line: Line, edge: float | None) -> bool:
     """In capitals, and not the name of one column."""
-    narrow = edge is not None and line.left > edge and line.right - line.left < line.height * 10
-    return line.text.isupper() and len(line.text) > 16 and not narrow
+    return line.text.isupper() and len(line.text) > 16 and not _is_over_a_column(line, edge)
+
+
+def _is_over_a_column(line: Line, edge: float | None) -> bool:
+    return edge is not None and line.left > edge and line.right - line.left < line.height * 10
 
 
 def _is_worded_row(above: Line, line: Line, edge: float) -> bool:

@@ -182,3 +182,24 @@ def test_no_layout_loses_the_prose_around_it(pieces, in_order):
     pieces = sorted(pieces, key=lambda piece: piece[1::-1]) if in_order else pieces
     page = [*(text(x * 55, y * 12, words, size) for x, y, words, size in pieces), text(40, 500, f"{PROSE} year.")]
     assert any(f"{PROSE} year." in passage.text for passage in read(pdf(page), "a.pdf").passages)
+
+
+def test_a_header_in_larger_type_than_its_figures_is_still_the_header():
+    head = [
+        text(296, 112, "2031", 13),
+        text(376, 112, "2030", 13),
+        text(456, 98, "Net", 13),
+        text(456, 112, "rise", 13),
+    ]
+    body = [*row(130, "Boots", "1,200", "1,000", "20%"), *row(144, "Coats", "3,300", "3,000", "10%")]
+    (table,) = tables(pdf([text(40, 60, "Northern region", 20), *head, *body]))
+    assert table.header == ("", "2031", "2030", "Net rise")
+
+
+def test_names_that_stand_close_are_parted_where_their_words_stand_closer():
+    names = [(300, "Year"), (321.5, "2031"), (348.5, "Year"), (370, "2030"), (420, "Change")]
+    body = [
+        [text(40, y, "Boots"), text(315, y, "1,200"), text(365, y, "1,000"), text(425, y, "20%")] for y in (130, 144)
+    ]
+    (table,) = tables(pdf([*(text(x, 112, f"{word} ") for x, word in names), *body[0], *body[1]]))
+    assert table.header == ("", "Year 2031", "Year 2030", "Change")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
 
-from fsr_core.retrieval.readers.cells import TextCell, cells_of, is_figure, joined
+from fsr_core.retrieval.readers.cells import TextCell, cells_of, is_amount, is_figure, joined
 from fsr_core.retrieval.readers.lines import Line
 from fsr_core.retrieval.readers.pdf.direction import RIGHT_TO_LEFT
 from fsr_core.retrieval.readers.pdf.drawing import Rules
@@ -106,9 +106,18 @@ def _line(glyphs: Glyphs, row: _Baseline, rules: Rules) -> Line:
         words = words_of(glyphs, runs, main)
         words = list(closed_up(words, main.height)) if spaced_out else words
         loose = prose and not spaced_out and not _ends_in_figures(words[-1].text)
-        cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, main.height * (_LOOSE if loose else 0.5))
+        gap = main.height * _LOOSE if loose else _column_gap(words, main.height)
+        cells = [joined(words)] if _is_filled_in(runs) else cells_of(words, gap)
     plain = ([run for run in runs if not shift_of(run, main)] or runs) if shifted else runs
     return Line(cells, top, main.height, _is_bold(glyphs, plain), () if prose else underlines)
+
+
+def _column_gap(words: Sequence[TextCell], height: float) -> float:
+    """Names in a narrow font may stand closer than half their height, but still much further apart than their words."""
+    gaps = [b.left - a.right for a, b in pairwise(words)]
+    if not gaps or max(gaps) < height / 2 or any(is_amount(word.text) for word in words):
+        return height / 2
+    return min(height / 2, max(height / 3, min(gaps) * 2.5))
 
 
 def _is_bold(glyphs: Glyphs, runs: Sequence[GlyphRun]) -> bool:
