@@ -21,8 +21,9 @@ _RATE = pattern("rate")
 def about_figure(claimed: Fact, fact: Fact, passage: Sequence[Fact]) -> str:
     """Why `fact`, one of the facts of `passage`, may not be what the claim means by its figure."""
     # A cell that has no unit may be taken for one that has the claim's.
-    kinds = (fact, claimed) if fact.position and not fact.measure and claimed.unit not in RATIOS else (fact,)
-    alike = (f for f in passage if f.is_quantity and any(are_alike(f, kind) for kind in kinds))
+    says_more = fact.position and (claimed.unit, claimed.measure) != (fact.unit, fact.measure)
+    is_bare = says_more and not fact.measure and claimed.unit not in RATIOS
+    alike = (f for f in passage if f.is_quantity and (are_alike(f, fact) or (is_bare and are_alike(f, claimed))))
     rivals = [f for f in alike if f.value != fact.value][:_MOST_RIVALS]
     return (
         _bound(claimed, fact)

@@ -10,6 +10,7 @@ from fsr_core.citations.rules.words import pattern
 from fsr_core.text.quantities import Figure
 from fsr_core.text.units import PERCENT, POINTS, TIMES, is_currency, same_unit
 
+_OTHER_DEGREES = {"celsius_degree": "fahrenheit_degree", "fahrenheit_degree": "celsius_degree"}
 _WARMER = pattern(r"warm(?:er|ing|ed)|cooler|colder|hotter|wärm(?:er|ung)|anomal|\bby$|<<change>>")
 
 
@@ -40,7 +41,7 @@ def states(claimed: Fact, value: float, unit: str) -> bool:
 
 def value_as(claimed: Fact, fact: Fact) -> float | None:
     """The fact's value in the claimed figure's unit of measure, if the claimed figure repeats it."""
-    if {fact.measure.unit, claimed.measure.unit} == {"celsius_degree", "fahrenheit_degree"}:
+    if _OTHER_DEGREES.get(fact.measure.unit) == claimed.measure.unit:
         return _temperature_as(claimed, fact)
     factor = fact.measure.factor_to(claimed.measure) if fact.measure and claimed.measure else 1
     if factor is None or (
@@ -49,8 +50,10 @@ def value_as(claimed: Fact, fact: Fact) -> float | None:
         return None
     if fact.figure.role == "name" and (claimed.figure.unit or fact.figure.number != claimed.figure.number):
         return None
-    values = ((fact.figure.number * scale * factor * (fact.figure.sign or 1), unit) for unit, scale in fact.readings)
-    return next((value for value, unit in values if states(claimed, value, unit)), None)
+    for unit, scale in fact.readings:
+        if states(claimed, value := fact.figure.number * scale * factor * (fact.figure.sign or 1), unit):
+            return value
+    return None
 
 
 def _temperature_as(claimed: Fact, fact: Fact) -> float | None:

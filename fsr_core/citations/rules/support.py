@@ -23,7 +23,7 @@ from fsr_core.citations.rules.matching import match_unscaled, matches, states, v
 from fsr_core.citations.rules.phrases import in_change_cell
 from fsr_core.citations.rules.wording import about_count
 from fsr_core.citations.rules.workings import redo
-from fsr_core.text.units import RATIOS, TIMES
+from fsr_core.text.units import RATIOS, TIMES, same_unit
 
 T = TypeVar("T")
 
@@ -197,7 +197,10 @@ class Support:
 
 def follows(claimed: Fact, derivation: Derivation) -> bool:
     """A ratio has no scale, so a bare one does not take its table's."""
-    value, figure = _in_measure(claimed, derivation), claimed.figure
+    figure = claimed.figure
+    if not any(same_unit(unit, derivation.unit) for unit in (figure.unit, *dict(claimed.readings))):
+        return False
+    value = _in_measure(claimed, derivation)
     # A fraction is allowed a wide margin, but not on the wrong side of its bound.
     if figure.role == "fraction" and figure.bound == ("over" if abs(value) < claimed.value else "under"):
         return False
