@@ -15,6 +15,7 @@ from fsr_core.text.units import PERCENT, POINTS, RATIOS, same_unit
 
 _OWN_SOURCES, _KINDS_OF_SOURCE = pattern("own_sources"), pattern("kinds_of_source")
 _CONFIDENCE = re.compile(r"\b(?:CIs?|KI|IC|CrI|[Cc]onfidence|[Ii]ntervals?)\b")
+_POWER_OF_TEN = re.compile(r"(?<![\d.,])(?:10+|0\.0*10*)(?![\d.,])")
 
 
 def doubt_if_unread(claim: Claim, claimed: Fact, facts: Sequence[Fact], derivations: Sequence[Derivation]) -> str:
@@ -96,7 +97,7 @@ def why_absent(
         return f"{text} is a difference of percentages: write it in percentage points"
     if given:
         result = given[0].value / (claimed.figure.scale if given[0].is_ratio else claimed.readings[0][1])
-        if given[0].is_ratio and not claimed.unit and "*" in given[0].written and states_but_for_scale(claimed, result):
+        if _POWER_OF_TEN.search(given[0].written) and states_but_for_scale(claimed, result):
             return f"the cited figures in {given[0].written[:120]} give {text} only with an assumed power of ten"
         return f"{text} is not the result of {given[0].written[:120]}, which is {result:.4g}: correct one or the other"
     if twin := next((fact for fact in facts if _is_twin(claimed, fact)), None):

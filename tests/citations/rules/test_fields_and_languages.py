@@ -125,7 +125,14 @@ def test_ranks_shares_in_brackets_and_figures_for_a_thousand_people(text, eviden
     assert check_claims(split_claims(text), {"S1.1": evidence})[-1].outcome == outcome
 
 
-def test_a_supposed_tenth_is_refused_without_calling_its_arithmetic_wrong():
-    text = "That would be 42 more hires per 1,000 applicants [S1.1 = 1000*0.10*(1.42-1)]."
-    (finding,) = check_claims(split_claims(text), {"S1.1": "The relative chance of being hired was 1.42."})
+@pytest.mark.parametrize(
+    "text",
+    [
+        "That would be 42 more hires per 1,000 applicants [S1.1 = 1000*0.10*(1.42-1)].",
+        "A point of margin is worth $73 million [S1.1 = 7310/100].",
+    ],
+)
+def test_a_supposed_power_of_ten_is_refused_without_calling_its_arithmetic_wrong(text):
+    evidence = "The relative chance of being hired was 1.42. Sales were $7,310 million."
+    (finding,) = check_claims(split_claims(text), {"S1.1": evidence})
     assert finding.outcome == "fail" and "power of ten" in finding.reasons[0]
