@@ -117,11 +117,19 @@ class ExtractiveWriter:
         return dict(zip(due, chosen, strict=True))
 
     def _takeaways(self, assignment: Assignment, labels: Labels) -> str:
-        """The best of what the body quotes, under its series, or their latest lines if that is all that fits."""
+        """The best of what the body quotes, under its series, or their latest lines if that is all that fits.
+
+        A model's section quotes little or nothing, so there any sentence of the passages that it cites will do.
+        """
         body = [(section, text) for section, text in assignment.written if section.role == "body" and cited_ids(text)]
         materials = [self._among(_question(section), tuple(cited_ids(text)), 0) for section, text in body]
         quoted = "\n".join(text for _, text in body).replace("\\", "")
-        founds = [material.found.only(lambda e: bool(e.row) or e.text in quoted) for material in materials]
+        founds = [
+            one.found.only(lambda e: bool(e.row) or e.text in quoted)
+            if self._run.settings.writer == EXTRACTIVE or any(e.text in quoted for e in one.found.excerpts)
+            else one.found
+            for one in materials
+        ]
         words, tables = assignment.section.words, list(dict.fromkeys(t for one in materials for t in one.tables))
         forms = ["\n\n".join(tables), *("\n\n".join(latest_of(table, n) for table in tables) for n in (2, 1))]
         series = next((form for form in forms if count_words(form) <= words * 0.6), "")

@@ -122,6 +122,16 @@ def test_a_reviewer_that_does_not_read_vouches_for_nothing(verdict):
     assert opening[workspace.sources.live()[0].title] in report_of(workspace)
 
 
+def test_takeaways_that_the_model_cannot_write_quote_the_passages_behind_its_sections():
+    class Silent(Scripted):
+        def draft(self, conversation):
+            return "Tea is nice." if "(takeaways)" in conversation.briefing else super().draft(conversation)
+
+    with world(Silent(TEA_ONLY)) as the:
+        takeaways = compose(the.finished()).parts[0]
+    assert "verbatim" in {verdict.state for verdict in takeaways.verdicts}
+
+
 def test_the_report_reviews_edits_pass_the_gate_and_it_can_reopen_a_section():
     class Editing(Scripted):
         def review_report(self, conversation):
