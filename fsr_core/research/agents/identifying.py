@@ -84,8 +84,12 @@ def _identities(reply: str) -> Iterator[_Identity]:
 
 def _completed(profile: Profile, said: _Identity, opening: str) -> Profile:
     """A title vouches for the names and years in a claim, so only what the document itself says is taken."""
-    kind = profile.kind or (said.kind if said.kind in get_args(Genre) else "")
     words = set(search_words(opening.replace("_", " ")))
+    # A periodic kind dates the source's figures. Its name is English, so only an English document can bear it out.
+    unfounded = (
+        said.kind in PERIODIC and profile.language == "en" and words.isdisjoint(search_words(f"{said.kind} results"))
+    )
+    kind = profile.kind or (said.kind if said.kind in get_args(Genre) and not unfounded else "")
 
     def own(text: object, *also: str) -> str:
         line = " ".join(str(text or "").split())[:200]

@@ -54,11 +54,12 @@ def test_a_correction_holds_for_the_source_s_next_version(tmp_path):
     assert [(source.id, source.profile.subject) for source in workspace.sources.live()] == [("S2", "Tea Board")]
 
 
-def test_a_model_is_asked_once_about_unclear_documents_and_only_their_own_words_are_taken(tmp_path):
+@pytest.mark.parametrize("kind", ["novel", "annual report"])
+def test_a_model_is_asked_once_about_unclear_documents_and_only_their_own_words_are_taken(tmp_path, kind):
     class Identifying(Scripted):
         def identify(self, conversation):
             honest = {"id": "S1", "subject": "Kericho Growers", "kind": "report", "year": 2023, "title": "Tea in 2023"}
-            invented = {"id": "S2", "subject": "Unilever", "kind": "novel", "year": 1999, "title": "Unilever's tea"}
+            invented = {"id": "S2", "subject": "Unilever", "kind": kind, "year": 1999, "title": "Unilever's tea"}
             return Answer("\n".join(map(json.dumps, (honest, invented))))
 
     texts = {"a": "Kericho Growers on 2023", "b": "Jottings", "c": "Acme Inc. Annual Report 2023"}
