@@ -17,8 +17,11 @@ _LIST_HEADING = re.compile(
     r"(?im)^[#*\s]*(?:references|sources|works cited|bibliography|参考(?:文献|资料|来源))[*:：\s]*$"
 )
 _LIST_ENTRY = re.compile(r"(?m)^\W*\d+[\].:].*https?://.*$")
-_MARKER = re.compile(r" ?(?:\[\[\d+\]\]|[\[【]\^?\d{1,3}(?:[,，–-] ?\d{1,3})*(?:†[^\]】\n]*)?[\]】])(?:\(\S*\))?")
-_LINK = re.compile(r"\[([^\[\]\n]*)\]\(https?://\S*\)")
+_ADDRESS = r"(?:[^\s()]|\([^\s()]*\))*"
+_MARKER = re.compile(
+    rf" ?(?:\[\[\d+\]\]|[\[【]\^?\d{{1,3}}(?:[,，–-] ?\d{{1,3}})*(?:†[^\]】\n]*)?[\]】])(?:\({_ADDRESS}\))?"
+)
+_LINK = re.compile(rf"\[([^\[\]\n]*)\]\(https?://{_ADDRESS}\)")
 
 
 def article(report: Report) -> str:

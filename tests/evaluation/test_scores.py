@@ -69,3 +69,8 @@ def test_rounds_stop_paying_once_nine_tenths_of_the_gain_is_in(values, knee):
 )
 def test_a_reference_report_loses_its_citations_and_nothing_else(text):
     assert uncited(text) == "Tea rose 9% in [2023]."
+
+
+def test_a_bracket_that_closes_after_a_link_stays():
+    text = "Tea (a [leaf](https://a.example/Tea_(plant))) rose (by 9% [[1]](sources/S1.md#p2))."
+    assert uncited(text) == "Tea (a leaf) rose (by 9%)."
