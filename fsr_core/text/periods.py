@@ -58,7 +58,8 @@ _PERIOD = re.compile(
     | (?:(?P<day_3>{_DAY})(?:-{_DAY})?\.?[ -](?:of\ |de\ )?)?(?P<month_2>{MONTH})
       (?(day_3)|(?:\ (?P<day_4>{_DAY})(?:-{_DAY})?)?)
     | (?P<month_3>[01]?\d)\ ?[月월](?:\ ?(?P<day_5>[0-3]?\d)\ ?[日号일])?
-    | (?:FY|CY|[Ff]iscal(?:\ [Yy]ears?)?|Geschäftsjahr|[Ee]xercice)\ ?'?(?P<fiscal>(?:19|20)?\d\d)
+    | (?:FY|CY|[Ff]iscal(?:\ [Yy]ears?)?|Geschäftsjahr|[Ee]xercice)\ ?'?(?!\d\d[ -](?:weeks?|months?)\b)
+      (?P<fiscal>(?:19|20)?\d\d)
       (?:[-/]\d\d)?(?!\d|st|nd|rd|th)
     | (?P<fiscal_2>\d{{4}})\ ?财年
     | Q(?P<quarter>[1-4])(?:\ ?'(?P<year_6>\d\d)|(?P<year_7>20\d\d))?(?!\d)

@@ -73,6 +73,7 @@ def test_stems_join_the_forms_of_a_word_and_keep_other_words_apart():
         ("Thirty-nine weeks ended", {"span": 9}),
         ("2000 IU a day, n = 1998", {}),
         ("they set out long ago", {}),
+        ("fiscal year 53 weeks", {}),
     ],
 )
 def test_periods_are_read_in_any_language(text, expected):

@@ -197,6 +197,7 @@ def _changes(claimed: Fact, one: Fact, other: Fact, in_order: bool = False) -> I
     ordered = later_first(one, other) or ((other, one) if in_order else None)
     unit = one.unit or other.unit
     is_change = in_change_cell(claimed) or direction(claimed) or _COMPARISON.search(claimed.words)
+    is_change = is_change or claimed.unit == POINTS
     for new, old in [ordered] if ordered else [(one, other), (other, one)]:
         # Whether a loss "fell" when it grew is for the reviewer.
         way = (1 if new.value > old.value else -1) if ordered and min(new.value, old.value) > 0 else 0

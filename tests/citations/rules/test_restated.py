@@ -365,6 +365,11 @@ CASES = {
             "18% of tenants did not vote.",
         ],
     ),
+    "points_between_two_percentages": (
+        "Turnout was 27.1% in the north and 15.8% in the south.",
+        ["Turnout was 27.1% in the north and 15.8% in the south, a lead of 11.3 percentage points."],
+        ["Turnout was 27.1% in the north and 15.8% in the south, a lead of 12.3 percentage points."],
+    ),
     "rest_of_a_denied_percentage": (
         "Some 12% of homes have no broadband.",
         ["88% of homes have broadband."],
