@@ -151,7 +151,9 @@ def _by_part(excerpts: Sequence[Excerpt], question: str) -> Scores:
     """What a source concludes tells more than how it went about its work, unless that is the question."""
     headings = [excerpt.evidence.passage.heading for excerpt in excerpts]
     procedures = [bool(_PROCEDURE.search(heading)) and not _PROCEDURE.search(question) for heading in headings]
-    return 0.07 * (np.array([bool(_CONCLUSIONS.search(heading)) for heading in headings], int) - np.array(procedures))
+    return np.asarray(
+        0.07 * (np.array([bool(_CONCLUSIONS.search(heading)) for heading in headings], int) - np.array(procedures))
+    )
 
 
 def _best_of(groups: Sequence[str], values: Scores, count: int) -> Scores:
