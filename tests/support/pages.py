@@ -107,7 +107,8 @@ def report_text(workspace):
 
 def cell(page, row, column):
     """Of the outline's grid."""
-    return page.frame_locator("iframe").locator(f'.ag-row[row-index="{row}"] [col-id="{column}"]')
+    # While the grid is replaced, the old one stands under the new for a moment.
+    return page.locator("iframe").first.content_frame.locator(f'.ag-row[row-index="{row}"] [col-id="{column}"]')
 
 
 def edit_cell(page, row, column, text):
