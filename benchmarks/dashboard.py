@@ -34,7 +34,7 @@ SIGNS = {
     "Sources": (".grid tbody", ""),
     "Outline": (".ag-row", "Part"),
     "Review": (".empty", "No claim"),
-    "Updates": (".fsr h3", "Go deeper"),
+    "Updates": (".fsr h3", "Add documents"),
     "Report": (".references", ""),
 }
 """What is on a page once it can be used."""
