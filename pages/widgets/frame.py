@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -84,12 +85,13 @@ def run(opened: Opened, page: str = "progress", job: Job = "research", **paramet
 
 @lru_cache(maxsize=16)
 def _warm_up(folder: Path) -> None:
-    """While the analyst reads a first page. Otherwise the report and the first search would each wait a second."""
+    """While the analyst reads a first page. Otherwise the report, the first search and the outline would each wait."""
     workspace = Workspace(folder)
 
     def work() -> None:
         audit.doubts(workspace)
         workspace.index.sync()
+        import_module("pandas")
 
     start(work)
 
