@@ -12,7 +12,7 @@ from fsr_core.text.words import CJK
 
 TYPE_SIZE = 9
 """Of a table that has room. This and every width here is in points."""
-_PADDING, _MARKER, _SHORT_TEXT, _PROSE, _LONG_LINE = 11, 34, 47, 64, 330
+_PADDING, _MARKER, _PROSE, _LONG_LINE = 11, 34, 64, 330
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,10 @@ class Columns:
             words = [
                 word for cell in column for word in re.findall(rf"[{CJK}]{{1,3}}|[^\s{CJK}-]{{1,31}}-?", cell.plain)
             ]
-            cells = [text if column[0].numeric or text < _SHORT_TEXT else min(text, _PROSE) for text in texts[1:]]
+            cells = [
+                text if cell.numeric and re.search(r"\d", cell.plain) else min(text, _PROSE)
+                for cell, text in zip(column[1:], texts[1:], strict=True)
+            ]
             unbroken.append(1.3 * max(map(_width, words), default=0) + _PADDING)
             least.append(max([*map(_width, words), *(min(cell, 1.5 * _PROSE) for cell in cells), *markers]) + _PADDING)
             longest = max(text + marker for text, marker in zip(texts, markers, strict=True))

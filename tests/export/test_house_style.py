@@ -132,6 +132,14 @@ def test_a_short_report_is_a_memo_without_contents(research, sentences, memo):
     assert (len(pages) <= 2) == memo
 
 
+def test_words_among_a_tables_figures_wrap_and_do_not_turn_its_page(research):
+    causes = ["Higher prices and lower freight costs"] * 4
+    rows = [["Measure", *"ABCD"], ["---"] * 5, ["Stores", *"1234"], ["Helped by", *causes]]
+    workspace = research("Before.\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows))
+    with pypdfium2.PdfDocument(export(workspace, "pdf")) as pdf:
+        assert [page.get_width() > page.get_height() for page in pdf] == [False]
+
+
 def test_a_wide_table_turns_its_page_and_cites_each_row_once(research, firm):
     workspace = research(f"Before.\n\n{WIDE}\nAfter.")
     with pypdfium2.PdfDocument(export(workspace, "pdf")) as pdf:
