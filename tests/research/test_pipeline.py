@@ -156,7 +156,7 @@ def test_a_blocked_page_is_listed_among_the_limits():
     blocked = Response(article("Tea tea tea", "Tea behind a paywall."), 402)
     with world(pages={**PAGES, "/paid": blocked}) as the:
         workspace = the.finished()
-    assert f"Some or all of “{the.site.url}/paid” was not read." in report_of(workspace)
+    assert f"Not read, in whole or in part: “{the.site.url}/paid”." in report_of(workspace)
 
 
 def test_a_wrong_key_fails_at_once_and_uses_no_round():
