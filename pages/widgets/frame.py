@@ -37,8 +37,11 @@ def research_page(
     """During a run, `live` is drawn every second, and the whole page when its state or the value of `watch` changes."""
     opened = open_research()
     shown_verdicts().clear()
-    seen = status(opened.workspace), watch(opened.workspace)
-    now = seen[0]
+
+    def look() -> tuple[Status, object]:
+        return status(opened.workspace), watch(opened.workspace)
+
+    now, _ = seen = look()
 
     def standing() -> None:
         with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
@@ -48,9 +51,7 @@ def research_page(
         if live and (content := live(opened.workspace)):
             show(content)
 
-    guarded.follow(
-        lambda: (status(opened.workspace), watch(opened.workspace)), seen, going=now.state in WATCHED, draw=standing
-    )
+    guarded.follow(look, seen, going=now.state in WATCHED, draw=standing)
     with st.container(), attempt():
         yield opened
     pane(opened.workspace)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from fsr_core.citations.claims import LINE
 from fsr_core.citations.markers import CHART, TABLE_REFERENCE
 from fsr_core.errors import FsrError
 from fsr_core.export.charts.chart import MOST_SERIES, ChartKind, chart_of
@@ -48,7 +49,7 @@ class SectionCharts:
         """The text with that table's chart set, or taken away. With no `series`, the first few alike are drawn."""
         if not 1 <= table_number <= len(self._tables):
             raise FsrError(f"This text has no table {table_number}.")
-        table, lines = self._tables[table_number - 1], re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", self._text)
+        table, lines = self._tables[table_number - 1], LINE.findall(self._text)
         own = "".join(lines[table.lines.start : table.lines.stop])
         own = re.sub(rf"[\s>]*{CHART.pattern}", "", own).rstrip() + "\n"
         if kind:

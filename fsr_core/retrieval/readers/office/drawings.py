@@ -58,8 +58,7 @@ class Drawings:
 
     def is_solid(self, shape: Element) -> bool:
         """Whether it is a box through which nothing shows."""
-        is_box = any(one.get("prst") in ("rect", "roundRect") for one in under(shape, "spPr/prstGeom"))
-        return is_box and not is_hidden(shape) and self._palette.within(fill_of(shape)) is not None
+        return is_box(shape) and not is_hidden(shape) and self._palette.within(fill_of(shape)) is not None
 
     def _usual_ink(self, shape: Element) -> Colour | None:
         """That of text with no colour of its own, unless a layout or a table's style decides it."""
@@ -97,6 +96,10 @@ class Drawings:
                     for covered in rows[top : top + int(cell.get("rowSpan", 1))]:
                         covered.append(TextCell(text, left, left + int(cell.get("gridSpan", 1))))
         return [GridRow(n, sorted(cells, key=lambda cell: cell.left)) for n, cells in enumerate(rows)]
+
+
+def is_box(shape: Element) -> bool:
+    return any(one.get("prst") in ("rect", "roundRect") for one in under(shape, "spPr/prstGeom"))
 
 
 def is_hidden(shape: Element) -> bool:

@@ -9,7 +9,7 @@ from fsr_core.retrieval.readers import limits, marks
 from fsr_core.retrieval.readers.blocks import Block, Content, Heading, Paragraph, Part, notices
 from fsr_core.retrieval.readers.colours import WHITE, Colour
 from fsr_core.retrieval.readers.office.arrangement import Shape, in_order
-from fsr_core.retrieval.readers.office.drawings import IN_FRONT, Drawings, is_hidden, large_pictures
+from fsr_core.retrieval.readers.office.drawings import IN_FRONT, Drawings, is_box, is_hidden, large_pictures
 from fsr_core.retrieval.readers.office.package import Element, Package, link_of, name_of, under
 from fsr_core.retrieval.readers.office.palette import Palette, fill_of, is_clear
 from fsr_core.retrieval.readers.pictures import PICTURE, with_own_picture
@@ -121,11 +121,7 @@ class _Slide:
         """What it puts behind the shapes that are drawn after it."""
         fills = [fill for one in (element, *self._models(element)) if not is_clear(fill := fill_of(one))]
         if not is_hidden(element) and (fills or name_of(element) in ("pic", "grpSp", "graphicFrame")):
-            is_plain = bool(fills) and next((one.get("prst") for one in under(element, "spPr/prstGeom")), "") in (
-                "rect",
-                "roundRect",
-            )
-            yield _Layer(self._box(element), self._palette.within(fills[0]) if is_plain else None)
+            yield _Layer(self._box(element), self._palette.within(fills[0]) if fills and is_box(element) else None)
 
     def _models(self, shape: Element) -> list[Element]:
         """The shapes of the layout and the master that a placeholder takes after."""
