@@ -43,6 +43,8 @@ def phrases_in(text: str) -> set[str]:
 
 def with_names(facts: Sequence[Fact], names: Collection[str]) -> tuple[Fact, ...]:
     """The facts of one sentence or row, in which a number that is used as one of `names` is no quantity."""
+    if not names:
+        return tuple(facts)
     line: list[Fact] = []
     for fact in facts:
         line.append(replace(fact, figure=replace(fact.figure, role=_role(fact, names)), line=line))

@@ -85,8 +85,9 @@ class Drawing:
         covered = self._add_paths(group, paths) if len(paths) else paths
         if len(images):
             sizes = (raw.FPDFImageObj_GetImageDataRaw(image, None, 0) for image in group.handles(images))
-            self.pictures += zip(group.boxes(images).T.tolist(), sizes, strict=True)
-            under = group.texts_under(images, group.boxes(images))
+            boxes = group.boxes(images)
+            self.pictures += zip(boxes.T.tolist(), sizes, strict=True)
+            under = group.texts_under(images, boxes)
             self.inked_under_pictures += group.handles(under[group.modes[under] != raw.FPDF_TEXTRENDERMODE_INVISIBLE])
             covered = np.union1d(covered, under)
         if len(covered):
